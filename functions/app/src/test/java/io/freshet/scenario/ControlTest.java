@@ -147,7 +147,7 @@ class ControlTest extends GateRig {
   }
 
   @Test
-  void g11ASkippedRefreshIsSignalledAgainAndThenAlerted() {
+  void aSkippedRefreshIsSignalledAgainAndThenAlerted() {
     startGate("views: sales.dbo.v; confirmWithin: 30m; maxResignals: 1");
     bothLand("03-03 01:00");
     pass();

@@ -23,7 +23,7 @@ class GateRulesTest extends GateRig {
   }
 
   @Test
-  void g6ClosedDaysAreSilent() {
+  void closedDaysAreSilent() {
     startGate("days: [mon, tue, wed, thu, fri]; holidays: [2026-03-09]");
     bothLand("03-06 02:00");
     pass();
@@ -53,7 +53,7 @@ class GateRulesTest extends GateRig {
   }
 
   @Test
-  void g7ARepeatedDeadlinePassesOnce() {
+  void aRepeatedDeadlinePassesOnce() {
     clock.set(Instant.parse("2026-10-24T20:00:00Z"));
     startGate("deadline: 02:30");
     List<Boolean> late = new ArrayList<>();
@@ -68,7 +68,7 @@ class GateRulesTest extends GateRig {
   }
 
   @Test
-  void g8AnOptionalSourceIsWaivedAtItsMomentWithNoPass() {
+  void anOptionalSourceIsWaivedAtItsMomentWithNoPass() {
     startGate("optional: {sales.dbo.b: 05:30}");
     a.append(at("03-03 01:00"));
     passAt("03-03 01:05");
@@ -94,7 +94,7 @@ class GateRulesTest extends GateRig {
   }
 
   @Test
-  void g9AReportedEmptyLoadCountsForItsOwnDay() {
+  void aReportedEmptyLoadCountsForItsOwnDay() {
     startGate("");
     a.append(at("03-03 01:00"));
     passAt("03-03 03:00");
@@ -133,7 +133,7 @@ class GateRulesTest extends GateRig {
     "'{column: LOAD_DATE, offset: -1}', 20260302",
     "'{sales.dbo.a: load_date}', 2026-03-03 00:00:00"
   })
-  void g10ABackfillDoesNotPassForToday(String setting, String value) {
+  void aBackfillDoesNotPassForToday(String setting, String value) {
     a.drop().partitionedBy("load_date").create(at("02-01 12:00"));
     startGate("partition: " + setting);
     a.commit(at("03-03 01:00"), "WRITE", TestTable.REMOVE, partition("2026-03-01", 500));

@@ -27,7 +27,7 @@ class IncidentTest extends GateRig {
   }
 
   @Test
-  void g12OneLateSourceIsOneIncidentOneCardAndOneRecovery() {
+  void oneLateSourceIsOneIncidentOneCardAndOneRecovery() {
     List<TestTable> views =
         IntStream.range(0, 80)
             .mapToObj(

@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MarkerTest extends GateRig {
   @Test
-  void g1LoadsOnDifferentDaysOpenNothing() {
+  void loadsOnDifferentDaysOpenNothing() {
     clock.set(at("03-01 19:00"));
     startGate("");
     a.append(at("03-02 02:00"));
@@ -48,7 +48,7 @@ class MarkerTest extends GateRig {
 
   @ParameterizedTest
   @ValueSource(strings = {"DELETE", "TRUNCATE", "RESTORE", "zero rows", "re-created"})
-  void g1EmptyingASourceIsNoLoad(String how) {
+  void emptyingASourceIsNoLoad(String how) {
     startGate("");
     pass();
     a.append(at("03-03 01:00"));
@@ -79,7 +79,7 @@ class MarkerTest extends GateRig {
 
   @ParameterizedTest
   @CsvSource({"03-02 23:40, 1", "03-02 18:00, 1", "03-02 17:59, 0"})
-  void g2AWindowCrossesMidnight(String aLands, int count) {
+  void aWindowCrossesMidnight(String aLands, int count) {
     startGate("");
     pass();
     a.append(at(aLands));
@@ -115,7 +115,7 @@ class MarkerTest extends GateRig {
 
   @ParameterizedTest
   @ValueSource(strings = {"put", "rename"})
-  void g3TwentyWorkersWriteOneMarkerThoughAConsumerRemovesIt(String publish) {
+  void twentyWorkersWriteOneMarkerThoughAConsumerRemovesIt(String publish) {
     startGate("publish: " + publish);
     pass();
     bothLand("03-03 02:00");
@@ -147,7 +147,7 @@ class MarkerTest extends GateRig {
 
   @ParameterizedTest
   @ValueSource(strings = {"put", "rename"})
-  void g3AWorkerMayDieAfterAnyStep(String publish) {
+  void aWorkerMayDieAfterAnyStep(String publish) {
     startGate("publish: " + publish);
     pass();
     boolean died = true;
@@ -206,7 +206,7 @@ class MarkerTest extends GateRig {
   }
 
   @Test
-  void g4AConfigEditWritesNoSecondMarker() throws IOException {
+  void aConfigEditWritesNoSecondMarker() throws IOException {
     startGate("");
     bothLand("03-03 03:00");
     pass();
@@ -222,7 +222,7 @@ class MarkerTest extends GateRig {
 
   @ParameterizedTest
   @ValueSource(strings = {"put", "rename"})
-  void g5StorageSeesOneConditionalRequest(String publish) {
+  void storageSeesOneConditionalRequest(String publish) {
     try (DataLakeServer server = DataLakeServer.oneLake()) {
       new TestTable(
               Lakes.open(server.address(), server.connectionString(), SignIn.of(Map.of())),
@@ -261,7 +261,7 @@ class MarkerTest extends GateRig {
   }
 
   @Test
-  void g4AnEditedDayStartDoesNotSignalTheSameLoadsTwice() {
+  void anEditedDayStartDoesNotSignalTheSameLoadsTwice() {
     startGate("dayStarts: 00:00");
     bothLand("03-02 19:00");
     pass();

@@ -27,7 +27,7 @@ class StalenessTest extends Rig {
   }
 
   @Test
-  void s1MaintenanceIsNoChangeAndADeleteIs() {
+  void maintenanceIsNoChangeAndADeleteIs() {
     startGate("sources: [sales.dbo.a]");
     a.optimize(at("03-02 01:00"))
         .commit(at("03-02 01:01"), "VACUUM START")
@@ -48,7 +48,7 @@ class StalenessTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(strings = {"OPTIMIZE", "RESTORE", "DELETE", "UPDATE", "TRUNCATE"})
-  void s2OnlyARefreshMakesAStaleViewFresh(String operation) {
+  void onlyARefreshMakesAStaleViewFresh(String operation) {
     a.append(at("03-02 01:00"));
     v.commit(
         at("03-02 02:00"),
@@ -64,7 +64,7 @@ class StalenessTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(strings = {"executionTimeMs", "execution_time_ms"})
-  void s3AChangeDuringARefreshIsNotConsumed(String metric) {
+  void aChangeDuringARefreshIsNotConsumed(String metric) {
     a.append(at("03-02 02:03"));
     v.commit(
         at("03-02 02:05"),
@@ -79,7 +79,7 @@ class StalenessTest extends Rig {
   }
 
   @Test
-  void s3AReportedRunDatesAnOverwrite() {
+  void aReportedRunDatesAnOverwrite() {
     a.append(at("03-02 02:03"));
     v.overwrite(at("03-02 02:05"));
     pass();
@@ -90,7 +90,7 @@ class StalenessTest extends Rig {
   }
 
   @Test
-  void s4AReportedRunWithNoCommitIsARefresh() {
+  void aReportedRunWithNoCommitIsARefresh() {
     a.append(at("03-02 01:00"));
     pass();
     reportRefresh("03-02 02:00", "03-02 02:10", "SALES.dbo.V");

@@ -36,7 +36,7 @@ class TimelinessTest extends GateRig {
   }
 
   @Test
-  void g6DueByIsSilentOnClosedDaysAndLateUntilALoad() {
+  void dueByIsSilentOnClosedDaysAndLateUntilALoad() {
     start(
         WEEKDAYS
             + "dayStarts: 18:00 previous day\nrules:\n  - {match: sales.dbo.a, dueBy: 07:00}\n");

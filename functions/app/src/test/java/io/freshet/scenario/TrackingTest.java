@@ -47,7 +47,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s5EventsInAnyOrderStoreEachVersionOnce() {
+  void eventsInAnyOrderStoreEachVersionOnce() {
     appendUpTo(5, "02-28 02:00");
     pass();
     a.append(at("03-02 01:00")).raw("");
@@ -67,7 +67,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s5NoiseCostsNoStorageCall() {
+  void noiseCostsNoStorageCall() {
     pass();
     lakeCalls.take();
     stateCalls.take();
@@ -160,7 +160,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s6APassFindsCommitsThatRaisedNoEvent() {
+  void aPassFindsCommitsThatRaisedNoEvent() {
     appendUpTo(4, "02-28 02:00");
     passAt("03-02 00:30");
     a.append(at("03-02 01:00")).append(at("03-02 02:00")).append(at("03-02 03:00"));
@@ -175,7 +175,7 @@ class TrackingTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(longs = {0, 40, 45})
-  void s7ARecreatedTableIsNoticedAtAnyVersion(long reached) {
+  void aRecreatedTableIsNoticedAtAnyVersion(long reached) {
     appendUpTo(40, "02-28 02:00");
     pass();
     a.drop().createEmpty(at("03-02 01:00"));
@@ -193,7 +193,7 @@ class TrackingTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void s7ANewIdWhileVersionsRunOnIsANewTable(boolean seenBefore) {
+  void aNewIdWhileVersionsRunOnIsANewTable(boolean seenBefore) {
     appendUpTo(3, "02-28 02:00");
     if (seenBefore) {
       pass();
@@ -234,7 +234,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s8OddNamesStayDistinct() {
+  void oddNamesStayDistinct() {
     pass();
     List<String> names = List.of("1-20 3", "it's", "a%20b", "a b", "a+b", "q#1", "売上");
     for (String name : names) {
@@ -265,7 +265,7 @@ class TrackingTest extends Rig {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "{\"version\":10}", "{\"version\":90}", "{\"vers"})
-  void s9ABadCheckpointHintIsIgnored(String hint) {
+  void aBadCheckpointHintIsIgnored(String hint) {
     TestTable view =
         table("w")
             .from("a")
@@ -286,7 +286,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s10CommitsThatAgedOutLeaveABoundAndAWarning() {
+  void commitsThatAgedOutLeaveABoundAndAWarning() {
     appendUpTo(12, "02-28 02:00");
     pass();
     a.nextIs(100).optimize(at("03-02 01:00")).checkpoint().cleanBelow(100);
@@ -302,7 +302,7 @@ class TrackingTest extends Rig {
   }
 
   @Test
-  void s11ACopiedLogKeepsItsAge() throws IOException {
+  void aCopiedLogKeepsItsAge() throws IOException {
     pass();
     byte[] commit = Files.readAllBytes(a.path(TestTable.commitFile(0)));
     for (TestTable copy : List.of(a.drop(), table("copy"))) {

@@ -40,7 +40,7 @@ class BusinessCalendarTest {
     "2026-10-25, 02:30, 2026-10-25T00:30:00Z",
     "2026-03-28, 23:00, 2026-03-27T22:00:00Z"
   })
-  void g7ALocalTimeHappensOnceInsideItsWindow(LocalDate date, LocalTime time, Instant expected) {
+  void aLocalTimeHappensOnceInsideItsWindow(LocalDate date, LocalTime time, Instant expected) {
     assertThat(berlin().occurrence(date, time)).isEqualTo(expected);
   }
 
