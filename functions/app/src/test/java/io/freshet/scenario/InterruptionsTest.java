@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.freshet.engine.TrackCommits;
 import io.freshet.host.Messages;
 import io.freshet.testkit.TestEvents;
+import java.io.File;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 
@@ -38,14 +40,19 @@ class InterruptionsTest extends GateRig {
     startGate("");
     pass();
     a.append(at("03-03 00:10")).append(at("03-03 00:20")).checkpoint().cleanBelow(2);
-    a.append(at("03-03 00:30"));
+    List<File> listed =
+        List.of(
+            a.path("_delta_log")
+                .toFile()
+                .listFiles((folder, name) -> name.contains(".checkpoint.")));
     AtomicBoolean cleaned = new AtomicBoolean();
     lakeCalls.afterEach(
         call -> {
           if (call.startsWith("list")
               && call.contains("a/_delta_log")
               && !cleaned.getAndSet(true)) {
-            a.append(at("03-03 00:40")).checkpoint().cleanBelow(4);
+            a.append(at("03-03 00:40")).checkpoint().cleanBelow(3);
+            listed.forEach(File::delete);
           }
         });
 
