@@ -62,7 +62,7 @@
                   <version>7.9.0</version>
                   <overWrite>true</overWrite>
                   <includes>**/dist/d3.min.js,**/LICENSE</includes>
-                  <outputDirectory>${project.build.outputDirectory}/io/freshet/page/d3</outputDirectory>
+                  <outputDirectory>${project.build.outputDirectory}/io/freshet/app/page/d3</outputDirectory>
                   <fileMappers>
                     <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
                   </fileMappers>

@@ -3,7 +3,7 @@ package io.freshet.bench;
 import static io.freshet.bench.Report.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.staleness.Estate;
+import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -142,10 +142,10 @@ final class CallCounts {
     List<Meter.Call> event =
         instance.track(SyntheticLake.event(name, table.append(instance.clock.instant()).version()));
     List<Meter.Call> check = instance.checkGates();
-    Estate estate = instance.freshet.estate();
-    assertThat(estate.log("sales.dbo." + name).orElseThrow().head().version())
+    Assessment assessment = instance.freshet.assessment();
+    assertThat(assessment.log("sales.dbo." + name).orElseThrow().head().version())
         .isEqualTo(table.version());
-    assertThat(instance.freshet.gates().today(estate).get(0).missing()).hasSize(9);
+    assertThat(instance.freshet.gates().today(assessment).get(0).missing()).hasSize(9);
 
     long toLake = count(event, Meter.Call::isLake);
     long toState = event.size() - toLake;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.azure.functions.ExecutionContext;
 import com.microsoft.azure.functions.HttpRequestMessage;
-import io.freshet.common.Json;
-import io.freshet.identity.SignIn;
-import io.freshet.state.StateStore;
-import io.freshet.tables.TableStore;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.state.TableStore;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.port.StateStore;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.TestTable;
 import java.io.File;

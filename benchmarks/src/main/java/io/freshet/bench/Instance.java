@@ -3,26 +3,26 @@ package io.freshet.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.body.AssetBodies;
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.ConfiguredLakes;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.host.Messages;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeFiles;
-import io.freshet.lake.OpenLakes;
-import io.freshet.notify.HttpSender;
-import io.freshet.staleness.Estate;
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
+import io.freshet.app.api.body.AssetBodies;
+import io.freshet.app.host.ConfiguredLakes;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.TrackCommits;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.TestClock;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
-import io.freshet.yaml.ConfigReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ final class Instance {
   }
 
   private void pass(boolean discover) {
-    assertThat(freshet.pass(new CatchUp.Options(INTERVAL, discover, CatchUp.Progress.NONE)))
+    assertThat(freshet.pass(new LakeScanner.Options(INTERVAL, discover, LakeScanner.Progress.NONE)))
         .isEmpty();
   }
 
@@ -112,8 +112,9 @@ final class Instance {
 
   /** The body of {@code /staleness}, unpaged. */
   JsonNode staleness() {
-    Estate estate = freshet.estate();
-    return AssetBodies.staleness(estate, estate.verdicts().values(), estate.verdicts().values())
+    Assessment assessment = freshet.assessment();
+    return AssetBodies.staleness(
+            assessment, assessment.verdicts().values(), assessment.verdicts().values())
         .node();
   }
 

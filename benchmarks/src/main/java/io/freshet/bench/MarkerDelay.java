@@ -3,7 +3,7 @@ package io.freshet.bench;
 import static io.freshet.bench.Report.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package io.freshet.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.lake.LakeFiles;
+import io.freshet.core.port.LakeFiles;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;

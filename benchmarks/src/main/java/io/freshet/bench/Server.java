@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -2,7 +2,7 @@ package io.freshet.bench;
 
 import static io.freshet.bench.Report.format;
 
-import io.freshet.common.Parallel;
+import io.freshet.core.model.common.Parallel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

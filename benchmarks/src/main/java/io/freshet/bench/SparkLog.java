@@ -1,7 +1,7 @@
 package io.freshet.bench;
 
-import io.freshet.common.Fields;
-import io.freshet.lineage.LineageBuilder;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.rules.lineage.LineageBuilder;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
 import java.io.Writer;

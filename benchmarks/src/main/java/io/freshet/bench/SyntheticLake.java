@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
-import io.freshet.common.Json;
-import io.freshet.common.Times;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.common.Times;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.freshet.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

@@ -7,9 +7,11 @@ import com.microsoft.azure.functions.annotation.EventHubTrigger;
 import com.microsoft.azure.functions.annotation.ExponentialBackoffRetry;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.QueueTrigger;
-import io.freshet.common.Parallel;
-import io.freshet.engine.TrackCommits.OnFailure;
-import io.freshet.host.Messages;
+import io.freshet.app.host.Messages;
+import io.freshet.app.host.azure.AppSettings;
+import io.freshet.app.host.azure.AzureHost;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.service.TrackCommits.OnFailure;
 import java.util.List;
 
 /** Tracks commits, from each of the ways that storage events arrive. */

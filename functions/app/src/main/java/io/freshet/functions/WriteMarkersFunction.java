@@ -3,7 +3,9 @@ package io.freshet.functions;
 import com.microsoft.azure.functions.ExecutionContext;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.QueueTrigger;
-import io.freshet.host.Messages;
+import io.freshet.app.host.Messages;
+import io.freshet.app.host.azure.AppSettings;
+import io.freshet.app.host.azure.AzureHost;
 
 /** Evaluates one gate, and publishes its marker if it opens. */
 public final class WriteMarkersFunction {

@@ -3,7 +3,7 @@ package io.freshet.flows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.ApiDescription;
 import io.freshet.testkit.JsonFiles;
 import io.freshet.testkit.Shared;

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;

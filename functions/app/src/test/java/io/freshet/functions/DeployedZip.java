@@ -1,7 +1,7 @@
 package io.freshet.functions;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.azure.data.tables.TableClientBuilder;
 import com.azure.data.tables.models.TableEntity;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeFiles;
-import io.freshet.storage.Lakes;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.LakeFiles;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.AzuriteAccount;
 import io.freshet.testkit.Inbox;
@@ -182,7 +182,7 @@ class FunctionsZipIT {
     try (FunctionsHost cold = new FunctionsHost(zip, settings)) {
       assertThat(cold.get("staleness", "read").status()).isEqualTo(200);
       assertThat(cold.loadedPackages())
-          .contains("io.freshet.api")
+          .contains("io.freshet.app.api")
           .noneMatch(name -> name.contains("hadoop") || name.contains("parquet"));
     }
   }

@@ -2,7 +2,7 @@ package io.freshet.functions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.api.Response;
+import io.freshet.app.api.Response;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.TestTable;
 import java.nio.file.Path;

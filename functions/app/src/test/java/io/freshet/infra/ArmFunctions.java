@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.net.URLDecoder;
 import java.util.Base64;
 import java.util.List;

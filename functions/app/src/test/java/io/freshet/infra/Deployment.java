@@ -6,10 +6,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Json;
-import io.freshet.config.Config;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.config.Config;
 import io.freshet.testkit.Shared;
-import io.freshet.yaml.ConfigReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

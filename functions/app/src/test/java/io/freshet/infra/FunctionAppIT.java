@@ -7,11 +7,11 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.api.Api;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Request;
-import io.freshet.common.FreshetException;
-import io.freshet.common.Json;
+import io.freshet.app.api.Api;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Request;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.Shared;
 import java.io.IOException;
 import java.nio.file.Files;

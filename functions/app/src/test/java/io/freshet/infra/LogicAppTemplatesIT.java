@@ -3,7 +3,7 @@ package io.freshet.infra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -2,30 +2,30 @@ package io.freshet.infra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.host.Messages;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeFiles;
-import io.freshet.notify.HttpSender;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.service.TrackCommits;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.simulated.SimulatedFabric;
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
-import io.freshet.storage.Lakes;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Request;
 import io.freshet.testkit.Tap;
 import io.freshet.testkit.TestClock;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
-import io.freshet.yaml.ConfigReader;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -108,7 +108,8 @@ class RequestCountsTest {
     tables.get(TABLES - 1).append(clock.instant());
     Counts opening = measure("The event that opens the gate", () -> announce("t" + (TABLES - 1)));
 
-    assertThat(freshet.estate().log("sales.dbo.t100").orElseThrow().head().version()).isEqualTo(1);
+    assertThat(freshet.assessment().log("sales.dbo.t100").orElseThrow().head().version())
+        .isEqualTo(1);
     assertThat(opening.writes()).as("the marker's writes").isPositive();
     // The calls to the state have some room, since they cost next to nothing.
     assertWithin(quiet, new Counts(601, 0, 0, 70, 1));
@@ -128,7 +129,8 @@ class RequestCountsTest {
 
   private void pass(Duration later) {
     clock.set(clock.instant().plus(later));
-    assertThat(freshet.pass(new CatchUp.Options(INTERVAL, false, CatchUp.Progress.NONE))).isEmpty();
+    assertThat(freshet.pass(new LakeScanner.Options(INTERVAL, false, LakeScanner.Progress.NONE)))
+        .isEmpty();
   }
 
   private void announce(String table) {

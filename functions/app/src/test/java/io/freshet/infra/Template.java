@@ -4,7 +4,7 @@ import static io.freshet.infra.ArmFunctions.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

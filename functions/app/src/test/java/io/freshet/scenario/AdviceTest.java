@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
-import io.freshet.facts.Traits;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.facts.Traits;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

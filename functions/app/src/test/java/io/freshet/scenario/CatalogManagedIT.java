@@ -2,15 +2,15 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeFiles;
+import io.freshet.connector.azure.account.ConnectionString;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.LakeFiles;
 import io.freshet.simulated.SimulatedCommits;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedService;
-import io.freshet.storage.Lakes;
-import io.freshet.storage.account.ConnectionString;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.AzuriteAccount;
 import io.freshet.testkit.TestEvents;

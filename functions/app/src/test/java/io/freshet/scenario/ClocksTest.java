@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
+import io.freshet.core.Freshet;
+import io.freshet.core.port.Ports;
 import io.freshet.testkit.RowTable;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

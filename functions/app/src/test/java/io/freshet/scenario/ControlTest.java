@@ -3,8 +3,8 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Response;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Response;
 import io.freshet.testkit.TestTable;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,6 +1,6 @@
 package io.freshet.scenario;
 
-import io.freshet.facts.Traits;
+import io.freshet.core.model.facts.Traits;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;

@@ -2,7 +2,7 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package io.freshet.scenario;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.simulated.SimulatedFabric;
 import io.freshet.testkit.TestEvents;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.common.StorageException;
+import io.freshet.core.model.common.StorageException;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

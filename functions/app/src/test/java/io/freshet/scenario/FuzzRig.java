@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.testkit.Fuzz;
-import io.freshet.tracking.CatchUp;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,7 +30,9 @@ abstract class FuzzRig extends GateRig {
 
   /** Runs a whole pass and what it queues, and reads what it stored. */
   void assertStillWorks() {
-    assertThat(freshet.pass(new CatchUp.Options(Duration.ofDays(1), true, CatchUp.Progress.NONE)))
+    assertThat(
+            freshet.pass(
+                new LakeScanner.Options(Duration.ofDays(1), true, LakeScanner.Progress.NONE)))
         .isEmpty();
     drain();
     for (String route :

@@ -3,7 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.StorageException;
+import io.freshet.core.model.common.StorageException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Request;
-import io.freshet.api.Response;
-import io.freshet.common.Json;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Request;
+import io.freshet.app.api.Response;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.ApiDescription;
 import java.util.Collections;
 import java.util.Map;

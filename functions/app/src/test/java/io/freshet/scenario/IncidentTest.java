@@ -3,7 +3,7 @@ package io.freshet.scenario;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.StorageException;
+import io.freshet.core.model.common.StorageException;
 import io.freshet.testkit.Inbox;
 import io.freshet.testkit.TestTable;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.Messages;
+import io.freshet.app.host.Messages;
+import io.freshet.core.service.TrackCommits;
 import io.freshet.testkit.TestEvents;
 import java.io.File;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -2,10 +2,10 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
-import io.freshet.facts.Facts;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.port.StateStore;
 import io.freshet.simulated.SimulatedFabric;
-import io.freshet.state.StateStore;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.List;
@@ -73,11 +73,11 @@ class LakeMoveTest extends Rig {
   }
 
   private Facts facts() {
-    return freshet.estate().facts();
+    return freshet.assessment().facts();
   }
 
   private List<String> sourcesOf(String view) {
-    return freshet.estate().lineage().node(view).sources();
+    return freshet.assessment().lineage().node(view).sources();
   }
 
   private List<String> warnings() {

@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
-import io.freshet.replay.ReplayedDay;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.service.gate.ReplayedDay;
 import io.freshet.testkit.RowTable;
 import io.freshet.testkit.TestTable;
 import java.time.LocalDate;
@@ -257,7 +257,8 @@ class LandedRowsTest extends NightRig {
     passAt("03-04 12:00");
     LocalDate tuesday = LocalDate.of(2026, 3, 3);
 
-    assertThat(freshet.replay(freshet.config().gates().get(0), tuesday, tuesday, freshet.estate()))
+    assertThat(
+            freshet.replay(freshet.config().gates().get(0), tuesday, tuesday, freshet.assessment()))
         .extracting(ReplayedDay::readyAt)
         .containsExactly(night("06:00"));
   }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Response;
-import io.freshet.common.Fields;
-import io.freshet.common.Json;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Response;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Json;
 import io.freshet.flows.WorkflowRun;
 import io.freshet.flows.WorkflowRun.Answer;
 import io.freshet.flows.WorkflowRun.Call;

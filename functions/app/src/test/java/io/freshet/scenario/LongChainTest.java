@@ -3,7 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.api.Response;
+import io.freshet.app.api.Response;
 import io.freshet.testkit.TestTable;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
-import io.freshet.common.StorageException;
-import io.freshet.identity.SignIn;
-import io.freshet.marker.GateCheck;
-import io.freshet.storage.Lakes;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.event.GateCheck;
+import io.freshet.core.model.event.Hint;
+import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Races;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.tracking.Hint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -302,7 +302,7 @@ class MarkerTest extends GateRig {
     startGate("");
     pass();
     bothLand("03-03 02:00");
-    freshet.catchUp(new CatchUp.Options(Duration.ofDays(1), false, CatchUp.Progress.NONE));
+    freshet.catchUp(new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
     b.drop().createEmpty(at("03-03 02:00"));
     freshet.writeMarkers(new GateCheck("morning", null));
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.feed.ChangeType;
-import io.freshet.feed.Entry;
+import io.freshet.core.model.alert.ChangeType;
+import io.freshet.core.model.alert.Entry;
 import io.freshet.testkit.ApiDescription;
 import io.freshet.testkit.Inbox;
 import io.freshet.testkit.Races;

@@ -2,9 +2,9 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.api.Response;
-import io.freshet.common.Fields;
-import io.freshet.facts.Commit;
+import io.freshet.app.api.Response;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.testkit.AllPlatforms;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
@@ -57,7 +57,8 @@ class OutsizedInputTest extends FuzzRig {
             1, new Fields().text(LONG.substring(0, 256), "2026-03-02").text("day", "2026-03-02")));
     assertStillWorks();
 
-    assertThat(freshet.estate().log(A).orElseThrow().lastDataChange().orElseThrow().partitions())
+    assertThat(
+            freshet.assessment().log(A).orElseThrow().lastDataChange().orElseThrow().partitions())
         .extracting(Commit.Partition::column)
         .containsExactly("day");
   }

@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Response;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Response;
 import io.freshet.testkit.Inbox;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Fields;
-import io.freshet.common.Times;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Times;
 import io.freshet.simulated.SimulatedDatabricks;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,8 @@
 package io.freshet.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.simulated.SimulatedService;
-import io.freshet.state.MemoryStore;
 import io.freshet.testkit.AllPlatforms;
 import io.freshet.testkit.Fuzz;
 import java.util.List;

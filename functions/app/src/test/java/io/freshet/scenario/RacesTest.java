@@ -2,10 +2,10 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.engine.Freshet;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.event.Hint;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.Hint;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -68,21 +68,21 @@ class RacesTest extends GateRig {
     start("");
     pass();
     Freshet other = new Freshet(freshet.config(), ports);
-    other.estate();
+    other.assessment();
     AtomicBoolean stalled = new AtomicBoolean();
     // The filter runs just before the call takes effect, and fails nothing.
     stateCalls.failBefore(
         call -> {
           if (call.equals("putAll journal") && !stalled.getAndSet(true)) {
             clock.set(clock.instant().plusSeconds(45));
-            other.estate();
+            other.assessment();
           }
           return false;
         },
         OUTAGE);
     announce("a", a.append(at("03-02 11:00")).version());
 
-    assertThat(other.estate().log(A).orElseThrow().head().version()).isEqualTo(1);
+    assertThat(other.assessment().log(A).orElseThrow().head().version()).isEqualTo(1);
   }
 
   @Test

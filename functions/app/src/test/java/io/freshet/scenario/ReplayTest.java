@@ -3,9 +3,9 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Times;
-import io.freshet.common.Words;
-import io.freshet.replay.ReplayedDay;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.service.gate.ReplayedDay;
 import io.freshet.testkit.TestTable;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,7 @@ class ReplayTest extends GateRig {
   private static final int DAYS = 6;
 
   private List<ReplayedDay> replay(LocalDate from, LocalDate to) {
-    return freshet.replay(freshet.config().gates().get(0), from, to, freshet.estate());
+    return freshet.replay(freshet.config().gates().get(0), from, to, freshet.assessment());
   }
 
   @Test

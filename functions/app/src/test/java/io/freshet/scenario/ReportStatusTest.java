@@ -3,10 +3,10 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.api.Response;
-import io.freshet.common.Fields;
-import io.freshet.facts.RefreshRun;
-import io.freshet.state.StateStore;
+import io.freshet.app.api.Response;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.port.StateStore;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -50,8 +50,8 @@ class ReportStatusTest extends GateRig {
 
     ok(load(",'status':'Succeeded'"));
     assertThat(markers()).hasSize(1);
-    assertThat(freshet.estate().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
-    assertThat(freshet.estate().facts().failedLoadOf(A)).isEmpty();
+    assertThat(freshet.assessment().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
+    assertThat(freshet.assessment().facts().failedLoadOf(A)).isEmpty();
   }
 
   @Test
@@ -62,7 +62,7 @@ class ReportStatusTest extends GateRig {
 
     assertThat(ok(refresh("08:00", "")).path("status").asText()).isEqualTo("succeeded");
     assertThat(status(V)).isEqualTo("fresh");
-    assertThat(freshet.estate().facts().failedRunOf(V).map(RefreshRun::startedAt))
+    assertThat(freshet.assessment().facts().failedRunOf(V).map(RefreshRun::startedAt))
         .contains(at("03-02 07:00"));
   }
 
@@ -80,8 +80,8 @@ class ReportStatusTest extends GateRig {
 
     ok(load(",'status':'failed'"));
 
-    assertThat(freshet.estate().facts().emptyLoads().get(B)).containsExactly(at("02-20 06:00"));
-    assertThat(freshet.estate().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
+    assertThat(freshet.assessment().facts().emptyLoads().get(B)).containsExactly(at("02-20 06:00"));
+    assertThat(freshet.assessment().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
   }
 
   @ParameterizedTest

@@ -4,38 +4,38 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.api.Api;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Request;
-import io.freshet.api.Response;
-import io.freshet.common.Fields;
-import io.freshet.common.Json;
-import io.freshet.common.StorageException;
-import io.freshet.common.Times;
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.doctor.Finding;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.ConfiguredLakes;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.host.Examination;
-import io.freshet.host.Messages;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeFiles;
-import io.freshet.lake.OpenLakes;
-import io.freshet.notify.HttpSender;
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
+import io.freshet.app.api.Api;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Request;
+import io.freshet.app.api.Response;
+import io.freshet.app.host.ConfiguredLakes;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Examination;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.service.TrackCommits;
+import io.freshet.core.service.doctor.Finding;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.ApiDescription;
 import io.freshet.testkit.Tap;
 import io.freshet.testkit.TestClock;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
-import io.freshet.yaml.ConfigReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -182,7 +182,7 @@ abstract class Rig {
               @Override
               public List<Finding> examine() {
                 return Examination.of(
-                    freshet.config(), ports, SignIn.of(Map.of()), CatchUp.Progress.NONE);
+                    freshet.config(), ports, SignIn.of(Map.of()), LakeScanner.Progress.NONE);
               }
             },
             keys);
@@ -207,7 +207,8 @@ abstract class Rig {
   }
 
   List<String> pass() {
-    return freshet.pass(new CatchUp.Options(Duration.ofDays(1), false, CatchUp.Progress.NONE));
+    return freshet.pass(
+        new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
   }
 
   List<String> passAt(String local) {

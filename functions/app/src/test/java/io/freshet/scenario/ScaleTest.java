@@ -2,14 +2,14 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.engine.Freshet;
-import io.freshet.lineage.Lineage;
-import io.freshet.marker.GateCheck;
-import io.freshet.state.StateStore;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.event.GateCheck;
+import io.freshet.core.model.event.Hint;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.tracking.Hint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ScaleTest extends GateRig {
-  private static final CatchUp.Options IN_PAIRS =
-      new CatchUp.Options(Duration.ofMinutes(5), false, CatchUp.Progress.NONE, 2);
+  private static final LakeScanner.Options IN_PAIRS =
+      new LakeScanner.Options(Duration.ofMinutes(5), false, LakeScanner.Progress.NONE, 2);
 
   private void sixTables() {
     Stream.of("c", "d", "e", "f").forEach(name -> table(name).create(at("02-01 12:00")));
@@ -32,7 +32,7 @@ class ScaleTest extends GateRig {
   }
 
   private Instant checkedAt() {
-    return freshet.estate().facts().lake("sales").checkedAt();
+    return freshet.assessment().facts().lake("sales").checkedAt();
   }
 
   @Test
@@ -169,12 +169,12 @@ class ScaleTest extends GateRig {
     start("");
     pass();
     Freshet other = new Freshet(freshet.config(), ports);
-    other.estate();
+    other.assessment();
     a.append(at("03-02 11:00"));
     announce("a", 1);
     stateCalls.take();
 
-    assertThat(other.estate().log(A).orElseThrow().head().version()).isEqualTo(1);
+    assertThat(other.assessment().log(A).orElseThrow().head().version()).isEqualTo(1);
     assertThat(stateCalls.take()).containsExactly("list lakes", "list journal", "get tables " + A);
   }
 
@@ -183,9 +183,9 @@ class ScaleTest extends GateRig {
     TestTable view = table("v").from("a").create(at("02-03 12:00"));
     start("");
     pass();
-    Lineage before = freshet.estate().lineage();
+    Lineage before = freshet.assessment().lineage();
     announce("a", a.append(at("03-02 11:00")).version());
-    assertThat(freshet.estate().lineage()).isSameAs(before);
+    assertThat(freshet.assessment().lineage()).isSameAs(before);
     assertThat(status(V)).isEqualTo("stale");
 
     announce(
@@ -202,7 +202,7 @@ class ScaleTest extends GateRig {
     a.append(at("03-03 00:10"));
     announce("a", 1);
     Freshet other = new Freshet(freshet.config(), ports);
-    other.estate();
+    other.assessment();
     a.drop().createEmpty(at("03-03 00:20"));
     announce("a", 0);
     state.deleteAll(

@@ -3,7 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestTable;
 import java.time.Duration;
 import java.util.stream.IntStream;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.Messages;
+import io.freshet.app.host.Messages;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.service.TrackCommits;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;

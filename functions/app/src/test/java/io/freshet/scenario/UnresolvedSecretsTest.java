@@ -3,9 +3,9 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Response;
-import io.freshet.common.FreshetException;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Response;
+import io.freshet.core.model.common.FreshetException;
 import io.freshet.testkit.Inbox;
 import io.freshet.testkit.LoopbackServer;
 import io.freshet.testkit.Reply;

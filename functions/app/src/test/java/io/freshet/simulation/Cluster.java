@@ -1,21 +1,21 @@
 package io.freshet.simulation;
 
-import io.freshet.common.StorageException;
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.engine.TrackCommits.OnFailure;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.host.Messages;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeFiles;
-import io.freshet.outbox.Sender;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.Sender;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.service.TrackCommits.OnFailure;
+import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.state.StateStore;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
-import io.freshet.yaml.ConfigReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -120,9 +120,9 @@ final class Cluster {
   }
 
   void pass() {
-    CatchUp.Options options =
-        new CatchUp.Options(
-            world.plan.interval(), false, CatchUp.Progress.NONE, world.plan.batch());
+    LakeScanner.Options options =
+        new LakeScanner.Options(
+            world.plan.interval(), false, LakeScanner.Progress.NONE, world.plan.batch());
     invoke("pass", () -> "", freshet -> freshet.pass(options), ending -> {});
   }
 

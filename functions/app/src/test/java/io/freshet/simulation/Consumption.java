@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.staleness.Status;
+import io.freshet.core.model.verdict.Status;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.gate.GateRecord.Control;
+import io.freshet.core.model.gate.GateRecord.Control;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

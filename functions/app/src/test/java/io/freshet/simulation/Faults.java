@@ -1,7 +1,7 @@
 package io.freshet.simulation;
 
-import io.freshet.common.StorageException;
-import io.freshet.state.StateStore;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.StateStore;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.time.Instant;

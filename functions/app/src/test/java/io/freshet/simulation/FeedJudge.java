@@ -1,15 +1,15 @@
 package io.freshet.simulation;
 
-import io.freshet.config.ReceiverConfig;
-import io.freshet.feed.ChangeType;
-import io.freshet.feed.Cursor;
-import io.freshet.feed.Entry;
-import io.freshet.feed.Feed;
-import io.freshet.feed.Posted;
-import io.freshet.outbox.Sender;
+import io.freshet.core.model.alert.ChangeType;
+import io.freshet.core.model.alert.Cursor;
+import io.freshet.core.model.alert.Entry;
+import io.freshet.core.model.alert.Posted;
+import io.freshet.core.model.config.ReceiverConfig;
+import io.freshet.core.model.verdict.Status;
+import io.freshet.core.port.Sender;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.Feed;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.staleness.Estate;
-import io.freshet.staleness.Status;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -75,10 +75,10 @@ final class FeedJudge implements Sender {
   }
 
   /** After a clean pass, the feed's last word is how things stand. */
-  void requireCurrent(Estate estate) {
+  void requireCurrent(Assessment assessment) {
     poll();
     for (Table table : world.tables.values()) {
-      Status status = estate.verdict(table.id()).status();
+      Status status = assessment.verdict(table.id()).status();
       Status last = said.getOrDefault(table.id(), Status.FRESH);
       require(last == status, () -> table.name + " is " + status + ", but was last called " + last);
     }

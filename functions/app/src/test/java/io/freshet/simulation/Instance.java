@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.engine.Freshet;
+import io.freshet.core.Freshet;
 import java.time.Duration;
 import java.util.function.Supplier;
 

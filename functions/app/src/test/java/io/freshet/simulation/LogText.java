@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.simulation.Table.Engine;
 import java.util.List;
 import java.util.stream.Collectors;

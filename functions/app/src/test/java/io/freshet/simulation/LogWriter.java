@@ -2,7 +2,7 @@ package io.freshet.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.lake.LakeFiles;
+import io.freshet.core.port.LakeFiles;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.time.Instant;

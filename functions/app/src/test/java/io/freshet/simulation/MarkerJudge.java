@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.simulation.Trace.Promise;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package io.freshet.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.lake.FileInfo;
-import io.freshet.lake.LakeFiles;
+import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
 import java.io.ByteArrayInputStream;
 import java.time.InstantSource;
 import java.util.Comparator;

@@ -1,12 +1,11 @@
 package io.freshet.simulation;
 
-import io.freshet.common.ConflictException;
-import io.freshet.common.FreshetException;
-import io.freshet.common.StorageException;
-import io.freshet.config.GateConfig;
-import io.freshet.engine.Freshet;
-import io.freshet.gate.GateRecord.Control;
-import io.freshet.gate.Gates;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.ConflictException;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.GateRecord.Control;
 import io.freshet.simulation.ControlLog.Answer;
 import io.freshet.simulation.ControlLog.Request;
 import io.freshet.simulation.Trace.Promise;
@@ -74,7 +73,7 @@ final class Operator {
   private void send(Freshet freshet, Request request, int daysBack) {
     Invocation invocation = (Invocation) world.scheduler.current().owner;
     GateConfig config = freshet.config().gate(request.gate).orElseThrow();
-    LocalDate date = Gates.today(config, freshet.now()).minusDays(daysBack);
+    LocalDate date = config.today(freshet.now()).minusDays(daysBack);
     request.date = date;
     try {
       freshet.control(request.control, config, date, "It is a drill.");
@@ -85,7 +84,7 @@ final class Operator {
     } catch (FreshetException e) {
       // The date can change between the request and its handling.
       if (e instanceof StorageException
-          || Gates.today(config, freshet.now()).minusDays(daysBack).equals(date)) {
+          || config.today(freshet.now()).minusDays(daysBack).equals(date)) {
         throw e;
       }
     }

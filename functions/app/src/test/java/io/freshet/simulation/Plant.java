@@ -2,13 +2,13 @@ package io.freshet.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.engine.Ports;
-import io.freshet.lake.FileInfo;
-import io.freshet.lake.LakeFiles;
-import io.freshet.lake.OpenLakes;
-import io.freshet.outbox.Sender;
+import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.Sender;
+import io.freshet.core.port.StateStore;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.state.StateStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

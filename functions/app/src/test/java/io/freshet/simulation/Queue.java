@@ -1,7 +1,7 @@
 package io.freshet.simulation;
 
-import io.freshet.engine.Freshet;
-import io.freshet.work.WorkQueue;
+import io.freshet.core.Freshet;
+import io.freshet.core.port.WorkQueue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package io.freshet.simulation;
 
-import io.freshet.common.Scheduled;
+import io.freshet.core.model.common.Scheduled;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,8 +1,8 @@
 package io.freshet.simulation;
 
+import io.freshet.core.port.StateStore;
+import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.staleness.Estate;
-import io.freshet.state.StateStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -192,15 +192,16 @@ final class Simulation {
     cluster.invokeOnEach(
         "ask",
         freshet -> {
-          Estate estate = freshet.estate();
-          written.forEach(table -> verdicts.requireCurrent(estate, table, Promise.EVENTS_SUFFICE));
+          Assessment assessment = freshet.assessment();
+          written.forEach(
+              table -> verdicts.requireCurrent(assessment, table, Promise.EVENTS_SUFFICE));
         });
     cluster.settle();
   }
 
   private void ask() {
     cluster.invoke(
-        "ask", () -> "", freshet -> verdicts.requireHonest(freshet.estate()), ending -> {});
+        "ask", () -> "", freshet -> verdicts.requireHonest(freshet.assessment()), ending -> {});
   }
 
   /** A refresh that had nothing to write. */
@@ -252,10 +253,10 @@ final class Simulation {
     cluster.invokeOnEach(
         "ask",
         freshet -> {
-          Estate estate = freshet.estate();
-          verdicts.requireConverged(estate);
-          sources.requireTrue(freshet, estate, began);
-          feed.requireCurrent(estate);
+          Assessment assessment = freshet.assessment();
+          verdicts.requireConverged(assessment);
+          sources.requireTrue(freshet, assessment, began);
+          feed.requireCurrent(assessment);
         });
     cluster.settle();
   }

@@ -1,12 +1,12 @@
 package io.freshet.simulation;
 
-import io.freshet.config.GateConfig;
-import io.freshet.engine.Freshet;
-import io.freshet.gate.GateDecision;
-import io.freshet.gate.GateDecision.SourceState;
-import io.freshet.gate.SourceDay;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.SourceState;
+import io.freshet.core.rules.gate.GateDecision;
+import io.freshet.core.rules.gate.SourceDay;
+import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.staleness.Estate;
 import java.time.Instant;
 import java.time.LocalDate;
 
@@ -22,11 +22,11 @@ final class SourceJudge {
   }
 
   /** After a clean pass, no source is awaited that has its rows, or updated without them. */
-  void requireTrue(Freshet freshet, Estate estate, Instant passBegan) {
+  void requireTrue(Freshet freshet, Assessment assessment, Instant passBegan) {
     for (Gate gate : world.configs.current()) {
       GateConfig config = freshet.config().gate(gate.name()).orElseThrow();
       for (LocalDate date : world.configs.surelyDue(gate, passBegan, world.now())) {
-        GateDecision decision = freshet.gates().status(config, date, estate).decision();
+        GateDecision decision = freshet.gates().status(config, date, assessment).decision();
         for (SourceDay source : decision.sources()) {
           gate.sources().stream()
               .map(world.tables::get)

@@ -1,11 +1,11 @@
 package io.freshet.simulation;
 
-import io.freshet.facts.LogFacts;
-import io.freshet.facts.TableFacts;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.verdict.Status;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Verdict;
 import io.freshet.simulation.Trace.Promise;
-import io.freshet.staleness.Estate;
-import io.freshet.staleness.Status;
-import io.freshet.staleness.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -23,10 +23,10 @@ final class VerdictJudge {
   }
 
   /** The table's identity and newest version are the lake's, or both say that it is gone. */
-  void requireCurrent(Estate estate, Table table, Promise promise) {
+  void requireCurrent(Assessment assessment, Table table, Promise promise) {
     String truth = table.exists() ? table.last().tableId + " v" + table.last().version : "gone";
     String answer =
-        estate
+        assessment
             .log(table.id())
             .map(log -> log.identity().tableId() + " v" + log.head().version())
             .orElse("gone");
@@ -37,11 +37,11 @@ final class VerdictJudge {
   /**
    * At any moment, facts that pass for verified by a pass hold all that was there when it began.
    */
-  void requireHonest(Estate estate) {
-    Instant checkedAt = estate.facts().lake("sales").checkedAt();
+  void requireHonest(Assessment assessment) {
+    Instant checkedAt = assessment.facts().lake("sales").checkedAt();
     for (Table table : world.tables.values()) {
       LogFacts log =
-          estate
+          assessment
               .table(table.id())
               .filter(facts -> facts.failure() == null)
               .map(TableFacts::log)
@@ -67,10 +67,10 @@ final class VerdictJudge {
     }
   }
 
-  void requireConverged(Estate estate) {
+  void requireConverged(Assessment assessment) {
     for (Table table : world.tables.values()) {
-      requireCurrent(estate, table, Promise.VERDICTS_CONVERGE);
-      Verdict verdict = estate.verdict(table.id());
+      requireCurrent(assessment, table, Promise.VERDICTS_CONVERGE);
+      Verdict verdict = assessment.verdict(table.id());
       Set<Status> right = statuses(table);
       world.trace.count("verdicts " + verdict.status());
       world.trace.require(

@@ -1,7 +1,7 @@
 package io.freshet.simulation;
 
-import io.freshet.lake.FileInfo;
-import io.freshet.lake.LakeFiles;
+import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;

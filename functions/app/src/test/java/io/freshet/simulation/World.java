@@ -1,7 +1,7 @@
 package io.freshet.simulation;
 
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.store.MemoryStore;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;

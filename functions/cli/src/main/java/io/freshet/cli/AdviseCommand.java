@@ -1,12 +1,12 @@
 package io.freshet.cli;
 
-import io.freshet.advice.Advice;
-import io.freshet.advice.Advisor;
-import io.freshet.body.AdviceBodies;
-import io.freshet.config.Config;
-import io.freshet.facts.FactStore;
-import io.freshet.staleness.Estate;
-import io.freshet.state.MemoryStore;
+import io.freshet.app.api.body.AdviceBodies;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.rules.advice.Advice;
+import io.freshet.core.rules.advice.Advisor;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.FactStore;
+import io.freshet.core.store.MemoryStore;
 import java.nio.file.Files;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -24,7 +24,7 @@ final class AdviseCommand extends Subcommand {
   public Integer call() {
     // Only stored state knows what a table had before it was created again.
     Config config = lakes.load(main);
-    Estate estate =
+    Assessment assessment =
         state.state != null || Files.isDirectory(lakes.stateFolder())
             ? state.use(
                 lakes::stateFolder,
@@ -36,12 +36,12 @@ final class AdviseCommand extends Subcommand {
                             .copyTo(new MemoryStore(), lakes.clock.still()),
                         main))
             : lakes.read(config, new MemoryStore(), main);
-    List<Advice> advice = Advisor.on(estate);
+    List<Advice> advice = Advisor.on(assessment);
     if (json) {
-      main.terminal.print(AdviceBodies.advice(advice, estate.asOf()));
+      main.terminal.print(AdviceBodies.advice(advice, assessment.asOf()));
     } else {
       Tables.advice(main.terminal, advice);
     }
-    return LakeOptions.warn(estate, main.terminal) ? Main.DONE : Main.CANNOT_RUN;
+    return LakeOptions.warn(assessment, main.terminal) ? Main.DONE : Main.CANNOT_RUN;
   }
 }

@@ -1,6 +1,6 @@
 package io.freshet.cli;
 
-import io.freshet.common.SetClock;
+import io.freshet.core.port.SetClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,14 +1,14 @@
 package io.freshet.cli;
 
-import io.freshet.common.FreshetException;
-import io.freshet.config.Config;
-import io.freshet.config.LakeConfig;
-import io.freshet.lake.FabricItems;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeFiles;
-import io.freshet.lake.TableLayout;
-import io.freshet.storage.Lakes;
-import io.freshet.yaml.ConfigReader;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.lake.FabricItems;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.LakeFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,14 +2,13 @@ package io.freshet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.freshet.body.GateBodies;
-import io.freshet.common.FreshetException;
-import io.freshet.config.GateConfig;
-import io.freshet.engine.Freshet;
-import io.freshet.gate.GateRecord;
-import io.freshet.gate.GateStatus;
-import io.freshet.gate.Gates;
-import io.freshet.tracking.CatchUp;
+import io.freshet.app.api.body.GateBodies;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.service.tracking.LakeScanner;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,20 +47,20 @@ abstract class ControlCommand extends StateCommand {
             .config()
             .gate(name)
             .orElseThrow(() -> new FreshetException(freshet.config().noSuchGate(name)));
-    if (freshet.pulse().lastPass().isEmpty()) {
+    if (freshet.serviceHealth().lastPass().isEmpty()) {
       main.terminal.warn(
           "No pass has used this state. If Freshet runs elsewhere, give the same --state, or this"
               + " will not reach it.");
     }
-    LocalDate day = requireNonNullElse(date, Gates.today(gate, freshet.now()));
+    LocalDate day = requireNonNullElse(date, gate.today(freshet.now()));
     if (control == GateRecord.Control.FORCE || control == GateRecord.Control.RELEASE) {
       // With no server beside us, the stored facts can be hours old.
       freshet.catchUp(
-          new CatchUp.Options(LakeOptions.USUAL_INTERVAL, false, main.terminal.progress()));
+          new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, false, main.terminal.progress()));
     }
     freshet.control(control, gate, day, reason).ifPresent(main.terminal::warn);
     freshet.deliverAll().forEach(main.terminal::warn);
-    GateStatus status = freshet.gates().status(gate, day, freshet.estate());
+    GateStatus status = freshet.gates().status(gate, day, freshet.assessment());
     if (json) {
       main.terminal.print(GateBodies.gate(status));
     } else {

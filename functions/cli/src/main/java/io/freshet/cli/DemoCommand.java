@@ -1,14 +1,14 @@
 package io.freshet.cli;
 
-import io.freshet.body.AssetBodies;
-import io.freshet.common.FreshetException;
-import io.freshet.config.Config;
-import io.freshet.local.LocalHost;
-import io.freshet.local.WebServer;
-import io.freshet.sqlite.SqliteStore;
-import io.freshet.staleness.Estate;
-import io.freshet.tracking.CatchUp;
-import io.freshet.yaml.ConfigReader;
+import io.freshet.app.api.body.AssetBodies;
+import io.freshet.cli.local.LocalHost;
+import io.freshet.cli.local.WebServer;
+import io.freshet.cli.sqlite.SqliteStore;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.LakeScanner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,17 +59,17 @@ final class DemoCommand extends Subcommand {
           new LocalHost(config, state, main.signIn(), story.clock(), terminal::warn)) {
         story.tell(host.freshet());
         if (json) {
-          Estate estate = host.freshet().estate();
+          Assessment assessment = host.freshet().assessment();
           terminal.print(
               AssetBodies.staleness(
-                  estate, estate.verdicts().values(), estate.verdicts().values()));
+                  assessment, assessment.verdicts().values(), assessment.verdicts().values()));
         }
         narrator.out().println("\nThe lakehouse and its freshet.yaml are in " + folder);
         if (server == null) {
           return Main.DONE;
         }
         Runnable watch = host.prepareWatching();
-        host.startPasses(LakeOptions.USUAL_INTERVAL, CatchUp.Progress.NONE);
+        host.startPasses(LakeOptions.USUAL_INTERVAL, LakeScanner.Progress.NONE);
         server.start(host);
         watch.run();
         narrator.out().println("Serving it now (Ctrl-C stops it).");

@@ -2,17 +2,17 @@ package io.freshet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.freshet.body.DoctorBodies;
+import io.freshet.app.api.body.DoctorBodies;
+import io.freshet.app.host.Examination;
 import io.freshet.cli.Terminal.Tone;
 import io.freshet.cli.TextTable.Cell;
-import io.freshet.common.FreshetException;
-import io.freshet.common.StorageException;
-import io.freshet.common.Words;
-import io.freshet.config.Config;
-import io.freshet.doctor.Finding;
-import io.freshet.host.Examination;
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.service.doctor.Finding;
+import io.freshet.core.store.MemoryStore;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -1,8 +1,8 @@
 package io.freshet.cli;
 
-import io.freshet.gate.GateStatus;
-import io.freshet.snapshot.Summary;
-import io.freshet.staleness.Estate;
+import io.freshet.core.model.verdict.Summary;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.staleness.Assessment;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -23,8 +23,8 @@ final class FailOnOption {
       description = "Exit with 1 if anything is so. Takes several, with commas.")
   List<Condition> conditions = new ArrayList<>();
 
-  int exitCode(Estate estate, List<GateStatus> gates) {
-    Summary summary = Summary.of(estate.verdicts().values());
+  int exitCode(Assessment assessment, List<GateStatus> gates) {
+    Summary summary = assessment.summary();
     boolean holds =
         conditions.stream()
             .anyMatch(
@@ -33,7 +33,7 @@ final class FailOnOption {
                       case STALE -> summary.stale() > 0;
                       case LATE ->
                           summary.late() > 0 || gates.stream().anyMatch(GateStatus::isLate);
-                      case UNKNOWN -> estate.unknowns() > 0;
+                      case UNKNOWN -> assessment.unknowns() > 0;
                     });
     return holds ? Main.CONDITION_HOLDS : Main.DONE;
   }

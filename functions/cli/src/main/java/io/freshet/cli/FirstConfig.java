@@ -1,19 +1,19 @@
 package io.freshet.cli;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.freshet.asset.SystemTables;
-import io.freshet.common.Parallel;
-import io.freshet.common.Words;
-import io.freshet.config.Config;
-import io.freshet.config.LakeConfig;
-import io.freshet.engine.Freshet;
-import io.freshet.facts.Commit;
-import io.freshet.forecast.Rhythm;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.TableLayout;
-import io.freshet.lineage.Lineage;
-import io.freshet.staleness.Estate;
-import io.freshet.staleness.Verdict;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.asset.SystemTables;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.rules.forecast.Rhythm;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Verdict;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,14 +44,14 @@ final class FirstConfig {
       """;
 
   private final Freshet freshet;
-  private final Estate estate;
+  private final Assessment assessment;
   private final ZoneId zone;
   private final Path folder;
   private final StringBuilder out = new StringBuilder();
 
-  FirstConfig(Freshet freshet, Estate estate, ZoneId zone, Path folder) {
+  FirstConfig(Freshet freshet, Assessment assessment, ZoneId zone, Path folder) {
     this.freshet = freshet;
-    this.estate = estate;
+    this.assessment = assessment;
     this.zone = zone;
     this.folder = folder;
   }
@@ -73,7 +73,7 @@ final class FirstConfig {
             + " GATE`.");
     line("timeZone: " + quoted(zone.getId()) + "  # of every time below");
     line("\nlakes:");
-    for (LakeConfig lake : estate.config().lakes()) {
+    for (LakeConfig lake : assessment.config().lakes()) {
       line("  " + quoted(lake.name()) + ":");
       line("    url: " + quoted(url(lake.address())));
       if (lake.address().kind() == LakeAddress.Kind.ONE_LAKE) {
@@ -82,7 +82,7 @@ final class FirstConfig {
       }
     }
     line("\ngates:");
-    estate.config().lakes().forEach(this::gate);
+    assessment.config().lakes().forEach(this::gate);
     return out + CLOSING;
   }
 
@@ -98,12 +98,12 @@ final class FirstConfig {
 
   private void gate(LakeConfig lake) {
     List<Verdict> known =
-        estate.verdicts().values().stream()
+        assessment.verdicts().values().stream()
             .filter(
                 verdict ->
                     verdict.blockedBy().isEmpty()
                         && !SystemTables.includes(verdict.id())
-                        && estate
+                        && assessment
                             .table(verdict.id())
                             .filter(table -> table.lake().equals(lake.name()))
                             .isPresent())
@@ -123,17 +123,17 @@ final class FirstConfig {
                 : views.stream()
                     .flatMap(
                         view ->
-                            estate
+                            assessment
                                 .lineage()
                                 .around(view, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE)
                                 .stream()))
-            .filter(id -> !estate.lineage().node(id).isView() && !SystemTables.includes(id))
+            .filter(id -> !assessment.lineage().node(id).isView() && !SystemTables.includes(id))
             .distinct()
             .toList();
     if (tables.isEmpty()) {
       return;
     }
-    String name = estate.config().lakes().size() == 1 ? "daily" : lake.name() + "-daily";
+    String name = assessment.config().lakes().size() == 1 ? "daily" : lake.name() + "-daily";
     line("  " + quoted(name) + ":");
     line(
         views.isEmpty()
@@ -160,8 +160,8 @@ final class FirstConfig {
 
   /** In a workspace, only a lakehouse takes files. That of the gate's first table is preferred. */
   private String lakehouseFor(LakeConfig lake, List<String> tables) {
-    return Stream.concat(tables.stream(), estate.verdicts().keySet().stream())
-        .flatMap(id -> estate.table(id).stream())
+    return Stream.concat(tables.stream(), assessment.verdicts().keySet().stream())
+        .flatMap(id -> assessment.table(id).stream())
         .filter(table -> table.lake().equals(lake.name()))
         .map(table -> TableLayout.lakehouseOf(table.path()))
         .filter(folder -> !folder.isEmpty() || !lake.isWorkspace())
@@ -172,15 +172,17 @@ final class FirstConfig {
   private void calendar(List<String> tables) {
     Instant newest =
         tables.stream()
-            .flatMap(id -> estate.log(id).flatMap(log -> log.newest(Commit::isLoad)).stream())
+            .flatMap(id -> assessment.log(id).flatMap(log -> log.newest(Commit::isLoad)).stream())
             .map(Commit::time)
             .max(Comparator.naturalOrder())
-            .orElse(estate.asOf());
+            .orElse(assessment.asOf());
     Rhythm rhythm =
         Rhythm.of(
                 Parallel.map(
                     tables,
-                    id -> freshet.loadTimes(estate.table(id).orElseThrow(), newest.minus(HISTORY))),
+                    id ->
+                        freshet.loadTimes(
+                            assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
                 zone)
             .orElse(null);
     if (rhythm == null) {

@@ -1,10 +1,10 @@
 package io.freshet.cli;
 
-import io.freshet.body.IncidentBodies;
-import io.freshet.common.FreshetException;
-import io.freshet.common.Words;
-import io.freshet.engine.Freshet;
-import io.freshet.incident.Incident;
+import io.freshet.app.api.body.IncidentBodies;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.alert.Incident;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

@@ -2,13 +2,13 @@ package io.freshet.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.common.Fields;
-import io.freshet.common.FreshetException;
-import io.freshet.engine.Freshet;
-import io.freshet.staleness.Estate;
-import io.freshet.state.MemoryStore;
-import io.freshet.tracking.CatchUp;
-import io.freshet.yaml.ConfigReader;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,16 +58,16 @@ final class InitCommand extends Subcommand {
             new MemoryStore(),
             clock.still(),
             main);
-    Estate estate =
+    Assessment assessment =
         freshet.catchUp(
-            new CatchUp.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
-    if (!LakeOptions.warn(estate, main.terminal) || estate.facts().tables().isEmpty()) {
+            new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
+    if (!LakeOptions.warn(assessment, main.terminal) || assessment.facts().tables().isEmpty()) {
       return Main.CANNOT_RUN;
     }
     String text =
         new FirstConfig(
                 freshet,
-                estate,
+                assessment,
                 local,
                 requireNonNull(file.toAbsolutePath().normalize().getParent()))
             .text();

@@ -1,17 +1,17 @@
 package io.freshet.cli;
 
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.host.ConfiguredLakes;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.notify.HttpSender;
-import io.freshet.staleness.Estate;
-import io.freshet.state.MemoryStore;
-import io.freshet.state.StateStore;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
+import io.freshet.app.host.ConfiguredLakes;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -44,13 +44,13 @@ final class LakeOptions {
   }
 
   /** Reads the lakes now, and keeps nothing. */
-  Estate read(Main main) {
+  Assessment read(Main main) {
     return read(load(main), new MemoryStore(), main);
   }
 
-  Estate read(Config loaded, StateStore scratch, Main main) {
+  Assessment read(Config loaded, StateStore scratch, Main main) {
     return oneOff(loaded, scratch, clock.still(), main)
-        .catchUp(new CatchUp.Options(USUAL_INTERVAL, true, main.terminal.progress()));
+        .catchUp(new LakeScanner.Options(USUAL_INTERVAL, true, main.terminal.progress()));
   }
 
   /** A Freshet with no workers. What it would queue is left to the next pass. */
@@ -73,31 +73,33 @@ final class LakeOptions {
   }
 
   /** Prints the warnings, and returns whether every lake was reached. */
-  static boolean warn(Estate estate, Terminal terminal) {
-    List<String> errors = unreachable(estate);
-    estate.warnings().stream().filter(warning -> !errors.contains(warning)).forEach(terminal::warn);
-    return reportUnreachable(estate, terminal);
+  static boolean warn(Assessment assessment, Terminal terminal) {
+    List<String> errors = unreachable(assessment);
+    assessment.warnings().stream()
+        .filter(warning -> !errors.contains(warning))
+        .forEach(terminal::warn);
+    return reportUnreachable(assessment, terminal);
   }
 
   /** The same, without the warnings. */
-  static boolean reportUnreachable(Estate estate, Terminal terminal) {
-    unreachable(estate).forEach(terminal::error);
-    return unreachable(estate).isEmpty();
+  static boolean reportUnreachable(Assessment assessment, Terminal terminal) {
+    unreachable(assessment).forEach(terminal::error);
+    return unreachable(assessment).isEmpty();
   }
 
   /** A platform that is down is a result, unless there is nothing else to read. */
-  private static List<String> unreachable(Estate estate) {
-    if (estate.config().lakes().isEmpty() && !reachedAny(estate)) {
-      return estate.blindSpots();
+  private static List<String> unreachable(Assessment assessment) {
+    if (assessment.config().lakes().isEmpty() && !reachedAny(assessment)) {
+      return assessment.blindSpots();
     }
-    return estate.config().lakes().stream()
-        .filter(lake -> estate.facts().lake(lake.name()).problem() != null)
-        .flatMap(lake -> estate.blindSpotsOf(lake.name()).stream())
+    return assessment.config().lakes().stream()
+        .filter(lake -> assessment.facts().lake(lake.name()).problem() != null)
+        .flatMap(lake -> assessment.blindSpotsOf(lake.name()).stream())
         .toList();
   }
 
-  static boolean reachedAny(Estate estate) {
-    return estate.config().homes().stream()
-        .anyMatch(home -> estate.facts().lake(home.name()).problem() == null);
+  static boolean reachedAny(Assessment assessment) {
+    return assessment.config().systems().stream()
+        .anyMatch(system -> assessment.facts().lake(system.name()).problem() == null);
   }
 }

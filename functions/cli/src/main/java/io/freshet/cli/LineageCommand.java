@@ -1,13 +1,13 @@
 package io.freshet.cli;
 
-import io.freshet.body.AssetBodies;
-import io.freshet.common.FreshetException;
-import io.freshet.diagram.Diagrams;
-import io.freshet.diagram.Graph;
-import io.freshet.diagram.TextTree;
-import io.freshet.lineage.Lineage;
-import io.freshet.page.HtmlExport;
-import io.freshet.staleness.Estate;
+import io.freshet.app.api.body.AssetBodies;
+import io.freshet.app.api.diagram.Diagrams;
+import io.freshet.app.api.diagram.Graph;
+import io.freshet.app.api.diagram.TextTree;
+import io.freshet.app.page.HtmlExport;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.staleness.Assessment;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -44,15 +44,15 @@ final class LineageCommand extends Subcommand {
     if (depth < 0) {
       throw new FreshetException("--depth must be 0 or more.");
     }
-    Estate estate = lakes.read(main);
-    boolean reached = LakeOptions.warn(estate, main.terminal);
-    if (!reached && estate.verdicts().isEmpty()) {
+    Assessment assessment = lakes.read(main);
+    boolean reached = LakeOptions.warn(assessment, main.terminal);
+    if (!reached && assessment.verdicts().isEmpty()) {
       return Main.CANNOT_RUN;
     }
     Graph graph =
         id == null
-            ? Graph.whole(estate)
-            : Graph.around(estate, estate.lineage().index().require(id), direction, depth);
+            ? Graph.whole(assessment)
+            : Graph.around(assessment, assessment.lineage().index().require(id), direction, depth);
     main.terminal
         .out()
         .print(

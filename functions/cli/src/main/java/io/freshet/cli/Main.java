@@ -2,11 +2,11 @@ package io.freshet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.freshet.common.Durations;
-import io.freshet.common.FreshetException;
-import io.freshet.common.Times;
-import io.freshet.identity.SignIn;
-import io.freshet.local.LocalHost;
+import io.freshet.cli.local.LocalHost;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.core.model.common.Durations;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,15 +1,14 @@
 package io.freshet.cli;
 
-import io.freshet.asset.AssetIds;
-import io.freshet.common.Fields;
-import io.freshet.common.FreshetException;
-import io.freshet.common.Json;
-import io.freshet.demo.SampleLake;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.TrackCommits;
-import io.freshet.host.Messages;
-import io.freshet.snapshot.Summary;
-import io.freshet.staleness.RefreshPlan;
+import io.freshet.app.host.Messages;
+import io.freshet.cli.demo.SampleLake;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.rules.staleness.RefreshSequence;
+import io.freshet.core.service.TrackCommits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +57,7 @@ final class MorningStory extends Story {
         name -> lake.create(name, yesterday.plusSeconds(60L * SampleLake.NAMES.indexOf(name))));
     scene(
         freshet, "Three tables and three materialized lake views, loaded and refreshed yesterday");
-    Tables.assets(terminal, freshet.estate());
+    Tables.assets(terminal, freshet.assessment());
 
     announce(freshet, lake.optimize("table1", after(20)));
     scene(freshet, "OPTIMIZE rewrites table1's files. No row changes, so nothing is stale");
@@ -66,7 +65,7 @@ final class MorningStory extends Story {
 
     announce(freshet, lake.insert("table1", after(20)));
     scene(freshet, "An insert into table1 makes all three views stale");
-    Tables.assets(terminal, freshet.estate());
+    Tables.assets(terminal, freshet.assessment());
     gates(freshet);
 
     announce(freshet, lake.insert("table3", after(10)));
@@ -76,7 +75,7 @@ final class MorningStory extends Story {
         freshet,
         "table3 is loaded and then rolled back. When table2 lands, every source has had a load, but"
             + " the gate stays shut");
-    Tables.gates(terminal, freshet.gates().today(freshet.estate()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
 
     after(60);
     scene(
@@ -91,11 +90,11 @@ final class MorningStory extends Story {
     gatesAndIncidents(freshet);
     printMarkers();
 
-    RefreshPlan.of(freshet.estate())
+    RefreshSequence.of(freshet.assessment())
         .forEach(
             plan -> announce(freshet, lake.refresh(AssetIds.name(plan.view().id()), after(10))));
     scene(freshet, "The views are refreshed in the order of the refresh plan, and all are fresh");
-    Tables.assets(terminal, freshet.estate());
+    Tables.assets(terminal, freshet.assessment());
     gates(freshet);
   }
 
@@ -112,16 +111,16 @@ final class MorningStory extends Story {
   }
 
   private void totals(Freshet freshet) {
-    terminal.out().println(Tables.totals(Summary.of(freshet.estate().verdicts().values())));
+    terminal.out().println(Tables.totals(freshet.assessment().summary()));
   }
 
   private void gates(Freshet freshet) {
     terminal.out().println();
-    Tables.gates(terminal, freshet.gates().today(freshet.estate()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
   }
 
   private void gatesAndIncidents(Freshet freshet) {
-    Tables.gates(terminal, freshet.gates().today(freshet.estate()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
     terminal.out().println();
     Tables.incidents(terminal, freshet.announcer().incidents());
   }

@@ -1,10 +1,10 @@
 package io.freshet.cli;
 
-import io.freshet.advice.Advisor;
-import io.freshet.common.Fields;
-import io.freshet.demo.SampleLake;
-import io.freshet.engine.Freshet;
-import io.freshet.facts.Traits;
+import io.freshet.cli.demo.SampleLake;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.facts.Traits;
+import io.freshet.core.rules.advice.Advisor;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedEventhouse;
 import java.nio.file.Path;
@@ -81,7 +81,7 @@ final class PlatformStory extends Story {
         freshet,
         "A lakehouse, with a simulated Eventhouse and a simulated Databricks workspace. Databricks'"
             + " orders table is the lake's table1");
-    Tables.assets(terminal, freshet.estate());
+    Tables.assets(terminal, freshet.assessment());
 
     Instant failedAt = after(50);
     Stream.of("rawCDCEvents", "silverSalesOrderHeader")
@@ -89,7 +89,7 @@ final class PlatformStory extends Story {
     shop.policyFails(
         "silverSalesOrderDetail", failedAt, "Query schema does not match table schema");
     scene(freshet, "An update policy fails. Its target lacks rows, so gold is stale");
-    Tables.assets(terminal, freshet.estate());
+    Tables.assets(terminal, freshet.assessment());
 
     lake.drop("table1");
     lake.create("table1", after(110), Traits.DELETION_VECTORS, Traits.CHANGE_DATA_FEED);
@@ -103,7 +103,7 @@ final class PlatformStory extends Story {
             + " full");
     Tables.incidents(terminal, freshet.announcer().incidents());
     terminal.out().println();
-    Tables.advice(terminal, Advisor.on(freshet.estate()));
+    Tables.advice(terminal, Advisor.on(freshet.assessment()));
   }
 
   @Override

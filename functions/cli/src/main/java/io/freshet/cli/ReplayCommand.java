@@ -3,18 +3,17 @@ package io.freshet.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.cli.TextTable.Cell;
-import io.freshet.common.Fields;
-import io.freshet.common.FreshetException;
-import io.freshet.common.Words;
-import io.freshet.config.Config;
-import io.freshet.config.GateConfig;
-import io.freshet.engine.Freshet;
-import io.freshet.gate.GateStatus;
-import io.freshet.gate.Gates;
-import io.freshet.replay.ReplayedDay;
-import io.freshet.staleness.Estate;
-import io.freshet.state.MemoryStore;
-import io.freshet.tracking.CatchUp;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.gate.ReplayedDay;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
@@ -57,17 +56,17 @@ final class ReplayCommand extends Subcommand {
     GateConfig gate =
         loaded.gate(name).orElseThrow(() -> new FreshetException(loaded.noSuchGate(name)));
     Freshet freshet = LakeOptions.oneOff(loaded, new MemoryStore(), clock.still(), main);
-    Estate estate =
+    Assessment assessment =
         freshet.catchUp(
-            new CatchUp.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
-    if (!LakeOptions.reportUnreachable(estate, main.terminal)) {
+            new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
+    if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;
     }
-    LocalDate last = requireNonNullElse(to, Gates.today(gate, estate.asOf()));
+    LocalDate last = requireNonNullElse(to, gate.today(assessment.asOf()));
     List<ReplayedDay> days =
         freshet.replay(
-            gate, requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1)), last, estate);
-    GateStatus today = freshet.gates().status(gate, Gates.today(gate, estate.asOf()), estate);
+            gate, requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1)), last, assessment);
+    GateStatus today = freshet.gates().status(gate, gate.today(assessment.asOf()), assessment);
     today.decision().sources().stream()
         .filter(source -> source.problem() != null)
         .forEach(source -> main.terminal.warn(source.id() + " is unknown. " + source.problem()));

@@ -1,13 +1,12 @@
 package io.freshet.cli;
 
-import io.freshet.body.GateBodies;
-import io.freshet.config.Config;
-import io.freshet.engine.Freshet;
-import io.freshet.gate.GateStatus;
-import io.freshet.incident.Incident;
-import io.freshet.snapshot.Summary;
-import io.freshet.staleness.Estate;
-import io.freshet.tracking.CatchUp;
+import io.freshet.app.api.body.GateBodies;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.alert.Incident;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.LakeScanner;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -39,13 +38,13 @@ final class RunCommand extends Subcommand {
 
   private int run(Freshet freshet) {
     List<String> problems =
-        freshet.pass(new CatchUp.Options(interval, true, main.terminal.progress()));
-    Estate estate = freshet.estate();
-    List<GateStatus> gates = freshet.gates().today(estate);
+        freshet.pass(new LakeScanner.Options(interval, true, main.terminal.progress()));
+    Assessment assessment = freshet.assessment();
+    List<GateStatus> gates = freshet.gates().today(assessment);
     if (json) {
-      main.terminal.print(GateBodies.gates(gates, estate.asOf()));
+      main.terminal.print(GateBodies.gates(gates, assessment.asOf()));
     } else {
-      main.terminal.out().println(Tables.totals(Summary.of(estate.verdicts().values())));
+      main.terminal.out().println(Tables.totals(assessment.summary()));
       if (!gates.isEmpty()) {
         main.terminal.out().println();
         Tables.gates(main.terminal, gates);
@@ -62,8 +61,8 @@ final class RunCommand extends Subcommand {
     gates.forEach(gate -> gate.configProblems().forEach(main.terminal::warn));
     freshet.deliverAll().forEach(main.terminal::warn);
     problems.forEach(main.terminal::error);
-    return LakeOptions.warn(estate, main.terminal) && problems.isEmpty()
-        ? failOn.exitCode(estate, gates)
+    return LakeOptions.warn(assessment, main.terminal) && problems.isEmpty()
+        ? failOn.exitCode(assessment, gates)
         : Main.CANNOT_RUN;
   }
 }

@@ -1,9 +1,9 @@
 package io.freshet.cli;
 
-import io.freshet.common.Fields;
-import io.freshet.config.Config;
-import io.freshet.local.LocalHost;
-import io.freshet.local.WebServer;
+import io.freshet.cli.local.LocalHost;
+import io.freshet.cli.local.WebServer;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.config.Config;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package io.freshet.cli;
 
-import io.freshet.config.Config;
-import io.freshet.engine.Freshet;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.config.Config;
 import picocli.CommandLine.Mixin;
 
 /** A command that works on a config's stored state. */

@@ -1,9 +1,9 @@
 package io.freshet.cli;
 
-import io.freshet.lake.LakeAddress;
-import io.freshet.sqlite.SqliteStore;
-import io.freshet.state.StateStore;
-import io.freshet.tables.TableStore;
+import io.freshet.cli.sqlite.SqliteStore;
+import io.freshet.connector.azure.state.TableStore;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.StateStore;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -1,9 +1,9 @@
 package io.freshet.cli;
 
-import io.freshet.body.AssetBodies;
-import io.freshet.common.Words;
-import io.freshet.staleness.Estate;
-import io.freshet.staleness.Verdict;
+import io.freshet.app.api.body.AssetBodies;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Verdict;
 import java.util.Collection;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -21,13 +21,13 @@ final class StatusCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    Estate estate = lakes.read(main);
-    Collection<Verdict> verdicts = estate.verdicts().values();
-    boolean reached = LakeOptions.reachedAny(estate);
+    Assessment assessment = lakes.read(main);
+    Collection<Verdict> verdicts = assessment.verdicts().values();
+    boolean reached = LakeOptions.reachedAny(assessment);
     if (reached && json) {
-      main.terminal.print(AssetBodies.staleness(estate, verdicts, verdicts));
+      main.terminal.print(AssetBodies.staleness(assessment, verdicts, verdicts));
     } else if (reached) {
-      Tables.assets(main.terminal, estate);
+      Tables.assets(main.terminal, assessment);
       List<String> warnings =
           verdicts.stream()
               .flatMap(
@@ -40,8 +40,8 @@ final class StatusCommand extends Subcommand {
             "--json shows " + Words.count(warnings.size() - WARNINGS_SHOWN, "more warning") + ".");
       }
     }
-    return LakeOptions.warn(estate, main.terminal)
-        ? failOn.exitCode(estate, List.of())
+    return LakeOptions.warn(assessment, main.terminal)
+        ? failOn.exitCode(assessment, List.of())
         : Main.CANNOT_RUN;
   }
 }

@@ -1,9 +1,9 @@
 package io.freshet.cli;
 
-import io.freshet.common.FreshetException;
-import io.freshet.demo.SampleLake;
-import io.freshet.engine.Freshet;
-import io.freshet.tracking.CatchUp;
+import io.freshet.cli.demo.SampleLake;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.service.tracking.LakeScanner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +58,7 @@ abstract class Story implements AutoCloseable {
   /** Runs a whole pass, as {@code freshet run} does, and prints the heading. */
   final void scene(Freshet freshet, String heading) {
     freshet
-        .pass(new CatchUp.Options(Duration.ofHours(1), true, CatchUp.Progress.NONE))
+        .pass(new LakeScanner.Options(Duration.ofHours(1), true, LakeScanner.Progress.NONE))
         .forEach(terminal::warn);
     terminal
         .out()

@@ -1,21 +1,21 @@
 package io.freshet.cli;
 
-import io.freshet.advice.Advice;
 import io.freshet.cli.Terminal.Tone;
 import io.freshet.cli.TextTable.Cell;
-import io.freshet.common.Times;
-import io.freshet.common.Words;
-import io.freshet.facts.Commit;
-import io.freshet.facts.LogFacts;
-import io.freshet.gate.GateStatus;
-import io.freshet.incident.Incident;
-import io.freshet.incident.Problem;
-import io.freshet.lineage.Node;
-import io.freshet.snapshot.Summary;
-import io.freshet.staleness.Estate;
-import io.freshet.staleness.Status;
-import io.freshet.staleness.Timeliness;
-import io.freshet.staleness.Verdict;
+import io.freshet.core.model.alert.Incident;
+import io.freshet.core.model.alert.Problem;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.verdict.Status;
+import io.freshet.core.model.verdict.Summary;
+import io.freshet.core.model.verdict.Timeliness;
+import io.freshet.core.rules.advice.Advice;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -29,13 +29,13 @@ final class Tables {
   private Tables() {}
 
   /** Problems first, then a line of totals. */
-  static void assets(Terminal terminal, Estate estate) {
+  static void assets(Terminal terminal, Assessment assessment) {
     TextTable table = new TextTable("STATUS", "ASSET", "KIND", "LAST CHANGE", "WHY");
     Comparator<Verdict> problemsFirst =
         Comparator.comparing((Verdict verdict) -> !isLate(verdict))
             .thenComparing(Verdict::status)
             .thenComparing(verdict -> verdict.timing().timeliness() != Timeliness.AT_RISK);
-    for (Verdict verdict : estate.verdicts().values().stream().sorted(problemsFirst).toList()) {
+    for (Verdict verdict : assessment.verdicts().values().stream().sorted(problemsFirst).toList()) {
       boolean behind = isLate(verdict) || verdict.timing().timeliness() == Timeliness.AT_RISK;
       String why =
           Stream.of(
@@ -57,20 +57,18 @@ final class Tables {
           Cell.of(verdict.id()),
           Cell.of(kind(verdict.node())),
           Cell.of(
-              estate
+              assessment
                   .log(verdict.id())
                   .flatMap(LogFacts::lastDataChange)
-                  .map(commit -> ago(commit.time(), estate.asOf()))
+                  .map(commit -> ago(commit.time(), assessment.asOf()))
                   .orElse(null)),
           Cell.of(why));
     }
-    if (!estate.verdicts().isEmpty()) {
+    if (!assessment.verdicts().isEmpty()) {
       table.print(terminal);
       terminal.out().println();
     }
-    terminal
-        .out()
-        .println(terminal.paint(totals(Summary.of(estate.verdicts().values())), Tone.STRONG));
+    terminal.out().println(terminal.paint(totals(assessment.summary()), Tone.STRONG));
   }
 
   private static String kind(Node node) {

@@ -2,8 +2,8 @@ package io.freshet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.common.Fields;
-import io.freshet.tracking.CatchUp;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.service.tracking.LakeScanner;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Map;
@@ -78,10 +78,10 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
     err.println(paint("error: ", Tone.BAD) + safe(text));
   }
 
-  CatchUp.Progress progress() {
+  LakeScanner.Progress progress() {
     return !interactive
-        ? CatchUp.Progress.NONE
-        : new CatchUp.Progress() {
+        ? LakeScanner.Progress.NONE
+        : new LakeScanner.Progress() {
           private final Map<String, Integer> drawn = new HashMap<>();
 
           @Override

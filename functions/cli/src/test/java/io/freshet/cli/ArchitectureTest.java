@@ -2,63 +2,33 @@ package io.freshet.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** Each package may use only those before it. */
-  private static final List<String> CORE =
+  /**
+   * Each layer may use those before it. The one exception is that ports and the store do not use
+   * the rules.
+   */
+  private static final List<String> LAYERS =
       List.of(
-          "common",
-          "asset",
-          "calendar",
-          "lake",
-          "state",
-          "work",
-          "config",
-          "facts",
-          "landing",
-          "lineage",
-          "staleness",
-          "advice",
-          "tracking",
-          "platform",
-          "gate",
-          "marker",
-          "forecast",
-          "replay",
-          "snapshot",
-          "incident",
-          "feed",
-          "outbox",
-          "doctor",
-          "engine");
-
-  private static final List<String> CONNECTORS =
-      List.of(
-          "identity",
-          "storage",
-          "tables",
-          "queue",
-          "delta",
-          "rest",
-          "fabric",
-          "kusto",
-          "databricks",
-          "events",
-          "notify",
-          "yaml");
-  private static final List<String> APP =
-      List.of("diagram", "body", "page", "api", "host", "functions");
-  private static final List<String> CLI = List.of("sqlite", "simulated", "demo", "local", "cli");
-  private static final List<String> ALL =
-      Stream.of(CORE, CONNECTORS, APP, CLI).flatMap(List::stream).toList();
+          "core.model..",
+          "core.rules..",
+          "core.port..",
+          "core.store..",
+          "core.service..",
+          "core",
+          "connector..",
+          "app..",
+          "functions",
+          "simulated",
+          "cli..");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -67,29 +37,46 @@ class ArchitectureTest {
           .importPackages("io.freshet");
 
   private static String[] packages(List<String> names) {
-    return names.stream().map(name -> "io.freshet." + name + "..").toArray(String[]::new);
+    return names.stream().map(name -> "io.freshet." + name).toArray(String[]::new);
   }
 
   @Test
-  void dependenciesPointOneWay() {
-    classes().should().resideInAnyPackage(packages(ALL)).check(CLASSES);
-    slices().matching("io.freshet.(*)..").should().beFreeOfCycles().check(CLASSES);
-    for (int i = 0; i < ALL.size() - 1; i++) {
-      noClasses()
-          .that()
-          .resideInAnyPackage(packages(ALL.subList(i, i + 1)))
-          .should()
-          .dependOnClassesThat()
-          .resideInAnyPackage(packages(ALL.subList(i + 1, ALL.size())))
-          .check(CLASSES);
+  void eachLayerUsesOnlyThoseBeforeIt() {
+    classes().should().resideInAnyPackage(packages(LAYERS)).check(CLASSES);
+    for (int i = 1; i < LAYERS.size(); i++) {
+      forbid(LAYERS.subList(0, i), LAYERS.get(i));
     }
+    forbid(List.of("core.port..", "core.store.."), "core.rules..");
+  }
+
+  private static void forbid(List<String> users, String used) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(users))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.freshet." + used)
+        .check(CLASSES);
+  }
+
+  @Test
+  void rulesReadNoClock() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.freshet.core.rules..")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(InstantSource.class)
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(CLASSES);
   }
 
   @Test
   void coreKnowsNoOutsideSystem() {
     noClasses()
         .that()
-        .resideInAnyPackage(packages(CORE))
+        .resideInAPackage("io.freshet.core..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
@@ -107,17 +94,17 @@ class ArchitectureTest {
     Map<String, List<String>> homes =
         Map.of(
             "io.delta..",
-            List.of("delta"),
+            List.of("connector.delta"),
             "com.azure..",
-            List.of("identity", "storage", "tables", "queue", "rest"),
+            List.of("connector.azure..", "connector.rest"),
             "com.cronutils..",
-            List.of("databricks"),
+            List.of("connector.databricks"),
             "com.microsoft.azure.functions..",
-            List.of("functions"),
+            List.of("functions", "app.host.azure"),
             "org.yaml..",
-            List.of("yaml"),
+            List.of("connector.yaml"),
             "java.sql..",
-            List.of("sqlite"),
+            List.of("cli.sqlite"),
             "picocli..",
             List.of("cli"));
 

@@ -3,8 +3,8 @@ package io.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.identity.SignIn;
-import io.freshet.tables.TableStore;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.state.TableStore;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;

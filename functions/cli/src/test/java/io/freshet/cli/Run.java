@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

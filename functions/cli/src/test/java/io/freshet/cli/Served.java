@@ -3,7 +3,7 @@ package io.freshet.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.ApiDescription;
 import java.io.PrintWriter;
 import java.io.StringWriter;

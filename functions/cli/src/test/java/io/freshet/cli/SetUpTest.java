@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
-import io.freshet.identity.SignIn;
-import io.freshet.storage.Lakes;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;

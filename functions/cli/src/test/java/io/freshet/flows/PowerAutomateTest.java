@@ -3,20 +3,20 @@ package io.freshet.flows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Json;
+import io.freshet.cli.local.LocalHost;
+import io.freshet.cli.local.WebServer;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.flows.PowerAutomate.Trigger;
-import io.freshet.identity.SignIn;
-import io.freshet.local.LocalHost;
-import io.freshet.local.WebServer;
-import io.freshet.state.MemoryStore;
 import io.freshet.testkit.Connector;
 import io.freshet.testkit.JsonFiles;
 import io.freshet.testkit.Schemas;
 import io.freshet.testkit.TestClock;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.yaml.ConfigReader;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -93,7 +93,8 @@ class PowerAutomateTest {
 
   private void passAt(String time) {
     clock.set(at(time));
-    host.freshet().pass(new CatchUp.Options(Duration.ofDays(1), false, CatchUp.Progress.NONE));
+    host.freshet()
+        .pass(new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
   }
 
   private void loadOrders(String time) {

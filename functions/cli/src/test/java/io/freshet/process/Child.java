@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.cli.Main;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

@@ -2,7 +2,7 @@ package io.freshet.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Times;
+import io.freshet.core.model.common.Times;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

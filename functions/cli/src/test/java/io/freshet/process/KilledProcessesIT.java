@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Json;
 import io.freshet.testkit.DurableAzurite;
 import io.freshet.testkit.Fuzz;
 import io.freshet.testkit.Inbox;

@@ -3,7 +3,7 @@ package io.freshet.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import io.freshet.simulated.SimulatedEventhouse;
 import io.freshet.simulated.SimulatedService;
 import io.freshet.testkit.TestTable;

@@ -2,32 +2,32 @@ package io.freshet.stored;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.api.Api;
-import io.freshet.api.ApiKeys;
-import io.freshet.api.Request;
-import io.freshet.api.Response;
-import io.freshet.common.Fields;
-import io.freshet.config.Config;
-import io.freshet.delta.DeltaLogReader;
-import io.freshet.doctor.Finding;
-import io.freshet.engine.Freshet;
-import io.freshet.engine.Ports;
-import io.freshet.engine.TrackCommits;
-import io.freshet.facts.Traits;
-import io.freshet.host.ConfiguredPlatforms;
-import io.freshet.host.Messages;
-import io.freshet.identity.SignIn;
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeFiles;
-import io.freshet.state.StateStore;
-import io.freshet.storage.Lakes;
+import io.freshet.app.api.Api;
+import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Request;
+import io.freshet.app.api.Response;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.yaml.ConfigReader;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.facts.Traits;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.service.TrackCommits;
+import io.freshet.core.service.doctor.Finding;
+import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.testkit.AllPlatforms;
 import io.freshet.testkit.TestClock;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
-import io.freshet.tracking.CatchUp;
-import io.freshet.work.WorkQueue;
-import io.freshet.yaml.ConfigReader;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -182,13 +182,15 @@ final class SampleStory implements AutoCloseable {
 
     // The last pass has fanned out, and its batches are still on the queue.
     clock.set(at("12:00"));
-    freshet.pass(new CatchUp.Options(Duration.ofMinutes(30), false, CatchUp.Progress.NONE, 4));
+    freshet.pass(
+        new LakeScanner.Options(Duration.ofMinutes(30), false, LakeScanner.Progress.NONE, 4));
   }
 
   void passAt(String time) {
     clock.set(at(time));
     assertThat(
-            freshet.pass(new CatchUp.Options(Duration.ofMinutes(30), false, CatchUp.Progress.NONE)))
+            freshet.pass(
+                new LakeScanner.Options(Duration.ofMinutes(30), false, LakeScanner.Progress.NONE)))
         .isEmpty();
     drain();
   }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Json;
-import io.freshet.sqlite.SqliteStore;
-import io.freshet.state.StateStore;
+import io.freshet.cli.sqlite.SqliteStore;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.port.StateStore;
 import io.freshet.testkit.JsonFiles;
 import io.freshet.testkit.Shared;
 import java.io.IOException;

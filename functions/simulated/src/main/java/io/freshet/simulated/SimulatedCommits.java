@@ -1,7 +1,7 @@
 package io.freshet.simulated;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 

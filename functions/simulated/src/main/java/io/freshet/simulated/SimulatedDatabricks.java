@@ -3,7 +3,7 @@ package io.freshet.simulated;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

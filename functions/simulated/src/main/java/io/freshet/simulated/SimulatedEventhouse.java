@@ -1,7 +1,7 @@
 package io.freshet.simulated;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;

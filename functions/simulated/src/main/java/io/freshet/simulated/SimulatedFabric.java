@@ -2,9 +2,9 @@ package io.freshet.simulated;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.common.Fields;
-import io.freshet.common.Times;
-import io.freshet.common.Words;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,6 +1,6 @@
 package io.freshet.testkit;
 
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedEventhouse;
 import io.freshet.simulated.SimulatedFabric;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.net.http.HttpResponse;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 public final class ApiDescription {
   public static final JsonNode DOCUMENT =
-      JsonFiles.read("functions/app/src/main/resources/io/freshet/api/openapi.json");
+      JsonFiles.read("functions/app/src/main/resources/io/freshet/app/api/openapi.json");
   public static final String PREFIX = DOCUMENT.at("/servers/0/url").asText();
 
   private static final JsonNode PROBLEM = DOCUMENT.requiredAt("/components/responses/Problem");

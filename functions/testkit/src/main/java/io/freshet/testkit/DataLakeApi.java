@@ -2,7 +2,7 @@ package io.freshet.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.lake.LakeAddress;
+import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.testkit.PathTree.Node;
 import java.net.URI;
 import java.time.ZoneOffset;

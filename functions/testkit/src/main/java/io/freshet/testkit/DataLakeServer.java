@@ -1,7 +1,7 @@
 package io.freshet.testkit;
 
-import io.freshet.lake.LakeAddress;
-import io.freshet.lake.LakeAddress.Kind;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.model.lake.LakeAddress.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -3,7 +3,7 @@ package io.freshet.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.common.FreshetException;
+import io.freshet.core.model.common.FreshetException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;

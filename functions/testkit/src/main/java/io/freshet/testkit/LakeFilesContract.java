@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.freshet.common.StorageException;
-import io.freshet.lake.FileInfo;
-import io.freshet.lake.LakeFiles;
-import io.freshet.lake.LakeFiles.Content;
-import io.freshet.lake.LakeFiles.Entry;
-import io.freshet.lake.LakeFiles.Renamed;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.LakeFiles.Content;
+import io.freshet.core.port.LakeFiles.Entry;
+import io.freshet.core.port.LakeFiles.Renamed;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

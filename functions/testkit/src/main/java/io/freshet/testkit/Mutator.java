@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.RawValue;
-import io.freshet.common.Json;
+import io.freshet.core.model.common.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

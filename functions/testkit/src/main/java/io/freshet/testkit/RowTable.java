@@ -2,8 +2,8 @@ package io.freshet.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.common.Fields;
-import io.freshet.common.Times;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Times;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.common.StorageException;
-import io.freshet.state.StateFormat;
-import io.freshet.state.StateStore;
-import io.freshet.state.StateStore.Range;
-import io.freshet.state.StateStore.Row;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StateStore.Range;
+import io.freshet.core.port.StateStore.Row;
+import io.freshet.core.store.StateFormat;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.freshet.testkit;
 
-import io.freshet.common.SetClock;
+import io.freshet.core.port.SetClock;
 import java.time.Instant;
 
 /** A clock that moves only when told to. */

@@ -1,7 +1,7 @@
 package io.freshet.testkit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.common.Fields;
+import io.freshet.core.model.common.Fields;
 import java.util.UUID;
 
 /** Storage events in their documented shapes, for one ADLS container and one OneLake item. */

@@ -2,8 +2,8 @@ package io.freshet.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.common.Fields;
-import io.freshet.lake.LakeFiles;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.port.LakeFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

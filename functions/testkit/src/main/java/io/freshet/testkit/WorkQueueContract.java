@@ -2,7 +2,7 @@ package io.freshet.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.work.WorkQueue;
+import io.freshet.core.port.WorkQueue;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

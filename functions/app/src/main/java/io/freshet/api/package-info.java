@@ -1,5 +1,0 @@
-/** The HTTP API, free of any server: Azure and the local host both hand it plain requests. */
-@NullMarked
-package io.freshet.api;
-
-import org.jspecify.annotations.NullMarked;

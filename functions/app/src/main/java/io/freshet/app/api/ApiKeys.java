@@ -1,0 +1,109 @@
+package io.freshet.app.api;
+
+import io.freshet.connector.azure.identity.SecretReferences;
+import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.common.Words;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Who may call what. Each role takes several keys, so that they can be rotated. */
+public final class ApiKeys {
+  /** Each role allows what the one before does. */
+  enum Role {
+    READ,
+    REPORT,
+    ADMIN;
+
+    String variable() {
+      return "FRESHET_" + name() + "_KEYS";
+    }
+  }
+
+  private final Map<Role, List<String>> keys = new EnumMap<>(Role.class);
+  private final List<String> problems = new ArrayList<>();
+  private final boolean openIfNone;
+
+  private ApiKeys(Map<String, String> environment, boolean openIfNone) {
+    this.openIfNone = openIfNone;
+    for (Role role : Role.values()) {
+      String value = environment.getOrDefault(role.variable(), "").strip();
+      SecretReferences.problem(role.variable(), value).ifPresent(problems::add);
+      keys.put(
+          role,
+          Stream.of(SecretReferences.without(value).split("[,\\s]+"))
+              .filter(key -> !key.isEmpty())
+              .toList());
+    }
+  }
+
+  /** With no keys set, everything is refused. */
+  public static ApiKeys required(Map<String, String> environment) {
+    return new ApiKeys(environment, false);
+  }
+
+  /** With no keys set, everything is allowed. Only for a server on loopback. */
+  public static ApiKeys optional(Map<String, String> environment) {
+    return new ApiKeys(environment, true);
+  }
+
+  public boolean isEmpty() {
+    return keys.values().stream().allMatch(List::isEmpty);
+  }
+
+  /** Why some keys that were meant to be set are not. */
+  public List<String> problems() {
+    return List.copyOf(problems);
+  }
+
+  /** Refuses every request where keys are needed, or were meant to be set, and none are. */
+  void requireSome() {
+    if (isEmpty() && !(openIfNone && problems.isEmpty())) {
+      throw unauthorized(
+          "No API keys are set, so every request is refused."
+              + (problems.isEmpty()
+                  ? " Set FRESHET_READ_KEYS, FRESHET_REPORT_KEYS and FRESHET_ADMIN_KEYS."
+                  : ""));
+    }
+  }
+
+  /**
+   * A caller whose own key did not resolve cannot read {@code /health}, so the cause is here too.
+   */
+  private HttpProblem unauthorized(String detail) {
+    return new HttpProblem(401, (detail + " " + String.join(" ", problems)).strip());
+  }
+
+  void require(Role needed, Request request) {
+    requireSome();
+    if (isEmpty()) {
+      return;
+    }
+    // Digests have one length, and every key is tried, so the time taken tells nothing.
+    byte[] given = Hashes.sha256(request.headers().getOrDefault("x-api-key", "").strip());
+    Role held = null;
+    for (Map.Entry<Role, List<String>> role : keys.entrySet()) {
+      for (String key : role.getValue()) {
+        held = MessageDigest.isEqual(given, Hashes.sha256(key)) ? role.getKey() : held;
+      }
+    }
+    if (held == null) {
+      throw unauthorized(
+          "The x-api-key header is missing or wrong. Send a key from " + needed.variable() + ".");
+    }
+    if (held.compareTo(needed) < 0) {
+      throw new HttpProblem(
+          403,
+          "This is a "
+              + Words.wire(held)
+              + " key, and the request needs the "
+              + Words.wire(needed)
+              + " key, from "
+              + needed.variable()
+              + ".");
+    }
+  }
+}

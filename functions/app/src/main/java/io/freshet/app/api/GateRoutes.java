@@ -1,0 +1,144 @@
+package io.freshet.app.api;
+
+import io.freshet.app.api.body.GateBodies;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.staleness.Assessment;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The routes about gates. */
+final class GateRoutes {
+  private static final String POLL_SECONDS = "20";
+  private static final int USUAL_DAYS = 30;
+  private static final int MOST_DAYS = 400;
+
+  private enum Until {
+    READY,
+    CONFIRMED
+  }
+
+  private GateRoutes() {}
+
+  static Response all(Request request, Freshet freshet) {
+    Optional<LocalDate> date = date(request);
+    Assessment assessment = freshet.assessment();
+    List<GateConfig> gates =
+        assessment.config().gates().stream()
+            .sorted(Comparator.comparing(GateConfig::name))
+            .toList();
+    return Page.of(request, gates, GateConfig::name)
+        .respond(
+            page ->
+                GateBodies.gates(
+                    Parallel.map(page, gate -> status(gate, date, assessment, freshet)),
+                    assessment.asOf()));
+  }
+
+  /** With {@code until}: 202 while waiting, 200 once reached, and 409 if it never will be. */
+  static Response one(Request request, Freshet freshet) {
+    boolean signed = WaitLinks.isSigned(request);
+    if (signed) {
+      WaitLinks.verify(request, freshet);
+    }
+    Until until = request.choice("until", Until.class).orElse(null);
+    GateStatus status =
+        status(gate(request, freshet), date(request), freshet.assessment(), freshet);
+    if (until == Until.CONFIRMED && status.gate().views().isEmpty()) {
+      throw new FreshetException(
+          "The gate "
+              + status.gate().name()
+              + " has no views, so it is never confirmed. Use until=ready, or list its views.");
+    }
+    Fields body = signed ? GateBodies.state(status) : GateBodies.gate(status);
+    GateStatus.State state = status.state();
+    if (until == null
+        || state == GateStatus.State.CONFIRMED
+        || (state == GateStatus.State.READY && until == Until.READY)) {
+      return Response.json(200, body);
+    }
+    if (state == GateStatus.State.MISSED || state == GateStatus.State.CLOSED) {
+      return Response.problem(
+          409,
+          "The gate is "
+              + Words.wire(state)
+              + " for "
+              + status.date()
+              + "."
+              + (signed ? "" : " " + status.reason()),
+          body);
+    }
+    return Response.json(202, body)
+        .with("Location", WaitLinks.to(request, status, Words.wire(until), freshet))
+        .with("Retry-After", POLL_SECONDS);
+  }
+
+  /** When the gate opened on each of its past business days, oldest first. */
+  static Response days(Request request, Freshet freshet) {
+    GateConfig gate = gate(request, freshet);
+    Assessment assessment = freshet.assessment();
+    LocalDate today = gate.today(assessment.asOf());
+    LocalDate to =
+        request
+            .param("to")
+            .map(text -> Times.parseDate("to", text))
+            .filter(today::isAfter)
+            .orElse(today);
+    LocalDate from =
+        request
+            .param("from")
+            .map(text -> Times.parseDate("from", text))
+            .orElse(to.minusDays(USUAL_DAYS - 1));
+    if (from.isAfter(to) || from.plusDays(MOST_DAYS).isBefore(to)) {
+      throw new FreshetException(
+          "from must be at or before to, and at most " + MOST_DAYS + " days before.");
+    }
+    return Response.json(
+        200, GateBodies.days(gate, freshet.gates().outcomes(gate, from, to, assessment)));
+  }
+
+  static Response control(Request request, Freshet freshet) {
+    GateRecord.Control control =
+        Words.constant("The action", Route.segments(request).get(2), GateRecord.Control.class);
+    GateConfig gate = gate(request, freshet);
+    Body body = Body.of(request).withKeys("date", "reason");
+    LocalDate date =
+        body.optionalText("date")
+            .map(text -> Times.parseDate("date", text))
+            .or(() -> date(request))
+            .orElse(gate.today(freshet.now()));
+    Optional<String> problem = freshet.control(control, gate, date, body.text("reason"));
+    Fields answer = GateBodies.gate(freshet.gates().status(gate, date, freshet.assessment()));
+    problem.ifPresent(answer.node().withArrayProperty("warnings")::add);
+    return Response.json(200, answer);
+  }
+
+  private static Optional<LocalDate> date(Request request) {
+    return request.param("date").map(text -> Times.parseDate("date", text));
+  }
+
+  private static GateStatus status(
+      GateConfig gate, Optional<LocalDate> date, Assessment assessment, Freshet freshet) {
+    return freshet.gates().status(gate, date.orElse(gate.today(assessment.asOf())), assessment);
+  }
+
+  private static GateConfig gate(Request request, Freshet freshet) {
+    return named(Route.segments(request).get(1), freshet);
+  }
+
+  static GateConfig named(String name, Freshet freshet) {
+    return freshet
+        .config()
+        .gate(name)
+        .orElseThrow(() -> new HttpProblem(404, freshet.config().noSuchGate(name)));
+  }
+}

@@ -1,0 +1,167 @@
+package io.freshet.app.api.body;
+
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.model.gate.Marker;
+import io.freshet.core.model.gate.Signal;
+import io.freshet.core.model.gate.SourceState;
+import io.freshet.core.rules.gate.GateDecision;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.gate.SourceDay;
+import io.freshet.core.service.gate.GateQueries;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Bodies about gates. */
+public final class GateBodies {
+  private GateBodies() {}
+
+  public static Fields gates(List<GateStatus> gates, Instant asOf) {
+    return new Fields().time("asOf", asOf).objects("gates", gates, GateBodies::gate);
+  }
+
+  public static Fields gate(GateStatus status) {
+    GateDecision decision = status.decision();
+    Marker marker = status.marker().orElse(null);
+    GateDay day = marker == null ? null : status.day();
+    Fields fields =
+        state(status)
+            .texts("missing", status.missing())
+            .text("reason", status.reason())
+            .time("windowStart", decision.window().start())
+            .time("windowEnd", decision.window().end())
+            .time(
+                "deadline",
+                status.gate().calendar().isOpen(status.date())
+                    ? status.gate().deadlineOn(status.date())
+                    : null)
+            .time("opensAt", status.state() == GateStatus.State.WAITING ? decision.opensAt() : null)
+            .flag("shadow", status.gate().shadow())
+            .flag("forced", marker != null && marker.forcedBecause() != null)
+            .text("owner", status.gate().owner())
+            .texts("views", status.resolved().views())
+            .texts("viewsBehind", status.viewsBehind());
+    if (day == null) {
+      fields
+          .objects("sources", decision.sources(), source -> source(decision, source))
+          .objects("signals", List.<Signal>of(), GateBodies::signal)
+          .objects("lateArrivals", List.<Marker.Source>of(), Marker.Source::fields);
+    } else {
+      fields
+          .text("marker", day.isShadow() ? null : place(day.signals().get(0)))
+          .time("confirmedAt", status.confirmation().confirmedAt())
+          .objects("sources", day.signalledSources(), Marker.Source::fields)
+          .objects(
+              "signals",
+              day.signals().stream().filter(Signal::isPublished).toList(),
+              GateBodies::signal)
+          .objects("lateArrivals", day.lateArrivals(), Marker.Source::fields);
+    }
+    Optional.ofNullable(status.refresh())
+        .ifPresent(
+            order ->
+                fields.object(
+                    "refresh",
+                    new Fields()
+                        .word("state", order.state())
+                        .number("attempt", order.attempt())
+                        .text("runId", order.runId())
+                        .text("reason", order.note())));
+    List<GateRecord.Action> actions =
+        status.record().actions().stream()
+            .filter(
+                action ->
+                    action.date().equals(status.date())
+                        || status
+                            .record()
+                            .holdAt(decision.window().start())
+                            .filter(action::equals)
+                            .isPresent())
+            .toList();
+    return fields
+        .objects(
+            "history",
+            actions,
+            action ->
+                new Fields()
+                    .word("action", action.control())
+                    .text("reason", action.reason())
+                    .time("time", action.at()))
+        .texts(
+            "warnings",
+            Stream.of(
+                    status.configProblems().stream(),
+                    status.warnings().stream(),
+                    status.publishProblem().stream())
+                .flatMap(texts -> texts)
+                .toList());
+  }
+
+  public static Fields days(GateConfig gate, List<GateQueries.Outcome> days) {
+    return new Fields()
+        .text("name", gate.name())
+        .text("timeZone", gate.calendar().zoneName())
+        .objects(
+            "days",
+            days,
+            day ->
+                new Fields()
+                    .text("date", day.window().date().toString())
+                    .word("state", day.state())
+                    .flag("late", day.late())
+                    .time("readyAt", day.readyAt())
+                    .time("windowStart", day.window().start())
+                    .time("windowEnd", day.window().end())
+                    .time("deadline", day.deadline()))
+        .number("daysCounted", days.stream().filter(GateQueries.Outcome::counts).count())
+        .number(
+            "daysOnTime",
+            days.stream().filter(day -> day.readyAt() != null && !day.late()).count());
+  }
+
+  /** The state alone, which names no asset. */
+  public static Fields state(GateStatus status) {
+    return new Fields()
+        .text("name", status.gate().name())
+        .text("date", status.date().toString())
+        .word("state", status.state())
+        .flag("late", status.isLate())
+        .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));
+  }
+
+  private static Fields source(GateDecision decision, SourceDay source) {
+    SourceState state = decision.stateOf(source);
+    Fields fields = new Fields().text("id", source.id()).word("state", state);
+    switch (state) {
+      case UPDATED ->
+          decision
+              .newestLoad(source)
+              .ifPresent(
+                  load ->
+                      fields
+                          .text("tableId", source.tableId())
+                          .number("version", load.version())
+                          .time("time", load.time()));
+      case REPORTED_EMPTY -> fields.time("time", source.landedAt());
+      case WAIVED, AWAITED, UNKNOWN ->
+          fields.text("reason", source.awaited()).time("optionalFrom", decision.waivedAt(source));
+    }
+    return fields;
+  }
+
+  private static Fields signal(Signal signal) {
+    return new Fields()
+        .number("attempt", signal.attempt())
+        .text("marker", place(signal))
+        .time("writtenAt", signal.writtenAt())
+        .text("reason", signal.reason());
+  }
+
+  private static String place(Signal signal) {
+    return signal.lake() + ":" + signal.path();
+  }
+}

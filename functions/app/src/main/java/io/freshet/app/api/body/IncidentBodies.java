@@ -1,0 +1,34 @@
+package io.freshet.app.api.body;
+
+import io.freshet.core.model.alert.Incident;
+import io.freshet.core.model.alert.Problem;
+import io.freshet.core.model.common.Fields;
+import java.util.List;
+
+/** Bodies about incidents. */
+public final class IncidentBodies {
+  private IncidentBodies() {}
+
+  public static Fields incidents(List<Incident> incidents) {
+    return new Fields().objects("incidents", incidents, IncidentBodies::incident);
+  }
+
+  public static Fields incident(Incident incident) {
+    Problem problem = incident.problem();
+    return new Fields()
+        .text("id", incident.id())
+        .word("state", incident.state())
+        .word("kind", problem.kind())
+        .text("rootCause", problem.rootCause())
+        .text("title", problem.title())
+        .text("reason", problem.reason())
+        .text("owner", problem.owner())
+        .texts("views", problem.views())
+        .number("viewCount", problem.viewCount())
+        .texts("gates", problem.gates())
+        .time("openedAt", incident.openedAt())
+        .time("acknowledgedAt", incident.acknowledgedAt())
+        .text("note", incident.note())
+        .time("resolvedAt", incident.resolvedAt());
+  }
+}

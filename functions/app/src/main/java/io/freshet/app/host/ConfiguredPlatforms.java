@@ -1,0 +1,63 @@
+package io.freshet.app.host;
+
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.databricks.Databricks;
+import io.freshet.connector.eventhouse.Eventhouse;
+import io.freshet.connector.fabric.FabricApi;
+import io.freshet.connector.fabric.FabricJobs;
+import io.freshet.connector.fabric.FabricLake;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.port.Platform;
+import io.freshet.core.port.Platforms;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Opens each configured platform when it is first asked, and keeps it for what it remembers. */
+public final class ConfiguredPlatforms implements Platforms {
+  private final Config config;
+  private final SignIn signIn;
+  private final InstantSource clock;
+  private final Map<String, Platform> opened = new ConcurrentHashMap<>();
+  private @Nullable FabricApi fabric;
+
+  public ConfiguredPlatforms(Config config, SignIn signIn, InstantSource clock) {
+    this.config = config;
+    this.signIn = signIn;
+    this.clock = clock;
+  }
+
+  @Override
+  public Platform open(DataSystem system) {
+    return opened.computeIfAbsent(
+        system.name(),
+        name ->
+            system instanceof LakeConfig lake
+                ? new FabricLake(fabric(), lake, config)
+                : platform((PlatformConfig) system));
+  }
+
+  private Platform platform(PlatformConfig platform) {
+    return switch (platform.type()) {
+      case EVENTHOUSE -> new Eventhouse(platform, signIn, clock);
+      case DATABRICKS -> new Databricks(platform, config, signIn, clock);
+      case FABRIC_JOBS -> jobs();
+    };
+  }
+
+  @Override
+  public FabricJobs jobs() {
+    return new FabricJobs(fabric(), config);
+  }
+
+  private synchronized FabricApi fabric() {
+    if (fabric == null) {
+      fabric = new FabricApi(config.fabric(), signIn, clock);
+    }
+    return fabric;
+  }
+}

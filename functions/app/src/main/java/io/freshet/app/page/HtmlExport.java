@@ -1,0 +1,52 @@
+package io.freshet.app.page;
+
+import io.freshet.app.api.body.AssetBodies;
+import io.freshet.app.api.diagram.Graph;
+import io.freshet.app.api.diagram.TextTree;
+import io.freshet.core.model.common.Hashes;
+import java.util.Base64;
+import java.util.Locale;
+
+/** The diagram as one file that asks nothing of the network. */
+public final class HtmlExport {
+  private HtmlExport() {}
+
+  public static String of(Graph graph) {
+    String style = PageFiles.style();
+    String script = PageFiles.library() + Bundle.of("exported.js", PageFiles::source);
+    // With no "<" in it, no name can end the element that holds the data.
+    String data = AssetBodies.lineage(graph, graph.nodes()).toString().replace("<", "\\u003c");
+    // A mail client's preview runs no script, and shows the tree instead.
+    String tree = TextTree.of(graph).replace("&", "&amp;").replace("<", "&lt;");
+    return String.format(
+        Locale.ROOT,
+        """
+        <!doctype html>
+        <html lang="en" class="exported">
+        <head>
+        <meta charset="utf-8">
+        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src %s; \
+        script-src %s; base-uri 'none'; form-action 'none'">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
+        <title>Freshet lineage</title>
+        <style>%s</style>
+        </head>
+        <body>
+        <noscript><pre>%s</pre></noscript>
+        <script type="application/json" id="lineage">%s</script>
+        <script>%s</script>
+        </body>
+        </html>
+        """,
+        allowed(style),
+        allowed(script),
+        style,
+        tree,
+        data,
+        script);
+  }
+
+  private static String allowed(String inline) {
+    return "'sha256-" + Base64.getEncoder().encodeToString(Hashes.sha256(inline)) + "'";
+  }
+}

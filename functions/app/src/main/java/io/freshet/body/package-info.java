@@ -1,5 +1,0 @@
-/** The JSON that the API and the command line print. Every name here is public contract. */
-@NullMarked
-package io.freshet.body;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The lineage as Mermaid, DOT and indented text. Names stay text in each. */
-@NullMarked
-package io.freshet.diagram;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The web page: its files, and the diagram as one self-contained file. */
-@NullMarked
-package io.freshet.page;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,204 @@
+package io.freshet.cli.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.rules.lineage.LineageBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes Delta logs for three tables and three views, as Spark would. It writes no data files. */
+public final class SampleLake {
+  /** The tables and then the views, in an order in which they can be refreshed. */
+  public static final List<String> NAMES =
+      List.of("table1", "table2", "table3", "mlva", "mlvb", "mlvc");
+
+  private static final Map<String, List<String>> SOURCES =
+      Map.of(
+          "mlva",
+          List.of("table1"),
+          "mlvb",
+          List.of("table1", "table2"),
+          "mlvc",
+          List.of("mlva", "mlvb", "table3"));
+  private static final String SCHEMA =
+      "{\"type\":\"struct\",\"fields\":[{\"name\":\"id\",\"type\":\"long\",\"nullable\":true,\"metadata\":{}}]}";
+  private static final long ROWS = 1_000;
+
+  private final Path lakehouse;
+  private final Map<String, Long> versions = new HashMap<>();
+  private final Map<String, Map<String, Long>> rowsByFile = new HashMap<>();
+
+  private final Map<String, String> lastInserted = new HashMap<>();
+
+  public SampleLake(Path lakehouse) {
+    this.lakehouse = lakehouse;
+  }
+
+  /** Each method returns the path of its commit in the lakehouse. */
+  public String create(String table, Instant time, String... features) {
+    Fields properties = new Fields();
+    Stream.of(features).forEach(feature -> properties.text(feature, "true"));
+    if (SOURCES.containsKey(table)) {
+      Fields entities =
+          new Fields()
+              .objects(
+                  "all",
+                  SOURCES.get(table),
+                  source ->
+                      new Fields()
+                          .text("artifactName", "Sales")
+                          .text("schemaName", "dbo")
+                          .text("tableName", source));
+      properties.text(LineageBuilder.PROPERTY, entities.node().path("all").toString());
+    }
+    Fields metadata =
+        new Fields()
+            .text("id", UUID.randomUUID().toString())
+            .object(
+                "format", new Fields().text("provider", "parquet").object("options", new Fields()))
+            .text("schemaString", SCHEMA)
+            .texts("partitionColumns", List.of())
+            .object("configuration", properties)
+            .number("createdTime", time.toEpochMilli());
+    return commit(
+        table,
+        time,
+        "CREATE TABLE AS SELECT",
+        List.of(
+            new Fields().object("metaData", metadata),
+            new Fields()
+                .object(
+                    "protocol",
+                    new Fields().number("minReaderVersion", 1).number("minWriterVersion", 2)),
+            add(table, time, ROWS, true)));
+  }
+
+  public void drop(String table) {
+    try (Stream<Path> paths = Files.walk(lakehouse.resolve("Tables/dbo").resolve(table))) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+    versions.remove(table);
+    rowsByFile.remove(table);
+  }
+
+  private FreshetException unwritable(IOException cause) {
+    return new FreshetException(
+        "Cannot write the sample lakehouse in " + lakehouse + ". Choose another --dir.", cause);
+  }
+
+  public String insert(String table, Instant time) {
+    Fields added = add(table, time, ROWS, true);
+    lastInserted.put(table, added.node().at("/add/path").asText());
+    return commit(table, time, "WRITE", List.of(added));
+  }
+
+  public String optimize(String table, Instant time) {
+    return commit(table, time, "OPTIMIZE", rewrite(table, time, false));
+  }
+
+  public String refresh(String view, Instant time) {
+    return commit(view, time, "WRITE", rewrite(view, time, true));
+  }
+
+  private Map<String, Long> files(String table) {
+    return rowsByFile.computeIfAbsent(table, name -> new TreeMap<>());
+  }
+
+  private List<Fields> rewrite(String table, Instant time, boolean dataChange) {
+    List<Fields> actions = new ArrayList<>();
+    files(table).keySet().forEach(path -> actions.add(removal(path, time, dataChange)));
+    long rows = files(table).values().stream().mapToLong(Long::longValue).sum();
+    files(table).clear();
+    actions.add(add(table, time, rows, dataChange));
+    return actions;
+  }
+
+  private Fields add(String table, Instant time, long rows, boolean dataChange) {
+    String path = "part-00000-" + UUID.randomUUID() + ".snappy.parquet";
+    files(table).put(path, rows);
+    return new Fields()
+        .object(
+            "add",
+            new Fields()
+                .text("path", path)
+                .object("partitionValues", new Fields())
+                .number("size", rows * 8)
+                .number("modificationTime", time.toEpochMilli())
+                .flag("dataChange", dataChange)
+                .text("stats", new Fields().number("numRecords", rows).toString()));
+  }
+
+  private String commit(String table, Instant time, String operation, List<Fields> actions) {
+    return commit(table, time, operation, new Fields(), actions);
+  }
+
+  private String commit(
+      String table, Instant time, String operation, Fields parameters, List<Fields> actions) {
+    Fields info =
+        new Fields()
+            .object(
+                "commitInfo",
+                new Fields()
+                    .number("timestamp", time.toEpochMilli())
+                    .text("operation", operation)
+                    .object("operationParameters", parameters)
+                    .text("engineInfo", "freshet demo"));
+    String path =
+        String.format(
+            Locale.ROOT,
+            "Tables/dbo/%s/_delta_log/%020d.json",
+            table,
+            versions.merge(table, 1L, Long::sum) - 1);
+    try {
+      Files.createDirectories(lakehouse.resolve(path).getParent());
+      Files.writeString(
+          lakehouse.resolve(path),
+          Stream.concat(Stream.of(info), actions.stream())
+              .map(action -> action + "\n")
+              .collect(Collectors.joining()));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+    return path;
+  }
+
+  /** Rolls back the table's last insert, as {@code RESTORE TABLE} does. */
+  public String rollBack(String table, Instant time) {
+    String file = requireNonNull(lastInserted.remove(table));
+    files(table).remove(file);
+    return commit(
+        table,
+        time,
+        "RESTORE",
+        new Fields().number("version", requireNonNull(versions.get(table)) - 2),
+        List.of(removal(file, time, true)));
+  }
+
+  private static Fields removal(String path, Instant time, boolean dataChange) {
+    return new Fields()
+        .object(
+            "remove",
+            new Fields()
+                .text("path", path)
+                .number("deletionTimestamp", time.toEpochMilli())
+                .flag("dataChange", dataChange));
+  }
+}

@@ -1,0 +1,185 @@
+package io.freshet.cli.local;
+
+import io.freshet.app.api.Api;
+import io.freshet.app.host.ConfiguredLakes;
+import io.freshet.app.host.ConfiguredPlatforms;
+import io.freshet.app.host.Examination;
+import io.freshet.app.host.Messages;
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.core.Freshet;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.TrackCommits;
+import io.freshet.core.service.doctor.Finding;
+import io.freshet.core.service.tracking.LakeScanner;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs the use cases with queues, a timer and a folder watcher of its own. */
+public final class LocalHost implements Api.Source, AutoCloseable {
+  private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
+  private static final Duration WATCH_PAUSE = Duration.ofMillis(500);
+
+  private final Freshet freshet;
+  private final OpenLakes lakes;
+  private final Ports ports;
+  private final SignIn signIn;
+  private final Consumer<String> log;
+  private final InProcessQueue events;
+  private final InProcessQueue gates;
+  private final InProcessQueue deliveries;
+  private final ScheduledExecutorService timer =
+      new ScheduledThreadPoolExecutor(2, new ThreadPoolExecutor.DiscardPolicy());
+  private List<String> lastProblems = List.of();
+
+  public LocalHost(
+      Config config, StateStore state, SignIn signIn, InstantSource clock, Consumer<String> log) {
+    this.log = log;
+    lakes = new ConfiguredLakes(config, signIn);
+    // A thread more for each platform, so that one that hangs holds up no event.
+    events =
+        new InProcessQueue(
+            4 + config.systems().size(),
+            message -> Messages.events(message, freshet(), TrackCommits.OnFailure.THROW, log),
+            this::report,
+            RETRY_PAUSE);
+    gates =
+        new InProcessQueue(
+            2, message -> Messages.gate(message, freshet(), log), this::report, RETRY_PAUSE);
+    // A thread for each receiver, so that one that hangs holds up no other.
+    deliveries =
+        new InProcessQueue(
+            config.receivers().size() + 2,
+            message -> Messages.delivery(message, freshet(), log),
+            this::report,
+            RETRY_PAUSE);
+    this.signIn = signIn;
+    ports =
+        new Ports(
+            lakes,
+            new ConfiguredPlatforms(config, signIn, clock),
+            new DeltaLogReader(),
+            state,
+            events,
+            gates,
+            deliveries,
+            new HttpSender(),
+            clock);
+    freshet = new Freshet(config, ports);
+  }
+
+  @Override
+  public List<Finding> examine() {
+    return Examination.of(freshet.config(), ports, signIn, LakeScanner.Progress.NONE);
+  }
+
+  @Override
+  public Freshet freshet() {
+    return freshet;
+  }
+
+  /** Runs the first pass, and then one after each interval. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+  public void startPasses(Duration interval, LakeScanner.Progress progress) {
+    pass(new LakeScanner.Options(interval, true, progress));
+    LakeScanner.Options later = new LakeScanner.Options(interval, false, LakeScanner.Progress.NONE);
+    timer.scheduleWithFixedDelay(
+        () -> reporting(() -> pass(later)),
+        interval.toMillis(),
+        interval.toMillis(),
+        TimeUnit.MILLISECONDS);
+  }
+
+  private synchronized void pass(LakeScanner.Options options) {
+    List<String> problems = new ArrayList<>(freshet.pass(options));
+    Assessment assessment = freshet.assessment();
+    problems.addAll(assessment.warnings());
+    freshet.gates().today(assessment).forEach(gate -> problems.addAll(gate.configProblems()));
+    problems.stream().filter(problem -> !lastProblems.contains(problem)).forEach(log);
+    lastProblems = problems;
+  }
+
+  /**
+   * Takes a first look at the lakes that are folders. Call it before the first pass, so that no
+   * commit falls between the two, and run what it returns after.
+   */
+  public Runnable prepareWatching() {
+    List<FolderWatcher> watchers =
+        freshet.config().lakes().stream()
+            .filter(lake -> lake.address().kind() == LakeAddress.Kind.FOLDER)
+            .map(lake -> new FolderWatcher(lake, lakes.files(lake.name())))
+            .toList();
+    watchers.forEach(FolderWatcher::look);
+    return () -> watch(watchers);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
+  private void watch(List<FolderWatcher> watchers) {
+    long start = System.nanoTime();
+    reporting(
+        () ->
+            watchers.forEach(
+                watcher ->
+                    watcher.look().forEach(hint -> events.send(hint.message(), Duration.ZERO))));
+    // A large lake is looked at less often, so that watching takes a tenth of the time at most.
+    timer.schedule(
+        () -> watch(watchers),
+        Math.max(WATCH_PAUSE.toNanos(), 9 * (System.nanoTime() - start)),
+        TimeUnit.NANOSECONDS);
+  }
+
+  private void reporting(Runnable work) {
+    try {
+      work.run();
+    } catch (RuntimeException e) {
+      report(e);
+    }
+  }
+
+  /** Logs a failure in one line, unless it comes of shutting down. */
+  public void report(RuntimeException error) {
+    if (!timer.isShutdown()) {
+      log.accept(describe(error));
+    }
+  }
+
+  /** An expected failure's message, or enough of a bug to report it. */
+  public static String describe(Throwable error) {
+    if (error instanceof FreshetException expected) {
+      return expected.getMessage();
+    }
+    String where =
+        Stream.of(error.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("io.freshet"))
+            .findFirst()
+            .map(frame -> " in " + frame.getFileName() + ":" + frame.getLineNumber())
+            .orElse("");
+    return "Freshet failed unexpectedly ("
+        + error.getClass().getSimpleName()
+        + where
+        + "). Please report this as a bug.";
+  }
+
+  @Override
+  public void close() {
+    timer.shutdownNow();
+    events.close();
+    gates.close();
+    deliveries.close();
+  }
+}

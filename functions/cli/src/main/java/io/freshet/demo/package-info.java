@@ -1,5 +1,0 @@
-/** The sample lakehouse that {@code freshet demo} writes. */
-@NullMarked
-package io.freshet.demo;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The local host: all the functions in one process. */
-@NullMarked
-package io.freshet.local;
-
-import org.jspecify.annotations.NullMarked;

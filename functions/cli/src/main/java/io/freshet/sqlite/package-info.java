@@ -1,5 +1,0 @@
-/** The local host's state, in one SQLite file. */
-@NullMarked
-package io.freshet.sqlite;
-
-import org.jspecify.annotations.NullMarked;

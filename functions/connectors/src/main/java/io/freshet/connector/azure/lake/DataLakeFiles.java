@@ -1,0 +1,181 @@
+package io.freshet.connector.azure.lake;
+
+import com.azure.core.exception.HttpResponseException;
+import com.azure.storage.file.datalake.DataLakeFileSystemClient;
+import com.azure.storage.file.datalake.models.DataLakeRequestConditions;
+import com.azure.storage.file.datalake.models.ListPathsOptions;
+import com.azure.storage.file.datalake.models.PathItem;
+import com.azure.storage.file.datalake.options.DataLakePathCreateOptions;
+import io.freshet.connector.azure.account.Answer;
+import io.freshet.connector.azure.account.Failures;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+/** A lake on ADLS Gen2 or OneLake, where folders are real and a rename is one step. */
+final class DataLakeFiles implements LakeFiles {
+  private final DataLakeFileSystemClient fileSystem;
+  private final Blobs blobs;
+  private final LakePaths paths;
+  private final Failures failures;
+
+  DataLakeFiles(
+      DataLakeFileSystemClient fileSystem, Blobs blobs, LakePaths paths, Failures failures) {
+    this.fileSystem = fileSystem;
+    this.blobs = blobs;
+    this.paths = paths;
+    this.failures = failures;
+  }
+
+  @Override
+  public Optional<FileInfo> stat(String path) {
+    return blobs.stat(path);
+  }
+
+  @Override
+  public Optional<Content> open(String path, long offset) {
+    return blobs.open(path, offset);
+  }
+
+  @Override
+  public boolean isFolder(String path) {
+    if (path.isEmpty()) {
+      // The root may be a container, which has no folder's properties. A missing one fails here.
+      failures.reading(
+          listing(path), () -> children(path, new ListPathsOptions().setMaxResults(1), 1));
+      return true;
+    }
+    if (blobs.isDirectory(path)) {
+      return true;
+    }
+    // A dfs address also reaches flat accounts, whose folders show only in a listing.
+    return !paths.isOneLake()
+        && failures.reading(
+            listing(path),
+            () -> !children(path, new ListPathsOptions().setMaxResults(1), 1).isEmpty());
+  }
+
+  @Override
+  public List<Entry> list(String folder, String from) {
+    List<Entry> entries =
+        failures.reading(
+            listing(folder),
+            () ->
+                LakePaths.listingStart(from)
+                    .flatMap(start -> childrenFrom(folder, start))
+                    .orElseGet(() -> children(folder, new ListPathsOptions(), Integer.MAX_VALUE)));
+    return entries.stream()
+        .filter(entry -> entry.name().compareTo(from) >= 0)
+        .sorted(Comparator.comparing(Entry::name))
+        .toList();
+  }
+
+  /** Empty if the service cannot be trusted to have listed from a name. */
+  private Optional<List<Entry>> childrenFrom(String folder, String start) {
+    try {
+      List<Entry> entries =
+          children(folder, new ListPathsOptions().setStartFrom(start), Integer.MAX_VALUE);
+      // OneLake has been seen to answer such a listing with nothing, although there were files.
+      return entries.isEmpty() && paths.isOneLake() ? Optional.empty() : Optional.of(entries);
+    } catch (HttpResponseException e) {
+      if (Answer.of(e).filter(answer -> answer.status() == 400).isEmpty()) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private List<Entry> children(String folder, ListPathsOptions options, int limit) {
+    String full = paths.full(folder);
+    List<Entry> entries = new ArrayList<>();
+    try {
+      Iterator<PathItem> items =
+          fileSystem.listPaths(options.setPath(full.isEmpty() ? null : full), null).iterator();
+      while (entries.size() < limit && items.hasNext()) {
+        PathItem item = items.next();
+        String name = item.getName();
+        // Listing a file gives that file.
+        if (!name.equalsIgnoreCase(full)) {
+          entries.add(new Entry(name.substring(name.lastIndexOf('/') + 1), item.isDirectory()));
+        }
+      }
+      return entries;
+    } catch (HttpResponseException e) {
+      if (!Answer.is(e, Blobs.ABSENT)) {
+        throw e;
+      }
+      if (folder.isEmpty()) {
+        throw StorageException.unavailable(
+            "There is no folder " + paths.url("") + ". Check the address and its letter case.",
+            null);
+      }
+      return List.of();
+    }
+  }
+
+  @Override
+  public boolean createIfAbsent(String path, byte[] content) {
+    return blobs.createIfAbsent(path, content);
+  }
+
+  @Override
+  public Renamed renameIfAbsent(String from, String to) {
+    String source = paths.writable(from);
+    String target = paths.writable(to);
+    makeFolder(to.substring(0, Math.max(to.lastIndexOf('/'), 0)));
+    return failures.writing(
+        "rename a file to " + paths.url(to),
+        context -> {
+          try {
+            fileSystem
+                .getFileClient(source)
+                .renameWithResponse(null, target, null, ifAbsent(), null, context);
+            return Renamed.DONE;
+          } catch (HttpResponseException e) {
+            // Any other 404 may be about the target's folder, and proves nothing about the source.
+            if (Answer.is(e, "SourcePathNotFound")) {
+              return Renamed.SOURCE_GONE;
+            }
+            if (Answer.is(e, Blobs.TAKEN)) {
+              return Renamed.TARGET_EXISTS;
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** Unlike an upload, a rename makes no folders. */
+  private void makeFolder(String folder) {
+    String full = paths.full(folder);
+    if (full.isEmpty() || paths.isManaged(folder) || blobs.isDirectory(folder)) {
+      return;
+    }
+    DataLakePathCreateOptions options =
+        new DataLakePathCreateOptions().setRequestConditions(ifAbsent());
+    failures.writing(
+        "make the folder " + paths.url(folder),
+        context ->
+            Answer.unless(
+                () ->
+                    fileSystem.getDirectoryClient(full).createWithResponse(options, null, context),
+                Blobs.TAKEN));
+  }
+
+  @Override
+  public void delete(String path) {
+    blobs.delete(path);
+  }
+
+  private static DataLakeRequestConditions ifAbsent() {
+    return new DataLakeRequestConditions().setIfNoneMatch("*");
+  }
+
+  private String listing(String folder) {
+    return "list " + paths.url(folder);
+  }
+}

@@ -1,0 +1,94 @@
+package io.freshet.connector.azure.state;
+
+import com.azure.data.tables.models.TableEntity;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StateStore.Row;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How a row is laid out as an entity. Its value is in {@code Value}, continued in {@code Value1},
+ * {@code Value2} and so on. A key that had to be shortened is kept whole in {@code Key}, likewise.
+ */
+final class Entities {
+  private static final String VALUE = "Value";
+  private static final String KEY = "Key";
+  private static final String TAG = "odata.etag";
+
+  /** A property holds 64 KiB of UTF-16. */
+  private static final int PIECE_LENGTH = 32_000;
+
+  private static final String NO_SUCH_TAG = "W/\"datetime'2000-01-01T00%3A00%3A00.0000000Z'\"";
+
+  private Entities() {}
+
+  /** An entity that only names a row. */
+  static TableEntity at(String partition, String key) {
+    return new TableEntity(Keys.encode(partition), Keys.encode(key));
+  }
+
+  static TableEntity of(String partition, String key, String value) {
+    if (value.length() > StateStore.MAX_VALUE_LENGTH) {
+      throw StorageException.refused(
+          "Cannot store a row in '"
+              + partition
+              + "': it has "
+              + value.length()
+              + " characters, and the limit is "
+              + StateStore.MAX_VALUE_LENGTH
+              + ".",
+          null);
+    }
+    TableEntity entity = at(partition, key);
+    split(entity, VALUE, value);
+    if (Keys.isShortened(entity.getRowKey())) {
+      split(entity, KEY, key);
+    }
+    return entity;
+  }
+
+  /** Sets the tag that a write requires. One that the service never gave must match nothing. */
+  static TableEntity expecting(TableEntity entity, String tag) {
+    return entity.addProperty(TAG, tag.startsWith("W/\"") ? tag : NO_SUCH_TAG);
+  }
+
+  /** From an entity's text properties. Empty if it lacks what every entity has. */
+  static Optional<Row> toRow(Map<String, String> entity) {
+    String rowKey = entity.get("RowKey");
+    String tag = entity.get(TAG);
+    if (rowKey == null || tag == null) {
+      return Optional.empty();
+    }
+    String key = Keys.isShortened(rowKey) ? join(entity, KEY) : Keys.decode(rowKey);
+    return Optional.of(new Row(key, join(entity, VALUE), tag));
+  }
+
+  private static void split(TableEntity entity, String name, String text) {
+    int start = 0;
+    int piece = 0;
+    do {
+      int end = Math.min(start + PIECE_LENGTH, text.length());
+      // Half of a surrogate pair would not survive the trip as UTF-8.
+      if (end < text.length() && Character.isHighSurrogate(text.charAt(end - 1))) {
+        end--;
+      }
+      entity.addProperty(pieceName(name, piece++), text.substring(start, end));
+      start = end;
+    } while (start < text.length());
+  }
+
+  private static String join(Map<String, String> entity, String name) {
+    List<String> pieces = new ArrayList<>();
+    while (entity.containsKey(pieceName(name, pieces.size()))) {
+      pieces.add(entity.get(pieceName(name, pieces.size())));
+    }
+    return String.join("", pieces);
+  }
+
+  private static String pieceName(String name, int piece) {
+    return piece == 0 ? name : name + piece;
+  }
+}

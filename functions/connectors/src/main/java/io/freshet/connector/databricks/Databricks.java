@@ -1,0 +1,233 @@
+package io.freshet.connector.databricks;
+
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.Recent;
+import io.freshet.connector.rest.RestClient;
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.asset.AssetKind;
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.facts.Description;
+import io.freshet.core.model.facts.Health;
+import io.freshet.core.model.facts.LakeLinks;
+import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.port.ObservedAsset;
+import io.freshet.core.port.Platform;
+import io.freshet.core.port.PlatformInventory;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The assets in some catalogs or schemas of one workspace. */
+public final class Databricks implements Platform {
+  private static final String SEE =
+      "Check its name, and grant Freshet's identity USE CATALOG, USE SCHEMA and SELECT on ";
+
+  private final PlatformConfig platform;
+  private final Config config;
+  private final DatabricksApi api;
+  private final TableLogs logs;
+  private final Pipelines pipelines;
+  private final Schedules schedules;
+  private final Dependencies dependencies;
+  private final Recent<List<String>, CatalogTable> views;
+
+  public Databricks(PlatformConfig platform, Config config, SignIn signIn, InstantSource clock) {
+    this.platform = platform;
+    this.config = config;
+    api = new DatabricksApi(platform, signIn, clock);
+    logs = new TableLogs(api, platform, signIn, clock);
+    pipelines = new Pipelines(api);
+    schedules = new Schedules(api, clock);
+    dependencies = new Dependencies(api, clock);
+    views = new Recent<>(Duration.ofHours(1), clock);
+  }
+
+  @Override
+  public PlatformInventory inventory(Instant now) {
+    Map<String, List<Update>> updates = new HashMap<>();
+    Map<String, CatalogTable> known = new HashMap<>();
+    return PlatformInventory.ofParts(
+        platform.scope(),
+        scope -> {
+          List<CatalogTable> tables = schemasIn(scope).flatMap(this::tablesIn).toList();
+          tables.forEach(table -> known.put(table.fullName(), table));
+          return tables.stream()
+              .filter(table -> !platform.excludes(id(table.parts())))
+              .map(
+                  table ->
+                      table.kind() == AssetKind.TABLE
+                          ? table(table)
+                          : Lenient.unlessRefused(
+                              () -> view(whole(table), known, updates),
+                              cause ->
+                                  new ObservedAsset(
+                                      id(table.parts()),
+                                      Description.of(
+                                          table.kind(), Follows.REFRESH, List.of(), List.of()),
+                                      new ObservedAsset.Undated(cause))))
+              .toList();
+        });
+  }
+
+  private String id(List<String> parts) {
+    return AssetIds.of(platform.name(), parts);
+  }
+
+  private Stream<List<String>> schemasIn(String scope) {
+    List<String> parts = AssetIds.split(scope);
+    return parts.size() > 1
+        ? Stream.of(parts)
+        : api
+            .list(
+                DatabricksApi.CATALOG
+                    + "/schemas?max_results=0&catalog_name="
+                    + RestClient.encode(parts.get(0)),
+                "schemas",
+                SEE + "the catalog " + Words.quote(scope) + ".")
+            .stream()
+            .map(schema -> Lenient.text(schema, "name"))
+            .filter(name -> !name.equals("information_schema"))
+            .map(name -> List.of(parts.get(0), name));
+  }
+
+  /** A pipeline's own backing tables and event logs are left out. */
+  private Stream<CatalogTable> tablesIn(List<String> schema) {
+    return api
+        .list(
+            DatabricksApi.CATALOG
+                + "/tables?max_results=0&catalog_name="
+                + RestClient.encode(schema.get(0))
+                + "&schema_name="
+                + RestClient.encode(schema.get(1)),
+            "tables",
+            SEE + "the schema " + Words.quote(String.join(".", schema)) + ".")
+        .stream()
+        .map(CatalogTable::new)
+        .filter(
+            table ->
+                !table.text("name").matches("__materialization_.*|event_log_\\p{XDigit}{8}_.*"));
+  }
+
+  /** The list leaves dependencies out, so each view is asked for again when it has changed. */
+  private CatalogTable whole(CatalogTable listed) {
+    return views.get(
+        List.of(listed.fullName(), listed.text("table_id"), listed.text("updated_at")),
+        () ->
+            new CatalogTable(
+                api.rest
+                    .get(DatabricksApi.CATALOG + "/tables/" + RestClient.encode(listed.fullName()))
+                    .require(SEE + listed.fullName() + ".")));
+  }
+
+  private ObservedAsset table(CatalogTable table) {
+    // A lake sees only the published commits, so it cannot stand for a catalog-managed table.
+    String twin =
+        TableLogs.address(table.text("storage_location"))
+            .filter(address -> !table.isCatalogManaged())
+            .flatMap(address -> LakeLinks.idAt(address, config, lake -> LakeLinks.NONE))
+            .orElse(null);
+    return new ObservedAsset(
+        id(table.parts()),
+        new Description(
+            AssetKind.TABLE,
+            Follows.NOTHING,
+            List.of(),
+            null,
+            null,
+            List.of(),
+            Health.SOUND,
+            RefreshInfo.NONE,
+            table.traits(List.of()),
+            twin),
+        twin != null ? ObservedAsset.Listed.NEVER : logs.of(table));
+  }
+
+  private ObservedAsset view(
+      CatalogTable view, Map<String, CatalogTable> known, Map<String, List<Update>> updates) {
+    Optional<Dependencies.Reads> reads = dependencies.of(view);
+    List<String> sources = reads.map(Dependencies.Reads::tables).orElse(List.of());
+    String problem =
+        reads.isPresent()
+            ? null
+            : "Unity Catalog does not give its dependencies. List its sources under views in the"
+                + " config.";
+    Set<String> floats =
+        sources.stream()
+            .map(known::get)
+            .filter(Objects::nonNull)
+            .flatMap(
+                source ->
+                    source
+                        .columns(
+                            column -> Lenient.text(column, "type_name").matches("FLOAT|DOUBLE"))
+                        .stream())
+            .collect(Collectors.toSet());
+    String gap = reads.flatMap(found -> found.doubts().stream().findFirst()).orElse(null);
+    // With no source that is known, a view would always look fresh.
+    if (gap != null && sources.isEmpty() && view.kind() != AssetKind.STREAMING_TABLE) {
+      problem = gap;
+    }
+    boolean readsNoTable = problem == null && sources.isEmpty();
+    PipelineViewState upkept =
+        view.kind() == AssetKind.VIEW
+            ? PipelineViewState.PLAIN
+            : upkept(view, readsNoTable, updates);
+    boolean loadedFromFiles = view.kind() == AssetKind.STREAMING_TABLE && readsNoTable;
+    List<String> warnings =
+        new ArrayList<>(
+            loadedFromFiles || !readsNoTable
+                ? upkept.warnings()
+                : List.of(
+                    "It reads no table, so it can never be stale. If it has sources, list them"
+                        + " under views in the config."));
+    reads.ifPresent(found -> warnings.addAll(loadedFromFiles ? found.doubts() : found.warnings()));
+    return new ObservedAsset(
+        id(view.parts()),
+        new Description(
+            view.kind(),
+            loadedFromFiles ? Follows.NOTHING : upkept.follows(),
+            sources.stream().map(name -> id(AssetIds.split(name))).toList(),
+            problem,
+            gap,
+            warnings,
+            Health.SOUND,
+            upkept.upkeep(),
+            view.traits(
+                view.kind() == AssetKind.MATERIALIZED_VIEW
+                    ? FloatSums.in(view.text("view_definition"), floats)
+                    : List.of()),
+            null),
+        upkept.dating());
+  }
+
+  private PipelineViewState upkept(
+      CatalogTable view, boolean readsNoTable, Map<String, List<Update>> updates) {
+    String pipeline = view.text("pipeline_id");
+    if (pipeline.isEmpty()) {
+      return PipelineViewState.undated(
+          "Unity Catalog names no pipeline for it, so its refreshes cannot be read. Exclude it.",
+          RefreshInfo.NONE);
+    }
+    return Lenient.unlessRefused(
+        () ->
+            PipelineViewState.of(
+                view,
+                readsNoTable,
+                updates.computeIfAbsent(pipeline, pipelines::updatesOf),
+                schedules.of(pipeline)),
+        cause -> PipelineViewState.undated(cause, RefreshInfo.NONE));
+  }
+}

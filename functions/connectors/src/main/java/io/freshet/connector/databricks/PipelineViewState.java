@@ -1,0 +1,181 @@
+package io.freshet.connector.databricks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.asset.AssetKind;
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.port.ObservedAsset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What its pipeline says of one materialized view or streaming table. */
+record PipelineViewState(
+    Follows follows, RefreshInfo upkeep, ObservedAsset.Dating dating, List<String> warnings) {
+  /** A plain view, which has no pipeline. */
+  static final PipelineViewState PLAIN =
+      new PipelineViewState(Follows.QUERY, RefreshInfo.NONE, ObservedAsset.Listed.NEVER, List.of());
+
+  static PipelineViewState undated(String cause, RefreshInfo upkeep) {
+    return new PipelineViewState(
+        Follows.REFRESH, upkeep, new ObservedAsset.Undated(cause), List.of());
+  }
+
+  /** Takes the pipeline's updates, newest first. */
+  static PipelineViewState of(
+      CatalogTable view, boolean readsNoTable, List<Update> all, Optional<Schedule> schedule) {
+    List<Update> updates = all.stream().filter(update -> update.isFor(view)).toList();
+    List<Update> rewinds =
+        all.stream()
+            .filter(each -> each.selection().mayRewind(view, readsNoTable) && !each.precedes(view))
+            .toList();
+    List<Update> refreshing = refreshing(view, updates);
+    List<RefreshInfo.Refresh> refreshes =
+        refreshing.stream().map(each -> refresh(view, each)).toList();
+    // Where a rewind went is not always told, so it is a RESTORE that may have undone every load.
+    List<ObservedAsset.Change> changes =
+        Stream.concat(
+                updates.stream().flatMap(update -> change(view, update).stream()),
+                rewinds.stream()
+                    .map(
+                        each ->
+                            new ObservedAsset.Change(
+                                each.endedAt(), ObservedAsset.Change.RESTORE, 0L)))
+            .toList();
+    RefreshInfo upkeep =
+        new RefreshInfo(
+            refreshes.subList(0, Math.min(refreshes.size(), RefreshInfo.REFRESHES_KEPT)),
+            schedule.map(Schedule::mode).orElse(null),
+            schedule.map(Schedule::words).orElse(null),
+            policyOf(view),
+            schedule
+                .flatMap(
+                    known ->
+                        updates.stream()
+                            .findFirst()
+                            .flatMap(last -> known.dueAfter().apply(last.startedAt())))
+                .orElse(null));
+    if (upkeep.mode() == RefreshInfo.Mode.CONTINUOUS
+        && !all.isEmpty()
+        && all.get(0).state().equals("RUNNING")
+        && all.get(0).selection().takesAllOf(view)) {
+      if (readsNoTable) {
+        return undated(
+            "A continuous pipeline loads it from outside, and does not say when. Give the pipeline"
+                + " a trigger, or exclude it.",
+            upkeep);
+      }
+      return new PipelineViewState(
+          Follows.QUERY,
+          upkeep,
+          ObservedAsset.Listed.NEVER,
+          List.of("Its pipeline runs continuously, so it is taken to keep up with its sources."));
+    }
+    if (!rewinds.isEmpty()
+        && (refreshing.isEmpty()
+            || refreshing.get(0).startedAt().isBefore(rewinds.get(0).startedAt()))) {
+      return undated(
+          "The update "
+              + rewinds.get(0).id()
+              + " was a rewind, so what it holds now is not known. Refresh it.",
+          upkeep);
+    }
+    if (refreshes.isEmpty()) {
+      return undated(
+          "None of its pipeline's last "
+              + Words.count(all.size(), "update")
+              + (changes.isEmpty()
+                  ? " refreshed it. Refresh it."
+                  : " ran all of its flows. Refresh the whole table."),
+          upkeep);
+    }
+    List<String> warnings =
+        updates.stream()
+            .filter(Update::isOver)
+            .limit(1)
+            .filter(last -> !last.succeeded(view))
+            .map(
+                last ->
+                    "Its last refresh, the update "
+                        + last.id()
+                        + ", did not complete. See its pipeline's event log.")
+            .toList();
+    // Databricks forgets old updates, so the list is whole only from its oldest one.
+    return new PipelineViewState(
+        Follows.REFRESH,
+        upkeep,
+        new ObservedAsset.Listed(
+            view.text("table_id"), changes, all.get(all.size() - 1).startedAt()),
+        warnings);
+  }
+
+  /**
+   * The updates that count as refreshes, newest first. One that ran only some of a table's flows
+   * counts once the others have completed too. Only an update of the whole table names them all.
+   */
+  private static List<Update> refreshing(CatalogTable view, List<Update> updates) {
+    Set<String> waiting = new HashSet<>();
+    boolean allNamed = false;
+    for (Update update : updates) {
+      waiting.addAll(update.flowsInto(view).keySet());
+      if (update.refreshed(view)) {
+        allNamed = !update.flowsInto(view).isEmpty();
+        break;
+      }
+    }
+    List<Update> refreshing = new ArrayList<>();
+    for (Update update : updates) {
+      List<String> completed = update.isOver() ? update.completed(view) : List.of();
+      completed.forEach(waiting::remove);
+      if (update.refreshed(view) || (allNamed && waiting.isEmpty() && update.succeeded(view))) {
+        refreshing.add(update);
+      }
+    }
+    return refreshing;
+  }
+
+  private static RefreshInfo.Refresh refresh(CatalogTable view, Update update) {
+    return Techniques.refresh(
+        new RefreshRun(update.id(), update.startedAt(), update.endedAt()),
+        update.flowOf(view).plan());
+  }
+
+  /** What an update did to the view's rows, unless it is known to have done nothing. */
+  private static Optional<ObservedAsset.Change> change(CatalogTable view, Update update) {
+    Update.Flow flow = update.flowOf(view);
+    String technique = refresh(view, update).technique();
+    boolean streaming = view.kind() == AssetKind.STREAMING_TABLE;
+    if (!update.isOver()
+        || (!update.succeeded(view) && update.completed(view).isEmpty())
+        || RefreshInfo.NO_OP.equals(technique)
+        || (streaming && Long.valueOf(0).equals(flow.rows()))) {
+      return Optional.empty();
+    }
+    // What may have changed nothing, or stopped half way, makes views stale but is no load.
+    boolean doubtful =
+        !update.succeeded(view) || (flow.rows() == null && (streaming || technique == null));
+    return Optional.of(
+        new ObservedAsset.Change(
+            requireNonNullElse(flow.completedAt(), update.endedAt()),
+            // An UPDATE changes rows, and is not taken for a refresh.
+            update.refreshed(view) ? "REFRESH" : "UPDATE",
+            doubtful ? Long.valueOf(0) : flow.rows()));
+  }
+
+  /** No field is documented for it, so any property that is named like one is taken. */
+  private static @Nullable String policyOf(CatalogTable view) {
+    return view.properties().entrySet().stream()
+        .filter(property -> property.getKey().matches("(?i).*refresh[._]?policy"))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(null);
+  }
+}

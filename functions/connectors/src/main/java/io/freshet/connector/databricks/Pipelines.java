@@ -1,0 +1,122 @@
+package io.freshet.connector.databricks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.RestClient;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.common.Times;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Reads the newest updates of pipelines, with what their events say. */
+final class Pipelines {
+  /** With fewer than this, a pipeline's updates are all there. */
+  static final int UPDATES_READ = 25;
+
+  private static final String GRANT =
+      "Its refreshes cannot be read. Give Freshet's identity CAN VIEW on the pipeline ";
+
+  private final DatabricksApi api;
+
+  /**
+   * By pipeline and id, the updates that can no longer change, whose events need no second read.
+   */
+  private final Map<String, Map<String, Update>> settled = new ConcurrentHashMap<>();
+
+  Pipelines(DatabricksApi api) {
+    this.api = api;
+  }
+
+  /** Newest first. */
+  List<Update> updatesOf(String pipeline) {
+    String path = DatabricksApi.pipeline(pipeline) + "/updates?max_results=" + UPDATES_READ;
+    List<JsonNode> listed =
+        api
+            .rest
+            .list(
+                path,
+                DatabricksApi.paging(path, "updates"),
+                GRANT + pipeline + ".",
+                Pipelines::hasTheNewest)
+            .stream()
+            .filter(Pipelines::isReal)
+            .sorted(Comparator.comparing(Update::startOf).reversed())
+            .limit(UPDATES_READ)
+            .toList();
+    Map<String, Update> known = settled.getOrDefault(pipeline, Map.of());
+    Map<String, List<JsonNode>> events =
+        listed.stream()
+            .filter(
+                update -> !known.containsKey(idOf(update)) && Update.of(update, List.of()).isOver())
+            .map(Update::startOf)
+            .min(Comparator.naturalOrder())
+            .map(since -> eventsSince(pipeline, since))
+            .orElse(Map.of());
+    List<Update> updates =
+        listed.stream()
+            .map(
+                update ->
+                    Optional.ofNullable(known.get(idOf(update)))
+                        .orElseGet(
+                            () -> Update.of(update, events.getOrDefault(idOf(update), List.of()))))
+            .toList();
+    // The newest one's events may still be arriving, until one of them says that it has ended.
+    settled.put(
+        pipeline,
+        updates.stream()
+            .filter(
+                update ->
+                    update.isOver()
+                        && (!update.equals(updates.get(0))
+                            || known.containsKey(update.id())
+                            || saysEnded(events.getOrDefault(update.id(), List.of()))))
+            .collect(Collectors.toMap(Update::id, update -> update, (first, again) -> first)));
+    return updates;
+  }
+
+  private static boolean saysEnded(List<JsonNode> events) {
+    return events.stream()
+        .anyMatch(
+            event ->
+                Lenient.text(Json.unquoted(event.path("details")).path("update_progress"), "state")
+                    .matches("COMPLETED|FAILED|CANCELED"));
+  }
+
+  private static String idOf(JsonNode update) {
+    return Lenient.text(update, "update_id");
+  }
+
+  private static boolean isReal(JsonNode update) {
+    return !Lenient.flag(update, "validate_only")
+        && !Lenient.flag(update.path("rewind_spec"), "dry_run");
+  }
+
+  /** The order is not documented, so reading stops early only if it is seen to be newest first. */
+  private static boolean hasTheNewest(List<JsonNode> updates) {
+    return updates.stream().filter(Pipelines::isReal).count() >= UPDATES_READ
+        && Update.startOf(updates.get(0)).isAfter(Update.startOf(updates.get(updates.size() - 1)));
+  }
+
+  /** By update. A later page takes its token and no filter. */
+  private Map<String, List<JsonNode>> eventsSince(String pipeline, Instant since) {
+    String path = DatabricksApi.pipeline(pipeline) + "/events?max_results=250";
+    return api
+        .rest
+        .list(
+            path + "&filter=" + RestClient.encode("timestamp >= '" + Times.wire(since) + "'"),
+            DatabricksApi.paging(path, "events"),
+            GRANT + pipeline + ".",
+            read ->
+                !read.isEmpty()
+                    && Lenient.time(read.get(read.size() - 1), "timestamp")
+                        .filter(since::isAfter)
+                        .isPresent())
+        .stream()
+        .collect(Collectors.groupingBy(event -> idOf(event.path("origin"))));
+  }
+}

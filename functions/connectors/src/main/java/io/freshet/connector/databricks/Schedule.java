@@ -1,0 +1,109 @@
+package io.freshet.connector.databricks;
+
+import com.cronutils.model.CronType;
+import com.cronutils.model.definition.CronDefinitionBuilder;
+import com.cronutils.model.time.ExecutionTime;
+import com.cronutils.parser.CronParser;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.facts.RefreshInfo;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What starts a pipeline.
+ *
+ * @param dueAfter when the next run is due, after one that began at a given time
+ */
+record Schedule(
+    RefreshInfo.Mode mode, @Nullable String words, Function<Instant, Optional<Instant>> dueAfter) {
+  static Schedule of(RefreshInfo.Mode mode) {
+    return new Schedule(mode, null, last -> Optional.empty());
+  }
+
+  Schedule neverDue() {
+    return new Schedule(mode, words, last -> Optional.empty());
+  }
+
+  /** A condition that does not hold leaves a run out, and nothing is then wrong. */
+  Schedule onCondition() {
+    return new Schedule(
+        mode,
+        spoken().map(text -> text + ", ").orElse("") + "if its SQL condition holds",
+        last -> Optional.empty());
+  }
+
+  /** Several triggers, any of which starts a run. */
+  static Schedule anyOf(List<Schedule> all) {
+    if (all.stream().anyMatch(each -> each.mode == RefreshInfo.Mode.CONTINUOUS)) {
+      return of(RefreshInfo.Mode.CONTINUOUS);
+    } else if (all.size() == 1) {
+      return all.get(0);
+    }
+    return new Schedule(
+        all.stream()
+            .map(Schedule::mode)
+            .filter(mode -> mode != RefreshInfo.Mode.MANUAL)
+            .findFirst()
+            .orElse(RefreshInfo.Mode.MANUAL),
+        all.stream()
+            .flatMap(each -> each.spoken().stream())
+            .reduce((first, next) -> first + "; " + next)
+            .orElse(null),
+        last ->
+            all.stream()
+                .flatMap(each -> each.dueAfter.apply(last).stream())
+                .min(Comparator.naturalOrder()));
+  }
+
+  private Optional<String> spoken() {
+    return Optional.ofNullable(
+        words == null && mode == RefreshInfo.Mode.ON_UPDATE ? "when a table is updated" : words);
+  }
+
+  static Schedule every(long count, String unit) {
+    String singular = unit.toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+    Duration one =
+        Map.of(
+                "minute",
+                Duration.ofMinutes(1),
+                "hour",
+                Duration.ofHours(1),
+                "day",
+                Duration.ofDays(1),
+                "week",
+                Duration.ofDays(7))
+            .get(singular);
+    return new Schedule(
+        RefreshInfo.Mode.INTERVAL,
+        "every " + Words.count(count, singular),
+        last -> Optional.ofNullable(one).map(span -> last.plus(span.multipliedBy(count))));
+  }
+
+  /** One that cannot be read is still shown, and is never overdue. */
+  static Schedule cron(String quartz, String zone) {
+    return new Schedule(
+        RefreshInfo.Mode.CRON,
+        quartz + " in " + zone,
+        last -> {
+          try {
+            return ExecutionTime.forCron(
+                    new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.QUARTZ))
+                        .parse(quartz))
+                .nextExecution(last.atZone(ZoneId.of(zone, ZoneId.SHORT_IDS)))
+                .map(ZonedDateTime::toInstant);
+          } catch (IllegalArgumentException | DateTimeException e) {
+            return Optional.empty();
+          }
+        });
+  }
+}

@@ -1,0 +1,84 @@
+package io.freshet.connector.delta;
+
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
+import io.freshet.core.model.facts.FollowedFiles;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.LakeFiles;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Delta logs through the lake port. */
+public final class DeltaLogReader implements DeltaLogs {
+  @Override
+  public Optional<LogFacts> read(
+      LakeFiles files, String table, @Nullable LogFacts known, long hint, Instant now) {
+    LogFolder log = LogFolder.of(files, table, now);
+    return Optional.ofNullable(known)
+        .flatMap(facts -> NewCommits.after(log, facts, hint))
+        .or(() -> FullRead.of(log, known));
+  }
+
+  @Override
+  public Optional<Commit> commit(LakeFiles files, String table, long version, Instant now) {
+    return LogFolder.of(files, table, now).commit(version) instanceof LogFolder.Parsed parsed
+        ? Optional.of(parsed.commit())
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<FileChanges> files(
+      LakeFiles files, String table, Commit commit, FollowedFiles followed, Instant now) {
+    FileCollector collector = new FileCollector(followed);
+    return LogFolder.of(files, table, now).commit(commit.version(), collector)
+                instanceof LogFolder.Parsed parsed
+            && Continuity.isSame(commit, parsed.commit())
+        ? Optional.of(collector.changes(parsed.commit()))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<Instant> writtenAt(LakeFiles files, String table, long version) {
+    return files
+        .stat(LakeAddress.join(TableLayout.logOf(table), LogFolder.commitName(version)))
+        .map(file -> file.modified().truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  @Override
+  public List<Commit> history(
+      LakeFiles files,
+      String table,
+      Predicate<Commit> goOn,
+      Consumer<Long> onUnreadable,
+      Instant now) {
+    LogFolder log = LogFolder.of(files, table, now);
+    List<Commit> commits = new ArrayList<>();
+    for (long version : new TreeSet<>(LogListing.from(log, 0).commits()).descendingSet()) {
+      if (log.commit(version) instanceof LogFolder.Parsed parsed) {
+        commits.add(parsed.commit());
+        if (!goOn.test(parsed.commit())) {
+          break;
+        }
+      } else {
+        onUnreadable.accept(version);
+      }
+    }
+    return commits;
+  }
+
+  @Override
+  public Optional<TableFacts.CatalogFile> catalog(LakeFiles files, String table) {
+    return CatalogFiles.read(files, table);
+  }
+}

@@ -1,0 +1,229 @@
+package io.freshet.connector.delta;
+
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.port.BrokenLogException;
+import io.freshet.core.port.FileInfo;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a log from its newest commit backwards, only as far as the facts need. */
+final class FullRead {
+  /**
+   * How far to look for a data change behind a tail of maintenance, before settling for a bound.
+   */
+  private static final int MAX_COMMITS = 5_000;
+
+  private final LogFolder log;
+  private final LogListing listing;
+  private final @Nullable LogFacts known;
+  private final Deque<Commit> commits = new ArrayDeque<>();
+
+  private long latest;
+  private LogFacts.@Nullable Head head;
+  private @Nullable Instant headFileTime;
+  private @Nullable Instant unfinishedSince;
+  private @Nullable Metadata metadata;
+  private @Nullable Protocol protocol;
+  private String oldestId = "";
+  private @Nullable Commit oldestWithId;
+  private long firstVersion;
+  private boolean sawData;
+  private boolean sawRefresh;
+
+  private FullRead(LogFolder log, LogListing listing, @Nullable LogFacts known) {
+    this.log = log;
+    this.listing = listing;
+    this.known = known;
+    latest = log.ratified().map(RatifiedLog::latest).orElseGet(listing::latestVersion);
+  }
+
+  static Optional<LogFacts> of(LogFolder log, @Nullable LogFacts known) {
+    LogListing listing = LogListing.of(log);
+    if (listing.latestVersion() >= 0) {
+      return Optional.of(new FullRead(log, listing, known).read());
+    }
+    if (log.files().isFolder(log.path())) {
+      throw new BrokenLogException(
+          "Its _delta_log has no commits. If it is not being created, remove the folder or exclude"
+              + " it.");
+    }
+    return Optional.empty();
+  }
+
+  private LogFacts read() {
+    long next =
+        walk(latest, version -> version > listing.checkpointVersion() || !hasEnough(version));
+    if (next >= 0 && (metadata == null || protocol == null)) {
+      readCheckpoint(next);
+    }
+    if (metadata == null || protocol == null) {
+      throw new BrokenLogException(
+          "Its log has no "
+              + (metadata == null ? "metaData" : "protocol")
+              + " action, so it is not a whole Delta table. Restore the log, or exclude the"
+              + " table.");
+    }
+    if (head == null || headFileTime == null) {
+      String name = listing.checkpoints().get(0).names().get(0);
+      FileInfo file = log.stat(name).orElseThrow(this::changedMeanwhile);
+      head = new LogFacts.Head(latest, name, file.tag());
+      headFileTime = file.modified().truncatedTo(ChronoUnit.MILLIS);
+    }
+    if (!log.stillHas(head)) {
+      // The table was created again meanwhile, so the older commits may be another's.
+      throw changedMeanwhile();
+    }
+    long oldest = commits.isEmpty() ? latest + 1 : commits.getFirst().version();
+    LogFacts.Gap gap =
+        oldest <= firstVersion
+            ? null
+            : new LogFacts.Gap(
+                firstVersion, oldest, commits.isEmpty() ? headFileTime : commits.getFirst().time());
+    LogFacts.Identity identity = Continuity.newTable(metadata.tableId(), firstVersion);
+    LogFacts read =
+        new LogFacts(
+            identity,
+            metadata.properties(),
+            metadata.partitionColumns(),
+            protocol.unsupported(log),
+            head,
+            List.copyOf(commits),
+            gap,
+            unfinishedSince);
+    return known == null ? read : Continuity.join(known, read, keptTableOf(known), headFileTime);
+  }
+
+  /**
+   * Whether the commits run on unbroken from the known head, and no new id among them replaced it.
+   */
+  private boolean keptTableOf(LogFacts before) {
+    long knownHead = before.head().version();
+    return oldestWithId != null
+        && !commits.isEmpty()
+        && commits.getFirst().version() <= knownHead
+        && (oldestId.equals(before.identity().tableId())
+            || (oldestWithId.version() > knownHead && Continuity.keepsTable(oldestWithId)));
+  }
+
+  private boolean hasEnough(long next) {
+    if (firstVersion > 0 || latest - next >= MAX_COMMITS) {
+      return true;
+    }
+    boolean reachedKnown = known == null || next < known.head().version();
+    return reachedKnown && sawData && sawRefresh && commits.size() >= LogFacts.RECENT;
+  }
+
+  /** Reads backwards while told to and able to, and returns the newest version not read. */
+  private long walk(long from, Predicate<Long> goOn) {
+    long version = from;
+    for (; version >= 0 && goOn.test(version); version--) {
+      LogFolder.Read read = log.commit(version);
+      if (read instanceof LogFolder.Parsed parsed) {
+        take(parsed);
+      } else if (version <= listing.checkpointVersion()) {
+        break;
+      } else if (read instanceof LogFolder.Malformed bad
+          && bad.cutOff()
+          && log.ratified().isEmpty()
+          && version == listing.latestVersion()) {
+        unfinishedSince = bad.file().modified().truncatedTo(ChronoUnit.MILLIS);
+        if (--latest < 0) {
+          throw new BrokenLogException(
+              "Its first commit is empty or cut off. If it is not still being written, remove the"
+                  + " folder.");
+        }
+      } else if (read instanceof LogFolder.Malformed) {
+        long broken = version;
+        throw new BrokenLogException(
+            "Commit "
+                + version
+                + " ("
+                + log.ratified().map(all -> all.fileOf(broken)).orElse(LogFolder.commitName(broken))
+                + ") is corrupt: it is not valid JSON. Restore that file.");
+      } else if (listing.commits().contains(version)) {
+        throw changedMeanwhile();
+      } else {
+        throw new BrokenLogException(
+            "Its log has a gap: commit "
+                + version
+                + " is missing, and no checkpoint covers it. Restore that file.");
+      }
+    }
+    return version;
+  }
+
+  private void take(LogFolder.Parsed parsed) {
+    Commit commit = parsed.commit();
+    if (commit.version() == latest) {
+      head = new LogFacts.Head(latest, LogFolder.commitName(latest), parsed.file().tag());
+      headFileTime = parsed.file().modified().truncatedTo(ChronoUnit.MILLIS);
+    }
+    learn(parsed.actions(), commit);
+    if (firstVersion == 0) {
+      commits.addFirst(commit);
+      sawData |= commit.resetsAge();
+      sawRefresh |= commit.isRefresh();
+    }
+  }
+
+  /** Takes what newer files have not already said. */
+  private void learn(Actions actions, Commit commit) {
+    protocol = protocol == null ? actions.protocol : protocol;
+    if (actions.metadata == null || firstVersion > 0) {
+      return;
+    }
+    if (oldestWithId == null
+        || oldestId.equals(actions.metadata.tableId())
+        || Continuity.keepsTable(oldestWithId)) {
+      metadata = metadata == null ? actions.metadata : metadata;
+      oldestId = actions.metadata.tableId();
+      oldestWithId = commit;
+      return;
+    }
+    // REPLACE TABLE gave it a new id while the versions ran on. What came before is another
+    // table's.
+    firstVersion = oldestWithId.version();
+    commits.removeIf(older -> older.version() < firstVersion);
+    commits.addFirst(commits.removeFirst().asCreation());
+  }
+
+  /** Fills in from a checkpoint or, where none can be read, from the commits that remain. */
+  private void readCheckpoint(long unread) {
+    long next = unread;
+    String failure = null;
+    for (LogListing.Checkpoint checkpoint : listing.checkpoints()) {
+      next = walk(next, version -> version > checkpoint.version());
+      if (next > checkpoint.version()) {
+        break;
+      }
+      try {
+        Actions actions = Checkpoints.read(log, checkpoint);
+        if (actions.metadata != null && actions.protocol != null) {
+          protocol = protocol == null ? actions.protocol : protocol;
+          metadata = metadata == null ? actions.metadata : metadata;
+          return;
+        }
+        failure = Checkpoints.lacksMetadata(checkpoint);
+      } catch (BrokenLogException e) {
+        failure = e.getMessage();
+      }
+    }
+    walk(next, version -> metadata == null || protocol == null);
+    if (failure != null && (metadata == null || protocol == null)) {
+      throw new BrokenLogException(failure);
+    }
+  }
+
+  private StorageException changedMeanwhile() {
+    return StorageException.unavailable(
+        "Files left " + log.path() + " while it was being read. It will be tried again.", null);
+  }
+}

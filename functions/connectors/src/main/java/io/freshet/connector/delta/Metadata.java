@@ -1,0 +1,58 @@
+package io.freshet.connector.delta;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.port.BrokenLogException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What we keep of a {@code metaData} action. */
+record Metadata(
+    String tableId, Map<String, String> properties, Map<String, String> partitionColumns) {
+  /** Room for the lineage of a view with hundreds of sources, within one stored row. */
+  private static final int MAX_CHARACTERS = 150_000;
+
+  private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+
+  Metadata {
+    properties = new TreeMap<>(properties);
+    if (size(properties) > MAX_CHARACTERS) {
+      properties
+          .entrySet()
+          .removeIf(
+              property ->
+                  !property.getKey().startsWith("fabric.source.")
+                      && !property.getKey().startsWith("delta.enable"));
+    }
+    if (size(properties) > MAX_CHARACTERS) {
+      throw new BrokenLogException(
+          "Its lineage property is over the limit of "
+              + MAX_CHARACTERS
+              + " characters. Shorten it, or exclude the table.");
+    }
+  }
+
+  static Metadata of(
+      String tableId,
+      Map<String, String> properties,
+      List<String> partitionColumns,
+      String schema) {
+    Map<String, String> physicalNames = new TreeMap<>();
+    partitionColumns.forEach(column -> physicalNames.put(column, column));
+    if (!partitionColumns.isEmpty() && schema.contains(PHYSICAL_NAME)) {
+      // With column mapping, commits name a partition column by an alias from the schema.
+      for (JsonNode field : Json.parse("Its schema", schema).path("fields")) {
+        String name = field.path("name").asText();
+        physicalNames.replace(name, field.path("metadata").path(PHYSICAL_NAME).asText(name));
+      }
+    }
+    return new Metadata(tableId, properties, physicalNames);
+  }
+
+  private static long size(Map<String, String> properties) {
+    return properties.entrySet().stream()
+        .mapToLong(property -> property.getKey().length() + property.getValue().length() + 6L)
+        .sum();
+  }
+}

@@ -1,0 +1,89 @@
+package io.freshet.connector.delta;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.port.DeltaLogs;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads only the commits after a known head, with no listing. */
+final class NewCommits {
+  private NewCommits() {}
+
+  /** The facts with the new commits, or empty if something is amiss and the log must be listed. */
+  static Optional<LogFacts> after(LogFolder log, LogFacts known, long hint) {
+    if (hint == DeltaLogs.WHOLE_LOG) {
+      return Optional.empty();
+    }
+    LogFacts.Identity identity = known.identity();
+    Metadata current =
+        new Metadata(identity.tableId(), known.properties(), known.partitionColumns());
+    String unsupported = Protocol.reworded(known.unsupported());
+    LogFacts.Head head = known.head();
+    List<Commit> commits = new ArrayList<>(known.commits());
+    LogFacts.Gap gap = known.gap();
+    LogFolder.Read next = log.commit(head.version() + 1);
+    while (next instanceof LogFolder.Parsed parsed) {
+      Commit commit = parsed.commit();
+      Metadata metadata = parsed.actions().metadata;
+      if (metadata != null && !metadata.tableId().equals(identity.tableId())) {
+        if (Continuity.keepsTable(commit)) {
+          identity = identity.withId(metadata.tableId());
+        } else {
+          identity = Continuity.newTable(metadata.tableId(), commit.version());
+          commit = commit.asCreation();
+          commits.clear();
+          gap = null;
+        }
+      }
+      current = requireNonNullElse(metadata, current);
+      unsupported =
+          parsed.actions().protocol == null
+              ? unsupported
+              : parsed.actions().protocol.unsupported(log);
+      commits.add(commit);
+      head =
+          new LogFacts.Head(
+              commit.version(), LogFolder.commitName(commit.version()), parsed.file().tag());
+      next = log.commit(head.version() + 1);
+    }
+    if (log.ratified().map(RatifiedLog::latest).orElse(head.version()) != head.version()) {
+      // A ratified commit has happened, so it is not taken to be still being written.
+      return Optional.empty();
+    }
+    Instant unfinishedSince = null;
+    if (next instanceof LogFolder.Malformed bad) {
+      if (!bad.cutOff() || exists(log, head.version() + 2)) {
+        return Optional.empty();
+      }
+      unfinishedSince = bad.file().modified().truncatedTo(ChronoUnit.MILLIS);
+    } else if (hint == DeltaLogs.ANY_LATER
+        ? LogListing.from(log, head.version()).latestVersion() > head.version()
+        : (hint > head.version() + 1 && exists(log, hint))) {
+      return Optional.empty();
+    }
+    // Asked last: had the table been created again meanwhile, these would be another's commits.
+    if (!log.stillHas(known.head())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new LogFacts(
+            identity,
+            current.properties(),
+            current.partitionColumns(),
+            unsupported,
+            head,
+            commits,
+            gap,
+            unfinishedSince));
+  }
+
+  private static boolean exists(LogFolder log, long version) {
+    return log.stat(LogFolder.commitName(version)).isPresent();
+  }
+}

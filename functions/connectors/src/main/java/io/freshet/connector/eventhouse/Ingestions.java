@@ -1,0 +1,139 @@
+package io.freshet.connector.eventhouse;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.Lenient;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.port.ObservedAsset;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Dates tables by the times at which their rows were ingested. */
+final class Ingestions {
+  private static final int BATCHES_LISTED = 20;
+  private static final Duration FIRST_LOOK = Duration.ofDays(1);
+
+  /** A table's changes, and why they may be known less well than usual. */
+  record Dated(ObservedAsset.Listed changes, List<String> warnings) {
+    Stream<Instant> times() {
+      return changes.changes().stream().map(ObservedAsset.Change::time);
+    }
+
+    Optional<Instant> newest() {
+      return times().max(Comparator.naturalOrder());
+    }
+  }
+
+  /** The newest time seen of each table, so that a later query scans only what is new. */
+  private final Map<List<String>, Instant> seen = new ConcurrentHashMap<>();
+
+  private final TableQueries queries = new TableQueries();
+
+  /** Takes rows of {@code .show tables details}, and answers by table name. */
+  Map<String, Dated> of(KustoApi api, List<JsonNode> tables, Instant now) {
+    Map<String, Instant> bounds = new LinkedHashMap<>();
+    tables.forEach(
+        table ->
+            bounds.put(
+                name(table),
+                seen.getOrDefault(
+                    List.of(api.database(), name(table)),
+                    extentTime(table).filter(now::isAfter).orElse(now).minus(FIRST_LOOK))));
+    TableQueries.Answers answers =
+        queries.ask(api, List.copyOf(bounds.keySet()), some -> query(some, bounds), now);
+    Map<String, List<JsonNode>> rows =
+        answers.rows().stream().collect(Collectors.groupingBy(Ingestions::name));
+    Map<String, Dated> dated = new HashMap<>();
+    for (JsonNode table : tables) {
+      List<JsonNode> batches = rows.getOrDefault(name(table), List.of());
+      Dated one =
+          new Dated(
+              listed(table, batches, requireNonNull(bounds.get(name(table)))),
+              warnings(table, answers.refusals().get(name(table))));
+      one.newest()
+          .filter(time -> !batches.isEmpty() && !time.isAfter(now))
+          .ifPresent(time -> seen.put(List.of(api.database(), name(table)), time));
+      dated.put(name(table), one);
+    }
+    return dated;
+  }
+
+  private static List<String> warnings(JsonNode table, @Nullable String refusal) {
+    if (keepsNoRows(table)) {
+      return List.of(
+          "It keeps no rows, so its loads cannot be seen. Use a table that it feeds in gates and"
+              + " rules.");
+    }
+    return refusal == null
+        ? List.of()
+        : List.of("It is dated by its extents, which can show up to 15 minutes late. " + refusal);
+  }
+
+  static String name(JsonNode table) {
+    return Lenient.text(table, "TableName");
+  }
+
+  private static Optional<Instant> extentTime(JsonNode table) {
+    return Lenient.time(table, "MaxExtentsCreationTime");
+  }
+
+  private static boolean keepsNoRows(JsonNode table) {
+    return Lenient.text(table, "RetentionPolicy")
+        .matches("(?s).*\"SoftDeletePeriod\"\\s*:\\s*\"00:00:00\".*");
+  }
+
+  private static String query(List<String> tables, Map<String, Instant> bounds) {
+    return tables.stream()
+        .map(
+            table ->
+                String.format(
+                    Locale.ROOT,
+                    "([%1$s] | where ingestion_time() >= datetime(%2$s) | summarize Rows = count()"
+                        + " by Time = ingestion_time() | top %3$d by Time desc | extend TableName ="
+                        + " %1$s)",
+                    KqlTokens.literal(table),
+                    Times.wire(requireNonNull(bounds.get(table))),
+                    BATCHES_LISTED))
+        .collect(Collectors.joining(",\n", "union ", ""));
+  }
+
+  private static ObservedAsset.Listed listed(
+      JsonNode table, List<JsonNode> batches, Instant bound) {
+    List<ObservedAsset.Change> changes =
+        batches.stream()
+            .flatMap(
+                batch ->
+                    Lenient.time(batch, "Time")
+                        .map(
+                            time ->
+                                new ObservedAsset.Change(
+                                    time, "INGEST", batch.path("Rows").asLong()))
+                        .stream())
+            .toList();
+    if (changes.isEmpty()) {
+      // Its rows carry no ingestion time, or may not be queried.
+      return extentTime(table)
+          .map(
+              time ->
+                  new ObservedAsset.Listed(
+                      "",
+                      List.of(new ObservedAsset.Change(time, "INGEST", null)),
+                      time.minusMillis(1)))
+          .orElse(ObservedAsset.Listed.NEVER);
+    }
+    // Batches that were left out make no gap, which would hide the loads before them from a gate.
+    return new ObservedAsset.Listed("", changes, bound.minusMillis(1));
+  }
+}

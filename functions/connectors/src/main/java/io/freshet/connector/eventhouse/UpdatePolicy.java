@@ -1,0 +1,50 @@
+package io.freshet.connector.eventhouse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.Lenient;
+import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One rule by which rows that reach a source are written to a target. */
+record UpdatePolicy(
+    String target, String source, String query, boolean enabled, boolean transactional) {
+  /**
+   * Reads the rows of {@code .show table * policy update}. A wildcard gives a policy for each
+   * match.
+   */
+  static List<UpdatePolicy> read(List<JsonNode> rows, Set<String> tables) {
+    List<UpdatePolicy> policies = new ArrayList<>();
+    for (JsonNode row : rows) {
+      String target =
+          Lenient.text(row, "EntityName").replaceFirst("(?s)^\\[.*?]\\.\\[(.*)]$", "$1");
+      String text = Lenient.text(row, "Policy");
+      for (JsonNode policy :
+          text.isBlank()
+              ? row.path("Policy")
+              : Json.parse("The update policy of " + target, text)) {
+        String source = Lenient.text(policy, "Source");
+        Stream<String> sources =
+            Lenient.flag(policy, "SourceIsWildCard")
+                ? tables.stream()
+                    .filter(new Glob(source)::matches)
+                    .filter(table -> !table.equals(target))
+                : Stream.of(source);
+        sources.forEach(
+            each ->
+                policies.add(
+                    new UpdatePolicy(
+                        target,
+                        each,
+                        Lenient.text(policy, "Query")
+                            .replace("$source_table", "[" + KqlTokens.literal(each) + "]"),
+                        Lenient.flag(policy, "IsEnabled"),
+                        Lenient.flag(policy, "IsTransactional"))));
+      }
+    }
+    return policies;
+  }
+}

@@ -1,0 +1,104 @@
+package io.freshet.connector.fabric;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.Lenient;
+import io.freshet.core.model.common.Texts;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.event.JobEvent;
+import io.freshet.core.model.facts.JobRun;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a job's run, as the API or an event tells of it. */
+public final class JobRuns {
+  /** An id is a GUID. Long ones would fill the row that holds a lake's runs. */
+  private static final int MAX_ID_LENGTH = 200;
+
+  private static final List<String> THROTTLING =
+      List.of("MLV_SPARK_JOB_CAPACITY_THROTTLING", "RequestBlocked");
+
+  private JobRuns() {}
+
+  /** Fabric has two names for this type of job. */
+  static boolean refreshesViews(JsonNode job) {
+    return Texts.fold(Lenient.text(job, "jobType")).endsWith("materializedlakeviews");
+  }
+
+  static JobRun listed(JsonNode job, String lakehouse) {
+    JsonNode failure = job.path("failureReason");
+    String reason =
+        failure.isTextual()
+            ? failure.asText()
+            : failure.path("message").asText(Lenient.text(failure, "errorCode"));
+    return new JobRun(
+        Words.cut(Lenient.text(job, "id"), MAX_ID_LENGTH),
+        lakehouse,
+        isScheduled(job, "invokeType"),
+        outcome(Lenient.text(job, "status")),
+        Lenient.time(job, "startTimeUtc").orElse(null),
+        Lenient.time(job, "endTimeUtc").orElse(null),
+        reason.isBlank() ? null : Words.sentence(reason),
+        retryOf(failure));
+  }
+
+  /**
+   * Why an error may pass, be it a run's or a request's. Some give their code only in their text.
+   */
+  static JobRun.@Nullable Retry retryOf(JsonNode error) {
+    String code = error.isTextual() ? error.asText() : Lenient.text(error, "errorCode");
+    if (THROTTLING.stream().anyMatch(code::contains)) {
+      return JobRun.Retry.THROTTLED;
+    }
+    return Lenient.flag(error, "isRetriable") ? JobRun.Retry.RETRIABLE : null;
+  }
+
+  /** Empty unless the event says that a job has ended. Its type has one of two prefixes. */
+  public static Optional<JobEvent> announced(String type, JsonNode data) {
+    JobRun.Outcome outcome = outcome(Lenient.text(data, "jobStatus"));
+    String lower = Texts.fold(type);
+    if (!lower.matches(
+        "microsoft\\.fabric\\.(jobevents\\.)?itemjob(succeeded|failed|statuschanged)")) {
+      return Optional.empty();
+    } else if (lower.endsWith("failed")
+        && (outcome == JobRun.Outcome.UNFINISHED || outcome == JobRun.Outcome.COMPLETED)) {
+      outcome = JobRun.Outcome.FAILED;
+    } else if (lower.endsWith("succeeded") && Lenient.text(data, "jobStatus").isEmpty()) {
+      outcome = JobRun.Outcome.COMPLETED;
+    }
+    JobRun run =
+        new JobRun(
+            Words.cut(Lenient.text(data, "jobInstanceId"), MAX_ID_LENGTH),
+            "",
+            // Fabric misspells the field, and may one day correct it.
+            isScheduled(data, "jobInovkeType") || isScheduled(data, "jobInvokeType"),
+            outcome,
+            Lenient.time(data, "jobStartTime").orElse(null),
+            Lenient.time(data, "jobEndTime").orElse(null),
+            null,
+            null);
+    return outcome == JobRun.Outcome.UNFINISHED || run.id().isEmpty() || run.endedAt() == null
+        ? Optional.empty()
+        : Optional.of(
+            new JobEvent(
+                Lenient.text(data, "workspaceId"),
+                Lenient.text(data, "itemId"),
+                refreshesViews(data),
+                run));
+  }
+
+  private static boolean isScheduled(JsonNode job, String field) {
+    return Lenient.text(job, field).equalsIgnoreCase("Scheduled");
+  }
+
+  /** A status that is new to us counts for nothing. */
+  private static JobRun.Outcome outcome(String status) {
+    return switch (Texts.fold(status)) {
+      case "completed", "succeeded" -> JobRun.Outcome.COMPLETED;
+      case "failed" -> JobRun.Outcome.FAILED;
+      case "cancelled", "canceled" -> JobRun.Outcome.CANCELLED;
+      case "deduped" -> JobRun.Outcome.SKIPPED;
+      default -> JobRun.Outcome.UNFINISHED;
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package io.freshet.connector.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Times;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Reads the values of platforms, which differ from their own descriptions in small ways. */
+public final class Lenient {
+  private Lenient() {}
+
+  /** Empty for what is absent, null or no single value. */
+  public static String text(JsonNode object, String field) {
+    return object.path(field).asText("");
+  }
+
+  /** Kusto writes a boolean as 1, as true or as text. */
+  public static boolean flag(JsonNode object, String field) {
+    return text(object, field).equals("1") || text(object, field).equalsIgnoreCase("true");
+  }
+
+  /**
+   * Milliseconds, or a time that is in UTC unless it says otherwise. The year 1 stands for none.
+   */
+  public static Optional<Instant> time(JsonNode object, String field) {
+    String text = text(object, field);
+    try {
+      return Optional.of(
+              text.matches("\\d{1,15}")
+                  ? Instant.ofEpochMilli(Long.parseLong(text))
+                  : OffsetDateTime.parse(
+                          text.matches(".*(Z|[+-]\\d\\d:\\d\\d)") ? text : text + "Z")
+                      .toInstant())
+          .filter(time -> time.isAfter(Instant.EPOCH) && time.isBefore(Times.LATEST))
+          .map(time -> time.truncatedTo(ChronoUnit.MILLIS));
+    } catch (DateTimeException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Runs a call whose refusal is no reason to give up the rest. An outage is still thrown. */
+  public static <T> T unlessRefused(Supplier<T> call, Function<String, T> instead) {
+    try {
+      return call.get();
+    } catch (StorageException e) {
+      if (!e.isRefusal()) {
+        throw e;
+      }
+      return instead.apply(e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.freshet.connector.rest;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Json;
+import io.freshet.core.model.common.StorageException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A success or a refusal. Outages and throttling never get this far.
+ *
+ * @param location empty if there is none
+ * @param retryAfter zero if there is none
+ */
+public record RestAnswer(
+    String service, int status, String text, String location, Duration retryAfter) {
+  public boolean isSuccess() {
+    return status / 100 == 2;
+  }
+
+  /** Throws unless it is a success, with the given sentences on what to do. */
+  public RestAnswer accepted(String fix) {
+    if (!isSuccess()) {
+      throw StorageException.refused(
+          service + " refused (HTTP " + status + code() + "). " + fix, null);
+    }
+    return this;
+  }
+
+  /**
+   * The body of a success. A proxy's page or a body that was cut off must not pass for an empty
+   * list.
+   */
+  public JsonNode require(String fix) {
+    return accepted(fix)
+        .object()
+        .orElseThrow(
+            () ->
+                StorageException.unavailable(
+                    service
+                        + " answered with something other than JSON, or with over 2,000,000 tokens"
+                        + " of it. Check its address.",
+                    null));
+  }
+
+  /** The body, if it is a JSON object. */
+  public Optional<JsonNode> object() {
+    try {
+      return Optional.of(Json.parse("The answer", text)).filter(JsonNode::isObject);
+    } catch (FreshetException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The service's name for the error. Its message is left out, as it differs from call to call. */
+  private String code() {
+    return object().stream()
+        .flatMap(
+            body ->
+                Stream.of(
+                    body.path("errorCode"),
+                    body.path("error_code"),
+                    body.path("error").path("code")))
+        .map(JsonNode::asText)
+        .filter(code -> code.matches("\\w{1,80}"))
+        .findFirst()
+        .map(code -> ", " + code)
+        .orElse("");
+  }
+}

@@ -1,0 +1,159 @@
+package io.freshet.connector.yaml;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Durations;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Texts;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.RuleConfig;
+import io.freshet.core.model.lake.LakeAddress;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a config. Every mistake is a {@link FreshetException} that names the file and the line. */
+public final class ConfigReader {
+  private final Variables variables;
+
+  public ConfigReader(Map<String, String> environment) {
+    this(new Variables(environment, false));
+  }
+
+  private ConfigReader(Variables variables) {
+    this.variables = variables;
+  }
+
+  /**
+   * For a host that no person starts. A secret whose variable is unset, empty or invalid is then no
+   * error, and stops only the receiver, platform or lake that needs it.
+   */
+  public static ConfigReader unattended(Map<String, String> environment) {
+    return new ConfigReader(new Variables(environment, true));
+  }
+
+  public Config read(Path file) {
+    return parse(file.toString(), text(file), file.toAbsolutePath().getParent());
+  }
+
+  public static String text(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return text(file.toString(), in);
+    } catch (NoSuchFileException e) {
+      throw new FreshetException("There is no config file " + file + ". Check its path.", e);
+    } catch (IOException e) {
+      throw new FreshetException(
+          "The config "
+              + file
+              + " cannot be read. Check that it is a file that this user may read.",
+          e);
+    }
+  }
+
+  public static String text(String name, InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(YamlText.MAX_BYTES + 1);
+    if (bytes.length > YamlText.MAX_BYTES) {
+      throw new FreshetException(
+          name + " is over the limit of 3 MiB for a config. Use patterns in place of long lists.");
+    }
+    return Texts.decode(bytes);
+  }
+
+  /** Reads a time zone as the config does. */
+  public static ZoneId zone(String text) {
+    return Values.zone(text);
+  }
+
+  /** Reads a config that goes by a name in errors. Its folders are relative to the given one. */
+  public Config parse(String name, String text, @Nullable Path folder) {
+    try {
+      return config(name, text, folder);
+    } catch (ConfigException e) {
+      throw new FreshetException(Setting.namingVariables(e.getMessage(), text, variables.values()));
+    }
+  }
+
+  private Config config(String name, String text, @Nullable Path folder) {
+    Section top = new Setting(name, variables, YamlText.parse(name, text)).section(Keys.TOP);
+    BusinessCalendar calendar =
+        CalendarReader.read(top).over(BusinessCalendar.everyDay(ZoneOffset.UTC));
+    List<LakeConfig> lakes = LakeReader.read(top, folder, calendar.zone());
+    FabricConfig fabric = PlatformReader.fabric(top);
+    return new Config(
+        calendar,
+        lakes,
+        PlatformReader.read(top, lakes, fabric, calendar.zone()),
+        fabric,
+        views(top),
+        top.items("rules").stream().map(ConfigReader::rule).toList(),
+        GateReader.read(top, lakes, fabric, calendar),
+        ReceiverReader.read(top),
+        top.get("retention", Durations::parse).orElse(Config.DEFAULT_RETENTION),
+        top.get("publicUrl", Values::origin)
+            .or(
+                () ->
+                    Optional.ofNullable(variables.values().get("WEBSITE_HOSTNAME"))
+                        .map(host -> "https://" + host))
+            .orElse(null));
+  }
+
+  private static RuleConfig rule(Setting setting) {
+    Section rule = setting.section(Keys.RULE);
+    rule.require("match", "sales.dbo.*");
+    return new RuleConfig(
+        rule.texts("match").stream().map(AssetIds::canonical).map(Glob::new).toList(),
+        rule.get("maxAge", Durations::parse).orElse(null),
+        rule.get("targetLag", Durations::parse).orElse(null),
+        rule.get("dueBy", Values::time).orElse(null),
+        rule.get("owner").map(Setting::text).orElse(null),
+        CalendarReader.read(rule));
+  }
+
+  private static Map<String, List<String>> views(Section top) {
+    Map<String, List<String>> views = new LinkedHashMap<>();
+    top.named("views")
+        .forEach(
+            (id, setting) -> {
+              Section view = setting.section(Keys.VIEW);
+              view.require("sources", "[sales.dbo.orders]");
+              views.put(id, view.texts("sources"));
+            });
+    return views;
+  }
+
+  /** Reads a URL, or a folder that is relative to another or else to the working folder. */
+  public static LakeAddress address(String text, @Nullable Path folder) {
+    try {
+      if (text.startsWith("file:")) {
+        return LakeAddress.folder(
+            Path.of(URI.create(text.replace(" ", "%20"))).normalize().toString());
+      }
+      if (LakeAddress.isUrl(text) || text.contains("AccountKey=")) {
+        return LakeAddress.parse(text);
+      }
+      return LakeAddress.folder(
+          (folder == null ? Path.of(text) : folder.resolve(text))
+              .toAbsolutePath()
+              .normalize()
+              .toString());
+    } catch (IllegalArgumentException e) {
+      throw new FreshetException(
+          Words.quote(text) + " is not a valid folder name here. Check it, and use a UTF-8 locale.",
+          e);
+    }
+  }
+}

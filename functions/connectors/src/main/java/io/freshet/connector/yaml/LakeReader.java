@@ -1,0 +1,93 @@
+package io.freshet.connector.yaml;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.Secret;
+import io.freshet.core.model.lake.LakeAddress;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code lakes} section. */
+final class LakeReader {
+  private static final Pattern EMULATOR =
+      Pattern.compile(
+          "(?i).*(UseDevelopmentStorage=true|Endpoint=https?://(127\\.0\\.0\\.1|localhost)[:/]).*");
+
+  private LakeReader() {}
+
+  static List<LakeConfig> read(Section top, @Nullable Path folder, ZoneId zone) {
+    List<LakeConfig> lakes = new ArrayList<>();
+    if (top.named("lakes").isEmpty() && !top.named("platforms").isEmpty()) {
+      return List.of();
+    }
+    Setting all = top.require("lakes", "{sales: {url: lake/Sales.Lakehouse}}");
+    all.entries()
+        .forEach(
+            (name, setting) -> {
+              if (lakes.stream().anyMatch(lake -> lake.name().equalsIgnoreCase(name))) {
+                throw setting.error(
+                    "another lake has this name in another letter case. Rename one.");
+              }
+              lakes.add(lake(setting.checked(() -> Values.name(name)), setting, folder, zone));
+            });
+    if (lakes.isEmpty()) {
+      throw all.error("there must be at least one lake. Add one, with its url.");
+    }
+    return List.copyOf(lakes);
+  }
+
+  private static LakeConfig lake(String name, Setting setting, @Nullable Path folder, ZoneId zone) {
+    Section lake = setting.section(Keys.LAKE);
+    LakeAddress address =
+        lake.require("url", "lake/Sales.Lakehouse").as(text -> ConfigReader.address(text, folder));
+    List<LakeAddress> aliases = new ArrayList<>();
+    List<String> otherNames = new ArrayList<>();
+    for (Setting alias : lake.items("aliases")) {
+      if (LakeAddress.isUrl(alias.text())) {
+        aliases.add(alias.as(LakeAddress::parse));
+      } else {
+        otherNames.add(alias.text());
+      }
+    }
+    if (address.kind() == LakeAddress.Kind.ONE_LAKE
+        && address.path().isEmpty()
+        && address.container().matches("[\\p{XDigit}-]{36}")) {
+      throw lake.get("url")
+          .orElseThrow()
+          .error(
+              "under a workspace's GUID, OneLake does not tell lakehouses from other items. Write"
+                  + " the workspace's name.");
+    }
+    List<Glob> exclude = lake.texts("exclude").stream().map(Glob::new).toList();
+    return new LakeConfig(
+        name,
+        address,
+        aliases,
+        otherNames,
+        exclude,
+        lake.get("connectionString")
+            .map(value -> value.secretOrMissing(LakeReader::connectionString))
+            .orElse(null),
+        lake.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null),
+        lake.get("refreshJobs").map(LakeReader::refreshJobs).orElse(null));
+  }
+
+  private static List<Glob> refreshJobs(Setting setting) {
+    return setting.items().stream()
+        .map(Setting::text)
+        .filter(text -> !text.equalsIgnoreCase("none"))
+        .map(text -> new Glob(text.equalsIgnoreCase("all") ? "*" : AssetIds.canonical(text)))
+        .toList();
+  }
+
+  private static Secret connectionString(Setting setting) {
+    return EMULATOR.matcher(setting.text()).matches()
+        ? new Secret(setting.text())
+        : setting.secret();
+  }
+}

@@ -1,0 +1,150 @@
+package io.freshet.connector.yaml;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.calendar.DailyHours;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.lake.LakeAddress;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads {@code platforms}, {@code jobs} and {@code fabricUrl}. */
+final class PlatformReader {
+  /** The types that a config can name. Fabric's jobs have a section of their own. */
+  private enum Type {
+    EVENTHOUSE,
+    KUSTO,
+    DATABRICKS
+  }
+
+  private PlatformReader() {}
+
+  static FabricConfig fabric(Section top) {
+    List<FabricConfig.Job> jobs = new ArrayList<>();
+    top.named("jobs")
+        .forEach(
+            (name, setting) -> {
+              Section job = setting.section(Keys.JOB);
+              if (jobs.stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
+                throw setting.error(
+                    "another job has this name in another letter case. Rename one.");
+              }
+              jobs.add(
+                  new FabricConfig.Job(
+                      setting.checked(() -> Values.name(name)),
+                      job.require("workspace", "Analytics").text(),
+                      job.require("item", "Load orders").text()));
+            });
+    return new FabricConfig(
+        top.get("fabricUrl", PlatformReader::url).orElse(FabricConfig.DEFAULT.url()),
+        List.copyOf(jobs));
+  }
+
+  static List<PlatformConfig> read(
+      Section top, List<LakeConfig> lakes, FabricConfig fabric, ZoneId zone) {
+    Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    lakes.forEach(lake -> taken.add(lake.name()));
+    List<PlatformConfig> platforms = new ArrayList<>();
+    top.named("platforms")
+        .forEach(
+            (name, setting) -> {
+              if (!taken.add(name)) {
+                throw setting.error(
+                    "a lake or another platform has this name, which starts its assets' ids. Rename"
+                        + " one.");
+              }
+              platforms.add(platform(setting.checked(() -> Values.name(name)), setting, zone));
+            });
+    if (!fabric.jobs().isEmpty()) {
+      if (!taken.add(FabricConfig.JOBS)) {
+        throw top.get("jobs")
+            .orElseThrow()
+            .error(
+                "the ids of jobs start with jobs, which a lake or a platform is named. Rename"
+                    + " that.");
+      }
+      DailyHours paused =
+          lakes.stream()
+              .filter(lake -> fabric.addressOf(lake).isPresent())
+              .flatMap(lake -> Stream.ofNullable(lake.pausedBetween()))
+              .findFirst()
+              .orElse(null);
+      platforms.add(
+          new PlatformConfig(
+              FabricConfig.JOBS,
+              PlatformConfig.Type.FABRIC_JOBS,
+              fabric.url(),
+              List.of(),
+              List.of(),
+              null,
+              paused));
+    }
+    return List.copyOf(platforms);
+  }
+
+  private static PlatformConfig platform(String name, Setting setting, ZoneId zone) {
+    Section platform = setting.section(Keys.PLATFORM);
+    boolean databricks =
+        platform.require("type", "eventhouse").as(text -> Words.constant("This", text, Type.class))
+            == Type.DATABRICKS;
+    String key = databricks ? "catalogs" : "databases";
+    platform
+        .get(databricks ? "databases" : "catalogs")
+        .ifPresent(
+            other -> {
+              throw other.error("this type of platform has " + key + ". Rename the key.");
+            });
+    Setting scope = platform.require(key, databricks ? "[shop, finance.gold]" : "[Shop]");
+    List<String> parts = platform.texts(key);
+    if (parts.isEmpty()
+        || (databricks && parts.stream().anyMatch(part -> AssetIds.split(part).size() > 2))) {
+      throw scope.error(
+          databricks
+              ? "list at least one, each as CATALOG or CATALOG.SCHEMA."
+              : "list at least one.");
+    }
+    return new PlatformConfig(
+        name,
+        databricks ? PlatformConfig.Type.DATABRICKS : PlatformConfig.Type.EVENTHOUSE,
+        platform
+            .require(
+                "url",
+                databricks
+                    ? "https://adb-123.4.azuredatabricks.net"
+                    : "https://NAME.kusto.fabric.microsoft.com")
+            .as(PlatformReader::url),
+        parts,
+        platform.texts("exclude").stream().map(Glob::new).toList(),
+        platform.get("token").map(token -> token.secretOrMissing(Setting::secret)).orElse(null),
+        platform.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null));
+  }
+
+  /** Takes an address as it is copied from a browser or the docs, and keeps its host. */
+  private static String url(String text) {
+    Matcher url =
+        Pattern.compile(
+                "(?i)(?:(https?)://)?((?:[a-z0-9-]+(?:\\.[a-z0-9-]+)*+|\\[::1])(?::\\d{1,5})?)(?:/v1)?/?(?:\\?o=\\d+)?")
+            .matcher(text);
+    if (!url.matches()
+        || ("http".equalsIgnoreCase(url.group(1)) && !LakeAddress.isLoopback(url.group(2)))) {
+      throw new FreshetException(
+          "This must be the service's https:// address, with no path. Plain http:// is only for"
+              + " this machine.");
+    }
+    return (requireNonNullElse(url.group(1), "https") + "://" + url.group(2))
+        .toLowerCase(Locale.ROOT);
+  }
+}

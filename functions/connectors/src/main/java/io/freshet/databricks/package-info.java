@@ -1,7 +1,0 @@
-/**
- * Databricks: Unity Catalog's assets, their pipelines' updates, and their schedules. It only reads.
- */
-@NullMarked
-package io.freshet.databricks;
-
-import org.jspecify.annotations.NullMarked;

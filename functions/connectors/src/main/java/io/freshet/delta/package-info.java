@@ -1,5 +1,0 @@
-/** Reads Delta logs: commits with a streaming parser, and checkpoints with Delta Kernel. */
-@NullMarked
-package io.freshet.delta;
-
-import org.jspecify.annotations.NullMarked;

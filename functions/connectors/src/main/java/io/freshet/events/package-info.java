@@ -1,5 +1,0 @@
-/** Reads ADLS and OneLake events, in the Event Grid and CloudEvents schemas. */
-@NullMarked
-package io.freshet.events;
-
-import org.jspecify.annotations.NullMarked;

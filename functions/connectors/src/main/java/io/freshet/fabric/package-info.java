@@ -1,5 +1,0 @@
-/** Fabric's REST API: names and GUIDs, shortcuts, and jobs. */
-@NullMarked
-package io.freshet.fabric;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Who Freshet is when it calls Azure, and the tokens that prove it. */
-@NullMarked
-package io.freshet.identity;
-
-import org.jspecify.annotations.NullMarked;

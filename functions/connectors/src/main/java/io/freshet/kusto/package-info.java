@@ -1,7 +1,0 @@
-/**
- * Eventhouse and Azure Data Explorer: their entities, the KQL that joins them, and their health.
- */
-@NullMarked
-package io.freshet.kusto;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Sends changes to Teams, Slack and webhooks. */
-@NullMarked
-package io.freshet.notify;
-
-import org.jspecify.annotations.NullMarked;

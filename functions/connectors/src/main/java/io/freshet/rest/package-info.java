@@ -1,5 +1,0 @@
-/** What the connectors of platforms share: JSON over HTTPS, with tokens, retries and caching. */
-@NullMarked
-package io.freshet.rest;
-
-import org.jspecify.annotations.NullMarked;

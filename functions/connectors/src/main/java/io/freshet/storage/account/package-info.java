@@ -1,5 +1,0 @@
-/** What blobs, tables and queues share: endpoints, signing, retries and error messages. */
-@NullMarked
-package io.freshet.storage.account;
-
-import org.jspecify.annotations.NullMarked;

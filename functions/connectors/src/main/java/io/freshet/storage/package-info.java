@@ -1,5 +1,0 @@
-/** Lake files on a folder, on Blob Storage, and on ADLS Gen2 or OneLake. */
-@NullMarked
-package io.freshet.storage;
-
-import org.jspecify.annotations.NullMarked;

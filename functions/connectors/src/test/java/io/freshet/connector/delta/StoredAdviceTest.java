@@ -1,0 +1,49 @@
+package io.freshet.connector.delta;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.azure.lake.Lakes;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.testkit.TestTable;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoredAdviceTest {
+  private static final Instant NOW = Instant.parse("2026-03-02T12:00:00Z");
+
+  @Test
+  void theAdviceThatAnEarlierReleaseStoredIsReplacedWithoutANewCommit(@TempDir Path folder) {
+    TestTable table = new TestTable(folder.resolve("t"));
+    table.commit(
+        NOW,
+        "CREATE TABLE",
+        table.metadata(),
+        "{\"protocol\":{\"minReaderVersion\":3,\"readerFeatures\":[\"catalogManaged\"]}}");
+    LakeFiles files = Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
+    DeltaLogs logs = new DeltaLogReader();
+    LogFacts read = logs.read(files, "t", null, DeltaLogs.NO_HINT, NOW).orElseThrow();
+    LogFacts stored =
+        new LogFacts(
+            read.identity(),
+            read.properties(),
+            read.partitionColumns(),
+            "It is catalog-managed, so its newest commits may be only in the catalog. Exclude it,"
+                + " or turn that table feature off.",
+            read.head(),
+            read.commits(),
+            null,
+            null);
+
+    LogFacts again = logs.read(files, "t", stored, DeltaLogs.NO_HINT, NOW).orElseThrow();
+
+    assertThat(again.unsupported()).contains("Databricks platform").doesNotContain("feature off");
+    assertThat(again.identity()).isEqualTo(stored.identity());
+  }
+}

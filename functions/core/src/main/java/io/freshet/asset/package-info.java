@@ -1,5 +1,0 @@
-/** Asset ids: how they are made, split and looked up. */
-@NullMarked
-package io.freshet.asset;
-
-import org.jspecify.annotations.NullMarked;

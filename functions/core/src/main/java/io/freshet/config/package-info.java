@@ -1,5 +1,0 @@
-/** The user's settings, as checked and immutable values. */
-@NullMarked
-package io.freshet.config;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,59 @@
+package io.freshet.core.model.alert;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.common.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change.
+ *
+ * @param subject what it is the latest word on, such as one asset's status or one gate's day
+ * @param about an asset's id, a gate's name, or an incident's root cause
+ */
+public record Entry(
+    ChangeType type,
+    String subject,
+    Instant time,
+    String about,
+    String title,
+    String reason,
+    @Nullable String owner,
+    @Nullable Day day,
+    @Nullable Incident incident) {
+  /** A gate's business date, as it stood. */
+  public record Day(LocalDate date, boolean late, List<String> missing) {}
+
+  public static Entry of(ChangeType type, Incident incident, Instant now) {
+    Problem problem = incident.problem();
+    String title =
+        switch (incident.state()) {
+          case OPEN -> problem.title();
+          case ACKNOWLEDGED -> "Acknowledged: " + problem.title();
+          case RESOLVED -> "Resolved: " + problem.title();
+        };
+    String reason =
+        switch (incident.state()) {
+          case OPEN -> problem.reason();
+          case ACKNOWLEDGED -> requireNonNull(incident.note());
+          case RESOLVED ->
+              "It was open for "
+                  + Times.spoken(Duration.between(incident.openedAt(), now).abs())
+                  + ".";
+        };
+    return new Entry(
+        type,
+        "incident:" + problem.key(),
+        now,
+        problem.rootCause(),
+        title,
+        reason,
+        problem.owner(),
+        null,
+        incident);
+  }
+}

@@ -1,0 +1,76 @@
+package io.freshet.core.model.asset;
+
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Texts;
+import io.freshet.core.model.common.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds ids as people type them: letter case is ignored where that leaves one answer. */
+public final class AssetIndex {
+  private final Set<String> ids;
+  private final Map<String, List<String>> byLowerCase;
+
+  private final Map<String, String> aliases = new HashMap<>();
+  private final Map<String, List<String>> aliasesById = new HashMap<>();
+
+  public AssetIndex(Collection<String> ids) {
+    this(ids, Map.of());
+  }
+
+  /** Takes other ids that some assets go by, each with the asset's own. */
+  public AssetIndex(Collection<String> ids, Map<String, String> aliases) {
+    aliases.forEach((alias, id) -> this.aliases.put(Texts.fold(alias), id));
+    aliases.forEach(
+        (alias, id) -> aliasesById.computeIfAbsent(id, own -> new ArrayList<>()).add(alias));
+    this.ids = new LinkedHashSet<>(ids);
+    this.byLowerCase = ids.stream().collect(Collectors.groupingBy(Texts::fold));
+  }
+
+  public Optional<String> find(String typed) {
+    String id = AssetIds.canonical(typed);
+    if (ids.contains(id)) {
+      return Optional.of(id);
+    }
+    List<String> alike = alike(id);
+    return alike.size() == 1
+        ? Optional.of(alike.get(0))
+        : Optional.ofNullable(aliases.get(Texts.fold(id)));
+  }
+
+  public List<String> aliasesOf(String id) {
+    return List.copyOf(aliasesById.getOrDefault(id, List.of()));
+  }
+
+  /** The same, with a clear error in place of no answer. */
+  public String require(String typed) {
+    return find(typed).orElseThrow(() -> new FreshetException(whyNot(typed)));
+  }
+
+  private List<String> alike(String id) {
+    return byLowerCase.getOrDefault(Texts.fold(id), List.of());
+  }
+
+  /** Says why {@link #find} had no answer, and what may have been meant. */
+  public String whyNot(String typed) {
+    List<String> alike = alike(AssetIds.canonical(typed));
+    if (alike.size() > 1) {
+      return Words.quote(typed) + " could be " + Words.list(alike) + ". Use its exact letter case.";
+    }
+    String ending = "." + Texts.fold(typed);
+    List<String> sameName = ids.stream().filter(id -> Texts.fold(id).endsWith(ending)).toList();
+    return "There is no asset "
+        + Words.quote(typed)
+        + "."
+        + (sameName.size() == 1
+            ? " Did you mean " + sameName.get(0) + "?"
+            : Words.suggestion(typed, ids));
+  }
+}

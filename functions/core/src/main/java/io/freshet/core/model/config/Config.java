@@ -1,0 +1,94 @@
+package io.freshet.core.model.config;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Words;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything in {@code freshet.yaml}.
+ *
+ * @param calendar the one that rules start from
+ * @param views each declared view's id, with the ids of its direct sources
+ * @param retention how long snapshots and commit history are kept
+ * @param publicUrl where people reach this Freshet, for links in messages
+ */
+public record Config(
+    BusinessCalendar calendar,
+    List<LakeConfig> lakes,
+    List<PlatformConfig> platforms,
+    FabricConfig fabric,
+    Map<String, List<String>> views,
+    List<RuleConfig> rules,
+    List<GateConfig> gates,
+    List<ReceiverConfig> receivers,
+    Duration retention,
+    @Nullable String publicUrl) {
+  public static final Duration DEFAULT_RETENTION = Duration.ofDays(90);
+
+  /** The config for lakes given on the command line. */
+  public static Config of(List<LakeConfig> lakes) {
+    return new Config(
+        BusinessCalendar.everyDay(ZoneOffset.UTC),
+        lakes,
+        List.of(),
+        FabricConfig.DEFAULT,
+        Map.of(),
+        List.of(),
+        List.of(),
+        List.of(),
+        DEFAULT_RETENTION,
+        null);
+  }
+
+  public Optional<LakeConfig> lake(String name) {
+    return lakes.stream().filter(lake -> lake.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Whether a view is in a lake whose {@code refreshJobs} names it. */
+  public boolean refreshJobsCover(String view) {
+    return lake(AssetIds.lake(view)).filter(lake -> lake.refreshJobsCover(view)).isPresent();
+  }
+
+  /** The lakes, and then the platforms. */
+  public List<DataSystem> systems() {
+    return Stream.<DataSystem>concat(lakes.stream(), platforms.stream()).toList();
+  }
+
+  public Optional<DataSystem> system(String name) {
+    return systems().stream().filter(system -> system.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /**
+   * Whether a lake's refresh jobs can count: because it says what they cover, or a gate starts
+   * them.
+   */
+  public boolean readsRefreshJobs(LakeConfig lake) {
+    return lake.countsOthersJobs() || startsRefreshJobs();
+  }
+
+  public boolean startsRefreshJobs() {
+    return gates.stream().anyMatch(gate -> GateConfig.REFRESH_VIEWS.equals(gate.refresh()));
+  }
+
+  /** Says that {@link #gate} had no answer, and what may have been meant. */
+  public String noSuchGate(String name) {
+    List<String> names = gates.stream().map(GateConfig::name).toList();
+    return "There is no gate "
+        + Words.quote(name)
+        + ". "
+        + (names.isEmpty()
+            ? "The config has no gates."
+            : "The config has " + Words.list(names) + ".");
+  }
+
+  public Optional<GateConfig> gate(String name) {
+    return gates.stream().filter(gate -> gate.name().equalsIgnoreCase(name)).findFirst();
+  }
+}

@@ -1,0 +1,35 @@
+package io.freshet.core.model.config;
+
+import io.freshet.core.model.calendar.DailyHours;
+import io.freshet.core.model.common.Glob;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A system that is asked for its assets.
+ *
+ * @param url without a closing slash
+ * @param scope the databases, catalogs or schemas to read
+ * @param token in place of Freshet's identity
+ */
+public record PlatformConfig(
+    String name,
+    Type type,
+    String url,
+    List<String> scope,
+    List<Glob> exclude,
+    @Nullable Secret token,
+    @Nullable DailyHours pausedBetween)
+    implements DataSystem {
+  /** Which connector reads it. */
+  public enum Type {
+    EVENTHOUSE,
+    DATABRICKS,
+    FABRIC_JOBS
+  }
+
+  @Override
+  public String noun() {
+    return "platform";
+  }
+}

@@ -1,0 +1,42 @@
+package io.freshet.core.model.config;
+
+import io.freshet.core.model.calendar.BusinessCalendar;
+import java.time.Duration;
+import java.time.LocalTime;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules ask of one asset.
+ *
+ * @param maxAge how old its last data change may be
+ * @param targetLag how long it may stay stale
+ * @param dueBy when it must have landed on each business day
+ */
+public record Rule(
+    @Nullable Duration maxAge,
+    @Nullable Duration targetLag,
+    @Nullable LocalTime dueBy,
+    @Nullable String owner,
+    BusinessCalendar calendar) {
+
+  /** For each setting, the last match wins. */
+  public static Rule of(String id, Config config) {
+    Rule rule = new Rule(null, null, null, null, config.calendar());
+    for (RuleConfig next : config.rules()) {
+      if (next.matches(id)) {
+        rule =
+            new Rule(
+                later(rule.maxAge, next.maxAge()),
+                later(rule.targetLag, next.targetLag()),
+                later(rule.dueBy, next.dueBy()),
+                later(rule.owner, next.owner()),
+                next.calendar().over(rule.calendar));
+      }
+    }
+    return rule;
+  }
+
+  private static <T> @Nullable T later(@Nullable T earlier, @Nullable T later) {
+    return later == null ? earlier : later;
+  }
+}

@@ -1,0 +1,22 @@
+package io.freshet.core.model.config;
+
+import io.freshet.core.model.asset.SystemTables;
+import io.freshet.core.model.calendar.CalendarSettings;
+import io.freshet.core.model.common.Glob;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of {@code rules}. What it leaves out, earlier entries may set. */
+public record RuleConfig(
+    List<Glob> match,
+    @Nullable Duration maxAge,
+    @Nullable Duration targetLag,
+    @Nullable LocalTime dueBy,
+    @Nullable String owner,
+    CalendarSettings calendar) {
+  public boolean matches(String id) {
+    return match.stream().anyMatch(glob -> SystemTables.selects(glob, id));
+  }
+}

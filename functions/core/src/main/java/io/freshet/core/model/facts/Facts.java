@@ -1,0 +1,125 @@
+package io.freshet.core.model.facts;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.lake.TableLayout;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * All stored facts about the configured lakes and platforms, at one moment.
+ *
+ * @param lakes how the passes over each lake and platform have gone
+ * @param twins by its id on a platform, each table that is also in a lake
+ */
+public record Facts(
+    Config config,
+    Map<String, TableFacts> tables,
+    Map<String, ScanStatus> lakes,
+    Map<String, FabricLakeInfo> notes,
+    Map<String, Description> twins,
+    ReportedJobs reportedJobs,
+    Map<String, List<Expectation>> expectations,
+    ReportedLineage reportedLineage) {
+
+  /** Each view's reported refreshes that succeeded. */
+  public Map<String, List<RefreshRun>> runs() {
+    return reportedJobs.runs();
+  }
+
+  /** When each table's loads were reported to have no rows. */
+  public Map<String, List<Instant>> emptyLoads() {
+    return reportedJobs.emptyLoads();
+  }
+
+  /** Each view's reported sources, as a JSON array. */
+  public Map<String, String> reportedSources() {
+    return reportedLineage.sources();
+  }
+
+  /** The time of a table's newest load that was reported as failed, whatever came after it. */
+  public Optional<Instant> failedLoadOf(String id) {
+    return Optional.ofNullable(reportedJobs.failedLoads().get(id));
+  }
+
+  /** A view's newest refresh that was reported as failed, whatever came after it. */
+  public Optional<RefreshRun> failedRunOf(String id) {
+    return Optional.ofNullable(reportedJobs.failedRuns().get(id));
+  }
+
+  public ScanStatus lake(String name) {
+    return lakes.getOrDefault(name, ScanStatus.NEVER);
+  }
+
+  public FabricLakeInfo notesOf(String lake) {
+    return notes.getOrDefault(lake, FabricLakeInfo.NONE);
+  }
+
+  /** What a platform says of its own asset. */
+  public Optional<Description> described(String id) {
+    return Optional.ofNullable(tables.get(id)).map(TableFacts::described);
+  }
+
+  /** Each twin's id on its platform, with its id in the lake. */
+  public Map<String, String> aliases() {
+    Map<String, String> aliases = new TreeMap<>();
+    twins.forEach((id, twin) -> aliases.put(id, requireNonNull(twin.twin())));
+    aliases.values().retainAll(tables.keySet());
+    aliases.putAll(ShortIds.of(this));
+    return aliases;
+  }
+
+  /** A view's completed refreshes, whoever told of them. */
+  public List<RefreshRun> runsOf(String id) {
+    List<RefreshRun> all = new ArrayList<>(runs().getOrDefault(id, List.of()));
+    described(id)
+        .ifPresent(view -> view.upkeep().refreshes().forEach(refresh -> all.add(refresh.run())));
+    jobsOf(id).forEach(job -> job.completed().ifPresent(all::add));
+    return all;
+  }
+
+  /** The Fabric jobs that were to refresh a view, newest first. */
+  public List<JobRun> jobsOf(String id) {
+    TableFacts table = tables.get(id);
+    if (table == null || notesOf(table.lake()).runs().isEmpty()) {
+      return List.of();
+    }
+    return config
+        .lake(table.lake())
+        .map(lake -> notesOf(lake.name()).runsFor(id, TableLayout.itemOf(table.path()), lake))
+        .orElse(List.of());
+  }
+
+  /** The Fabric jobs that may or may not have been for a view, newest first. */
+  public List<JobRun> doubtfulJobsOf(String id) {
+    TableFacts table = tables.get(id);
+    if (table == null || notesOf(table.lake()).runs().isEmpty() || !config.refreshJobsCover(id)) {
+      return List.of();
+    }
+    List<JobRun> sure = jobsOf(id);
+    return notesOf(table.lake()).othersRunsIn(TableLayout.itemOf(table.path())).stream()
+        .filter(run -> !sure.contains(run))
+        .toList();
+  }
+
+  /** Why an asset that its platform should keep up to date lacks rows, oldest first. */
+  public List<Health.Trouble> faultsOf(String id) {
+    return described(id)
+        .map(asset -> asset.health().faults(runs().getOrDefault(id, List.of())))
+        .orElse(List.of());
+  }
+
+  /** The id of the table that a shortcut leads to, if that is in a configured lake. */
+  public Optional<String> shortcutTarget(TableFacts table) {
+    return notesOf(table.lake()).links().shortcuts().stream()
+        .flatMap(shortcut -> shortcut.addressOf(table.path()).stream())
+        .flatMap(target -> LakeLinks.idAt(target, config, lake -> notesOf(lake).links()).stream())
+        .filter(tables::containsKey)
+        .findFirst();
+  }
+}

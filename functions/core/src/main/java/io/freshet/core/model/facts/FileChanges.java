@@ -1,0 +1,42 @@
+package io.freshet.core.model.facts;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The files of one commit, as far as it takes to follow rows through it. A file is known by a hash
+ * of its path.
+ *
+ * @param followsFrom {@code earlier} covers the files that were added from this version on
+ * @param rows the rows in all its new files, where the log counts them
+ * @param partitions the same for each date partition
+ * @param added its new files or, unless {@code complete}, an even sample of them
+ * @param earlier each earlier file that it removed or brought back, with the rows now left in it
+ */
+public record FileChanges(
+    long followsFrom,
+    Instant time,
+    Effect effect,
+    @Nullable Long rows,
+    List<Commit.Partition> partitions,
+    List<Added> added,
+    boolean complete,
+    Map<Long, Long> earlier) {
+
+  /** Stands for the rows of a file that has no count. No real count is taken to be higher. */
+  public static final long UNCOUNTED = 1L << 40;
+
+  /**
+   * A new file.
+   *
+   * @param place a hash of all its partition values. A row that is only copied keeps its place.
+   * @param partitions the positions of its date partitions in the commit's list
+   */
+  public record Added(long file, long rows, int place, List<Integer> partitions) {}
+
+  public static long orUncounted(@Nullable Long rows) {
+    return rows == null ? UNCOUNTED : Math.min(rows, UNCOUNTED);
+  }
+}

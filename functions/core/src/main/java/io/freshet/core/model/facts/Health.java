@@ -1,0 +1,105 @@
+package io.freshet.core.model.facts;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a platform's own work of keeping an asset up to date is going.
+ *
+ * @param halted why rows have stopped reaching it
+ * @param failures times at which it missed rows for good, oldest first
+ * @param lag why its queries are slow, though they see every row
+ * @param behindSince when rows that it has not taken in reached its source: for a view the oldest,
+ *     and while it is halted the newest
+ * @param materializedTo for a view, the newest ingestion time that it has taken in
+ */
+public record Health(
+    @Nullable Trouble halted,
+    List<Trouble> failures,
+    @Nullable Trouble lag,
+    @Nullable Instant behindSince,
+    @Nullable Instant materializedTo) {
+  public static final Health SOUND = new Health(null, List.of(), null, null, null);
+  private static final int FAILURES_KEPT = 20;
+
+  /**
+   * Something that went wrong.
+   *
+   * @param what a clause that names the asset, and to which the time can be added
+   * @param fix whole sentences
+   */
+  public record Trouble(Instant since, String what, String fix) {
+    public String spoken(Instant now) {
+      return what + " at " + Times.spoken(since, now);
+    }
+
+    public String sentences(Instant now) {
+      return Words.capitalize(spoken(now)) + ". " + fix;
+    }
+  }
+
+  /**
+   * The first and the newest failures are enough to tell whether a backfill came after them all.
+   */
+  public Health {
+    List<Trouble> all =
+        new ArrayList<>(
+            failures.stream().distinct().sorted(Comparator.comparing(Trouble::since)).toList());
+    if (all.size() > FAILURES_KEPT) {
+      all.subList(1, all.size() - FAILURES_KEPT + 1).clear();
+    }
+    failures = List.copyOf(all);
+  }
+
+  /** Platforms forget failures, and do not say since when a state has held. */
+  Health after(Health earlier) {
+    List<Trouble> all = new ArrayList<>(earlier.failures);
+    all.addAll(failures);
+    if (halted == null
+        && earlier.halted != null
+        && earlier.behindSince != null
+        && earlier.behindSince.isAfter(earlier.halted.since())) {
+      all.add(
+          new Trouble(
+              earlier.behindSince,
+              earlier.halted.what() + ", and missed rows",
+              "Backfill them, then report a refresh of it."));
+    }
+    boolean stillBehind =
+        behindSince != null
+            && materializedTo != null
+            && earlier.behindSince != null
+            && materializedTo.isBefore(earlier.behindSince);
+    return new Health(
+        dated(halted, earlier.halted),
+        all,
+        dated(lag, earlier.lag),
+        stillBehind ? earlier.behindSince : behindSince,
+        materializedTo);
+  }
+
+  private static @Nullable Trouble dated(@Nullable Trouble current, @Nullable Trouble earlier) {
+    return current == null || earlier == null
+        ? current
+        : new Trouble(earlier.since(), current.what(), current.fix());
+  }
+
+  /** Why it lacks rows, oldest first. A refresh that began after a failure has made up for it. */
+  public List<Trouble> faults(List<RefreshRun> refreshes) {
+    return Stream.concat(
+            Stream.ofNullable(halted),
+            failures.stream()
+                .filter(
+                    failure ->
+                        refreshes.stream()
+                            .allMatch(run -> run.startedAt().isBefore(failure.since()))))
+        .sorted(Comparator.comparing(Trouble::since))
+        .toList();
+  }
+}

@@ -1,0 +1,68 @@
+package io.freshet.core.model.facts;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a view is refreshed, as far as its platform tells.
+ *
+ * @param refreshes the completed ones, newest first
+ * @param schedule in words
+ * @param nextDue when the schedule calls for a refresh after the last one that began
+ */
+public record RefreshInfo(
+    List<Refresh> refreshes,
+    @Nullable Mode mode,
+    @Nullable String schedule,
+    @Nullable String policy,
+    @Nullable Instant nextDue) {
+  public static final RefreshInfo NONE = new RefreshInfo(List.of(), null, null, null, null);
+
+  /** The technique of a refresh that computed the whole view again. */
+  public static final String FULL_RECOMPUTE = "fullRecompute";
+
+  /** The technique of one that found nothing to do. */
+  public static final String NO_OP = "noOp";
+
+  public static final int REFRESHES_KEPT = 10;
+
+  /** What starts a refresh. */
+  public enum Mode {
+    MANUAL,
+    INTERVAL,
+    CRON,
+    ON_UPDATE,
+    CONTINUOUS
+  }
+
+  /**
+   * One refresh.
+   *
+   * @param reasons why it was a full recompute, as sentences
+   */
+  public record Refresh(RefreshRun run, @Nullable String technique, List<String> reasons) {}
+
+  public Optional<Refresh> last() {
+    return refreshes.stream().findFirst();
+  }
+
+  RefreshInfo after(RefreshInfo earlier) {
+    Set<String> seen = new HashSet<>();
+    return new RefreshInfo(
+        Stream.concat(refreshes.stream(), earlier.refreshes.stream())
+            .filter(refresh -> seen.add(refresh.run().id()))
+            .sorted(Comparator.comparing((Refresh refresh) -> refresh.run().startedAt()).reversed())
+            .limit(REFRESHES_KEPT)
+            .toList(),
+        mode,
+        schedule,
+        policy,
+        nextDue);
+  }
+}

@@ -1,0 +1,131 @@
+package io.freshet.core.model.gate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.GateConfig;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored record of a gate that opened on a business date.
+ *
+ * @param signals oldest first. A shadow gate has none.
+ * @param withdrawals how often a confirmation has stopped holding, so that the next is news again
+ * @param lateArrivals each source's newest load after the marker, inside the window
+ */
+public record GateDay(
+    Marker marker,
+    List<Signal> signals,
+    @Nullable Instant confirmedAt,
+    int withdrawals,
+    List<Marker.Source> lateArrivals) {
+
+  public static GateDay of(Marker marker, List<Signal> signals) {
+    return new GateDay(marker, signals, null, 0, List.of());
+  }
+
+  public boolean isShadow() {
+    return signals.isEmpty();
+  }
+
+  /** Whether the marker is out. A day that is recorded but not open is still being published. */
+  public boolean isOpen() {
+    return isShadow() || signals.get(0).isPublished();
+  }
+
+  public Signal lastSignal() {
+    return signals.get(signals.size() - 1);
+  }
+
+  /** The sources as the last signal names them. */
+  public List<Marker.Source> signalledSources() {
+    return isShadow() ? marker.sources() : marker.sourcesOf(lastSignal());
+  }
+
+  /** When a person last signalled again, and so named the sources anew. */
+  public Optional<Instant> resignalledAt() {
+    return signals.stream()
+        .filter(
+            signal -> signal.attempt() > 1 && !signal.automatic() && lastSignal().sources() != null)
+        .map(Signal::writtenAt)
+        .reduce((first, last) -> last);
+  }
+
+  /** A view that none of the signalled loads reaches must be refreshed after this. */
+  public Instant signalledAt() {
+    return resignalledAt().orElse(marker.readyAt());
+  }
+
+  /** The same day with one more signal. One that names the sources anew is confirmed anew. */
+  public GateDay repeated(Signal signal, @Nullable List<Marker.Source> current) {
+    List<Signal> next = new ArrayList<>();
+    // Only the last signal keeps its sources, since a gate can have thousands.
+    signals.forEach(earlier -> next.add(earlier.naming(null)));
+    next.add(signal.naming(current != null ? current : lastSignal().sources()));
+    return new GateDay(marker, List.copyOf(next), confirmedAt, withdrawals, lateArrivals)
+        .confirmed(current == null ? confirmedAt : null);
+  }
+
+  public GateDay confirmed(@Nullable Instant time) {
+    boolean withdrawn = confirmedAt != null && !confirmedAt.equals(time);
+    return new GateDay(marker, signals, time, withdrawals + (withdrawn ? 1 : 0), lateArrivals);
+  }
+
+  public GateDay with(Marker next) {
+    return new GateDay(next, signals, confirmedAt, withdrawals, lateArrivals);
+  }
+
+  public GateDay withLateArrivals(List<Marker.Source> next) {
+    return new GateDay(marker, signals, confirmedAt, withdrawals, next);
+  }
+
+  /**
+   * The instant from which loads have not been signalled for this date, as far as its window goes.
+   */
+  public Instant usedUntil() {
+    Instant end = requireNonNullElse(marker.windowEnd(), Instant.MAX);
+    return signalledSources().stream()
+        .flatMap(source -> Stream.ofNullable(source.time()))
+        .map(time -> time.isBefore(end) ? time.plusMillis(1) : end)
+        .reduce(marker.usedUntil(), Times::latest);
+  }
+
+  /** The instant before which loads have not been. An earlier release did not store it. */
+  public Instant usedFrom() {
+    return marker.usedFrom() != null
+        ? marker.usedFrom()
+        : marker.sources().stream()
+            .flatMap(source -> Stream.ofNullable(source.time()))
+            .min(Comparator.naturalOrder())
+            .orElse(marker.readyAt());
+  }
+
+  /** The signal that is still to be published. */
+  public Optional<Signal> unpublished() {
+    return signals.stream().filter(signal -> !signal.isPublished()).findFirst();
+  }
+
+  /** The same day with a signal added, or put in the place of the one with its attempt number. */
+  public GateDay with(Signal signal) {
+    List<Signal> next = new ArrayList<>(signals.subList(0, signal.attempt() - 1));
+    next.add(signal);
+    return new GateDay(marker, List.copyOf(next), confirmedAt, withdrawals, lateArrivals);
+  }
+
+  public boolean mayResignal(GateConfig gate) {
+    return resignalsLeft(gate) > 0;
+  }
+
+  public long resignalsLeft(GateConfig gate) {
+    return gate.confirm() == null
+        ? 0
+        : Math.max(
+            0, gate.confirm().maxResignals() - signals.stream().filter(Signal::automatic).count());
+  }
+}

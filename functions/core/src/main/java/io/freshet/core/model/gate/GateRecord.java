@@ -1,0 +1,193 @@
+package io.freshet.core.model.gate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.GateConfig;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is stored about a gate apart from its days.
+ *
+ * @param firstSeen it writes nothing for windows that ended before this
+ * @param actions what people have done to it, oldest first
+ * @param watched the assets that can change its state
+ * @param departed those that once could, each with the business date on which that ended
+ * @param verifiedAt when those were last read because a deadline had passed
+ * @param shadow whether it was a shadow gate when it was last checked
+ * @param missed the last date that was seen to end without its sources
+ * @param schedules its calendars and deadlines, oldest first. The last is the current one.
+ */
+public record GateRecord(
+    Instant firstSeen,
+    List<Action> actions,
+    Set<String> watched,
+    Map<String, LocalDate> departed,
+    @Nullable Instant verifiedAt,
+    boolean shadow,
+    @Nullable Missed missed,
+    List<Schedule> schedules) {
+  private static final int ACTIONS_KEPT = 200;
+
+  /** What a person can do to a gate. */
+  public enum Control {
+    HOLD,
+    RELEASE,
+    FORCE,
+    RESIGNAL
+  }
+
+  /** One such act, with the business date that it was for or during. */
+  public record Action(Control control, LocalDate date, String reason, Instant at) {}
+
+  /** A date, and what it lacked. */
+  public record Missed(LocalDate date, List<String> sources) {}
+
+  public GateRecord {
+    // Rows from an earlier release lack this field.
+    schedules = requireNonNullElse(schedules, List.of());
+  }
+
+  public static GateRecord first(Instant now) {
+    return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());
+  }
+
+  /** A gate that leaves the shadow is new, so it writes no marker for a day that is over. */
+  public GateRecord shadowing(boolean next, Instant now) {
+    return new GateRecord(
+        shadow && !next ? now : firstSeen,
+        actions,
+        watched,
+        departed,
+        verifiedAt,
+        next,
+        missed,
+        schedules);
+  }
+
+  public GateRecord with(Missed next) {
+    return new GateRecord(
+        firstSeen, actions, watched, departed, verifiedAt, shadow, next, schedules);
+  }
+
+  /** Notes an edit of the calendar or the deadline. The days that are over keep what they had. */
+  public GateRecord scheduled(GateConfig gate, Instant now) {
+    Schedule current = Schedule.of(gate);
+    List<Schedule> next = new ArrayList<>(schedules);
+    if (!next.isEmpty()) {
+      Schedule before = next.remove(next.size() - 1);
+      if (before.equals(current)) {
+        return this;
+      }
+      LocalDate last =
+          Collections.min(List.of(before.calendar().dateAt(now), gate.calendar().dateAt(now)))
+              .minusDays(1);
+      if (next.isEmpty() || requireNonNull(next.get(next.size() - 1).lastDate()).isBefore(last)) {
+        next.add(before.until(last));
+      }
+      next.removeIf(
+          old -> requireNonNull(old.lastDate()).isBefore(last.minusDays(Schedule.DAYS_KEPT)));
+    }
+    next.add(current);
+    return new GateRecord(
+        firstSeen, actions, watched, departed, verifiedAt, shadow, missed, List.copyOf(next));
+  }
+
+  /** The gate with the calendar and the deadline that it has, or had, on a date. */
+  public GateConfig on(LocalDate date, GateConfig gate) {
+    return schedules.stream()
+        .filter(old -> old.lastDate() != null && !date.isAfter(old.lastDate()))
+        .findFirst()
+        .map(old -> old.appliedTo(gate))
+        .orElse(gate);
+  }
+
+  /**
+   * The hold in force. It works from when it is stored, whatever clock dated it, until it is
+   * released.
+   */
+  public Optional<Action> hold() {
+    return holdAt(Instant.MAX);
+  }
+
+  /** The hold that was in force at an instant in the past. */
+  public Optional<Action> holdAt(Instant time) {
+    return actions.stream()
+        .filter(
+            action ->
+                !action.at().isAfter(time)
+                    && (action.control() == Control.HOLD || action.control() == Control.RELEASE))
+        .reduce((first, last) -> last)
+        .filter(action -> action.control() == Control.HOLD);
+  }
+
+  public @Nullable Instant releasedAt() {
+    return actions.stream()
+        .filter(action -> action.control() == Control.RELEASE)
+        .map(Action::at)
+        .reduce((first, last) -> last)
+        .orElse(null);
+  }
+
+  /** The act that forced a date, unless the gate has been held since, or has left the shadow. */
+  public Optional<Action> force(LocalDate date) {
+    return actions.stream()
+        .filter(
+            action ->
+                action.control() == Control.HOLD
+                    || (action.control() == Control.FORCE && action.date().equals(date)))
+        .reduce((first, last) -> last)
+        .filter(action -> action.control() == Control.FORCE && !action.at().isBefore(firstSeen));
+  }
+
+  public GateRecord with(Action action) {
+    List<Action> next = new ArrayList<>(actions);
+    next.add(action);
+    if (next.size() > ACTIONS_KEPT) {
+      next.remove(hold().filter(next.get(0)::equals).isPresent() ? 1 : 0);
+    }
+    return new GateRecord(
+        firstSeen, List.copyOf(next), watched, departed, verifiedAt, shadow, missed, schedules);
+  }
+
+  /** Notes what is watched on a date, and forgets what departed before {@code keepFrom}. */
+  public GateRecord watching(Set<String> ids, LocalDate date, LocalDate keepFrom) {
+    Map<String, LocalDate> next = new TreeMap<>(departed);
+    watched.forEach(id -> next.put(id, date));
+    next.entrySet()
+        .removeIf(entry -> ids.contains(entry.getKey()) || entry.getValue().isBefore(keepFrom));
+    return new GateRecord(firstSeen, actions, ids, next, verifiedAt, shadow, missed, schedules);
+  }
+
+  public GateRecord verified(Instant time) {
+    return new GateRecord(
+        firstSeen,
+        actions,
+        watched,
+        departed,
+        Times.latest(time, verifiedAt),
+        shadow,
+        missed,
+        schedules);
+  }
+
+  public List<String> watchedSince(LocalDate date) {
+    return Stream.concat(
+            watched.stream(),
+            departed.entrySet().stream()
+                .filter(entry -> !entry.getValue().isBefore(date))
+                .map(Map.Entry::getKey))
+        .toList();
+  }
+}

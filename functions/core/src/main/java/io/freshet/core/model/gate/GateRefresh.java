@@ -1,0 +1,88 @@
+package io.freshet.core.model.gate;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The jobs that one signal of a gate calls for, and how far they have come.
+ *
+ * @param signalledAt when that signal was published
+ * @param tasks those still to complete, in order
+ * @param runId the first task's run, once it has one
+ * @param askedAt when that task was last asked for, unless it is known that no run came of it
+ * @param tries how often it has been
+ * @param notBefore the end of a worker's claim, or of a pause
+ * @param note what went wrong last
+ */
+public record GateRefresh(
+    LocalDate date,
+    int attempt,
+    Instant signalledAt,
+    List<RefreshTask> tasks,
+    State state,
+    @Nullable String runId,
+    @Nullable Instant askedAt,
+    int tries,
+    Instant notBefore,
+    @Nullable String note) {
+  /** Where the order stands. */
+  public enum State {
+    PENDING,
+    RUNNING,
+    COMPLETED,
+    FAILED
+  }
+
+  public boolean isOver() {
+    return state == State.COMPLETED || state == State.FAILED;
+  }
+
+  public GateRefresh claimedUntil(Instant time) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, time, note);
+  }
+
+  public GateRefresh asked(Instant now) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, state, null, now, tries + 1, notBefore, note);
+  }
+
+  public GateRefresh running(String run, Instant next) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, State.RUNNING, run, askedAt, tries, next, null);
+  }
+
+  /** After a failure that leaves open whether a run has started, or how it is doing. */
+  public GateRefresh interrupted(String why, Instant next) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, next, why);
+  }
+
+  /** After a run that came to nothing, and is worth asking for again. */
+  public GateRefresh retried(String why, Instant next) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, State.PENDING, null, null, tries, next, why);
+  }
+
+  public GateRefresh failed(String why) {
+    return new GateRefresh(
+        date, attempt, signalledAt, tasks, State.FAILED, runId, askedAt, tries, notBefore, why);
+  }
+
+  public GateRefresh taskDone(Instant now) {
+    List<RefreshTask> rest = List.copyOf(tasks.subList(1, tasks.size()));
+    return new GateRefresh(
+        date,
+        attempt,
+        signalledAt,
+        rest,
+        rest.isEmpty() ? State.COMPLETED : State.PENDING,
+        null,
+        null,
+        0,
+        now,
+        null);
+  }
+}

@@ -1,0 +1,71 @@
+package io.freshet.core.model.gate;
+
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.config.GateConfig;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A gate's calendar and deadline in stored form, so that an edit leaves past days as they were.
+ *
+ * @param lastDate the last date that it holds for, once an edit has replaced it
+ */
+public record Schedule(
+    String zone,
+    String dayStarts,
+    boolean startsDayBefore,
+    List<DayOfWeek> days,
+    List<LocalDate> holidays,
+    boolean carryOver,
+    @Nullable String deadline,
+    @Nullable LocalDate lastDate) {
+
+  /** The API shows no day that is older. */
+  static final int DAYS_KEPT = 400;
+
+  static Schedule of(GateConfig gate) {
+    BusinessCalendar calendar = gate.calendar();
+    LocalTime deadline = gate.deadline();
+    return new Schedule(
+        calendar.zone().getId(),
+        calendar.dayStarts().toString(),
+        calendar.startsDayBefore(),
+        calendar.days().stream().sorted().toList(),
+        calendar.holidays().stream().sorted().toList(),
+        calendar.carryOver(),
+        deadline == null ? null : deadline.toString(),
+        null);
+  }
+
+  BusinessCalendar calendar() {
+    return new BusinessCalendar(
+        ZoneId.of(zone),
+        LocalTime.parse(dayStarts),
+        startsDayBefore,
+        Set.copyOf(days),
+        Set.copyOf(holidays),
+        carryOver);
+  }
+
+  /** The gate as it was under this schedule. */
+  GateConfig appliedTo(GateConfig gate) {
+    return gate.with(calendar(), deadline == null ? null : LocalTime.parse(deadline));
+  }
+
+  /**
+   * The same schedule once it has been replaced. It drops the holidays that no past day rests on.
+   */
+  Schedule until(LocalDate last) {
+    List<LocalDate> past =
+        holidays.stream()
+            .filter(
+                day -> day.isAfter(last.minusDays(DAYS_KEPT)) && day.isBefore(last.plusMonths(1)))
+            .toList();
+    return new Schedule(zone, dayStarts, startsDayBefore, days, past, carryOver, deadline, last);
+  }
+}

@@ -1,0 +1,161 @@
+package io.freshet.core.model.gate;
+
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.MarkerConfig;
+import io.freshet.core.model.facts.Places;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One marker file, from the intent to write it until it is known to be written. It carries its own
+ * address and method, so that a config edit cannot turn a retry into a second file.
+ *
+ * @param attempt 1 for the marker, and higher for each repeat
+ * @param place stands for the lake's address, which outlasts its name. An earlier release stored
+ *     none.
+ * @param sources what a repeat names, if that is not what the marker did
+ * @param reason why it is repeated
+ * @param automatic whether Freshet repeated it, and not a person
+ * @param startsRefresh whether the gate had a {@code refresh} when it was given
+ */
+public record Signal(
+    int attempt,
+    String lake,
+    @Nullable String place,
+    String path,
+    @Nullable String stagingFolder,
+    @Nullable List<Marker.Source> sources,
+    Instant writtenAt,
+    @Nullable String reason,
+    boolean automatic,
+    boolean startsRefresh,
+    Progress progress) {
+
+  /**
+   * How far publishing has come.
+   *
+   * @param leaseUntil until when other workers leave it to the one that claimed it
+   * @param staged the file that is to be renamed. Once it is gone, the marker has been published.
+   * @param problem why the last try failed
+   * @param refused whether every try so far was refused, and so wrote nothing
+   */
+  public record Progress(
+      @Nullable Instant leaseUntil,
+      @Nullable String staged,
+      @Nullable String problem,
+      boolean refused,
+      @Nullable Instant publishedAt) {
+    public static final Progress NOT_STARTED = new Progress(null, null, null, true, null);
+  }
+
+  /** A repeat is named with its attempt number: {@code 2026-03-02.attempt-2.json}. */
+  public static Signal of(
+      GateConfig gate,
+      LocalDate date,
+      int attempt,
+      Instant now,
+      @Nullable String reason,
+      boolean automatic) {
+    MarkerConfig config = gate.marker();
+    String path = config.path(date);
+    if (attempt > 1) {
+      int dot = path.lastIndexOf('.');
+      int at = dot > path.lastIndexOf('/') + 1 ? dot : path.length();
+      path = path.substring(0, at) + ".attempt-" + attempt + path.substring(at);
+    }
+    String staging =
+        config.publish() == MarkerConfig.Publish.RENAME ? config.stagingFolder() : null;
+    return new Signal(
+        attempt,
+        config.lake().name(),
+        Places.of(config.lake().address()),
+        path,
+        staging,
+        null,
+        now,
+        reason,
+        automatic,
+        gate.refresh() != null,
+        Progress.NOT_STARTED);
+  }
+
+  public boolean isPublished() {
+    return progress.publishedAt() != null;
+  }
+
+  public Signal with(Progress next) {
+    return new Signal(
+        attempt,
+        lake,
+        place,
+        path,
+        stagingFolder,
+        sources,
+        writtenAt,
+        reason,
+        automatic,
+        startsRefresh,
+        next);
+  }
+
+  public Signal naming(@Nullable List<Marker.Source> next) {
+    return new Signal(
+        attempt,
+        lake,
+        place,
+        path,
+        stagingFolder,
+        next,
+        writtenAt,
+        reason,
+        automatic,
+        startsRefresh,
+        progress);
+  }
+
+  /**
+   * The configured lake that its file is for, under whatever name. Empty if that has left the
+   * config.
+   */
+  public Optional<LakeConfig> lakeIn(Config config) {
+    return config
+        .lake(lake)
+        .filter(this::isAt)
+        .or(
+            () ->
+                config.lakes().stream().filter(other -> place != null && isAt(other)).findFirst());
+  }
+
+  private boolean isAt(LakeConfig config) {
+    return place == null
+        || config.addresses().stream().anyMatch(address -> place.equals(Places.of(address)));
+  }
+
+  public Signal dated(Instant time) {
+    return new Signal(
+        attempt,
+        lake,
+        place,
+        path,
+        stagingFolder,
+        sources,
+        time,
+        reason,
+        automatic,
+        startsRefresh,
+        progress);
+  }
+
+  /** Whether both are for the same file, by the same method. */
+  public boolean hasAddressOf(Signal other) {
+    return (place == null ? lake.equalsIgnoreCase(other.lake) : place.equals(other.place))
+        && path.equals(other.path)
+        && Objects.equals(stagingFolder, other.stagingFolder);
+  }
+}

@@ -1,0 +1,67 @@
+package io.freshet.core.port;
+
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
+import io.freshet.core.model.facts.FollowedFiles;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.TableFacts;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The port through which Delta logs are read. */
+public interface DeltaLogs {
+  /** For {@link #read}, when there is no version to look for. */
+  long NO_HINT = -1;
+
+  /** For {@link #read}, to spend a listing on making sure that no commit lies beyond a gap. */
+  long ANY_LATER = -2;
+
+  /** For {@link #read}, to list the log even if its head is as it was. */
+  long WHOLE_LOG = Long.MAX_VALUE;
+
+  /**
+   * Reads what is new in a table's log. An unchanged table costs two calls and no listing.
+   *
+   * @param hint a version that may exist. If it does and the commits stop short of it, the log has
+   *     a gap.
+   * @return the facts, with every commit that was known or read, or empty if there is no log
+   * @throws BrokenLogException if the log does not describe a table
+   */
+  Optional<LogFacts> read(
+      LakeFiles files, String table, @Nullable LogFacts known, long hint, Instant now);
+
+  /** Reads one commit. Empty if it is gone or unreadable. */
+  Optional<Commit> commit(LakeFiles files, String table, long version, Instant now);
+
+  /**
+   * Reads a known commit again, for its files, in bounded memory. Empty if it is gone, unreadable,
+   * or no longer that commit.
+   */
+  Optional<FileChanges> files(
+      LakeFiles files, String table, Commit commit, FollowedFiles followed, Instant now);
+
+  /** When storage says that a commit's file was written. */
+  Optional<Instant> writtenAt(LakeFiles files, String table, long version);
+
+  /**
+   * Reads every commit that is still in the log, newest first, whichever table id it was for.
+   *
+   * @param goOn asked after each commit
+   * @param onUnreadable told of each version that is skipped because it is not a whole commit
+   */
+  List<Commit> history(
+      LakeFiles files,
+      String table,
+      Predicate<Commit> goOn,
+      Consumer<Long> onUnreadable,
+      Instant now);
+
+  /**
+   * Reads what Fabric's catalog file says of a view. Empty if there is none, or it is a table's.
+   */
+  Optional<TableFacts.CatalogFile> catalog(LakeFiles files, String table);
+}

@@ -1,0 +1,17 @@
+package io.freshet.core.port;
+
+import io.freshet.core.model.common.StorageException;
+import java.time.Instant;
+
+/**
+ * A system that tells of assets, their lineage and their refreshes. It states facts, and judges
+ * nothing.
+ */
+public interface Platform {
+  /**
+   * Asks for everything, as it is now.
+   *
+   * @throws StorageException if the platform is down, or refuses us
+   */
+  PlatformInventory inventory(Instant now);
+}

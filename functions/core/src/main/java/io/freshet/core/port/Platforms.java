@@ -1,0 +1,11 @@
+package io.freshet.core.port;
+
+import io.freshet.core.model.config.DataSystem;
+
+/** The platforms of one config. Opening one makes no call. */
+public interface Platforms {
+  /** A configured platform, or Fabric for a lake that is in it. */
+  Platform open(DataSystem system);
+
+  RefreshRunner jobs();
+}

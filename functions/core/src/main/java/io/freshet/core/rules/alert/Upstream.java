@@ -1,0 +1,75 @@
+package io.freshet.core.rules.alert;
+
+import io.freshet.core.model.alert.Problem;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.staleness.Assessment;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Says what is upstream of each late view without a walk for each, which a long chain would square.
+ */
+final class Upstream {
+  private static final Set<Problem.Kind> HOLD_UP_VIEWS =
+      Set.of(
+          Problem.Kind.LATE_SOURCE,
+          Problem.Kind.UNKNOWN_ASSET,
+          Problem.Kind.MISSING_ROWS,
+          Problem.Kind.LOAD_UNDONE);
+
+  private final Assessment assessment;
+  private final Causes causes;
+  private final Map<String, List<Causes.Cause>> causesAbove = new HashMap<>();
+  private final Map<String, String> lastChanged = new HashMap<>();
+  private int causesSeen;
+
+  Upstream(Assessment assessment, Causes causes) {
+    this.assessment = assessment;
+    this.causes = causes;
+  }
+
+  /** The causes found so far that are about the view, or an asset upstream of it. */
+  List<Causes.Cause> causesOf(String view) {
+    for (; causesSeen < causes.inOrder().size(); causesSeen++) {
+      Causes.Cause cause = causes.inOrder().get(causesSeen);
+      if (HOLD_UP_VIEWS.contains(cause.kind) && assessment.verdicts().containsKey(cause.subject)) {
+        assessment
+            .lineage()
+            .around(cause.subject, Lineage.Direction.DOWNSTREAM, Integer.MAX_VALUE)
+            .forEach(id -> causesAbove.computeIfAbsent(id, key -> new ArrayList<>()).add(cause));
+      }
+    }
+    return List.copyOf(causesAbove.getOrDefault(view, List.of()));
+  }
+
+  /** Of the view's base tables, the one whose data changed last. Without any, the view itself. */
+  String lastChangedOf(String view) {
+    if (lastChanged.isEmpty()) {
+      for (Node node : assessment.lineage().inOrder()) {
+        (node.isView()
+                ? node.sources().stream()
+                    .flatMap(source -> Stream.ofNullable(lastChanged.get(source)))
+                : Stream.of(node.id()))
+            .max(Comparator.comparing(this::lastChange).thenComparing(Comparator.reverseOrder()))
+            .ifPresent(table -> lastChanged.put(node.id(), table));
+      }
+    }
+    return lastChanged.getOrDefault(view, view);
+  }
+
+  private Instant lastChange(String id) {
+    return assessment
+        .log(id)
+        .flatMap(log -> log.newest(Commit::isData))
+        .map(Commit::time)
+        .orElse(Instant.MIN);
+  }
+}

@@ -1,0 +1,90 @@
+package io.freshet.core.rules.gate;
+
+import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.staleness.Assessment;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a gate's views have consumed what its last signal named, and whether that is still there.
+ *
+ * @param viewsBehind the views that have not, or whose state is unknown
+ * @param undone the signalled loads that have been undone, and have not landed again
+ * @param confirmedAt when it was seen confirmed, unless that no longer stands
+ * @param landedAgainAt when the last load that was undone came back
+ * @param failure a sentence about a refresh of those views that was reported as failed, or nothing
+ */
+public record Confirmation(
+    List<String> viewsBehind,
+    List<UndoneLoad> undone,
+    @Nullable Instant confirmedAt,
+    @Nullable Instant landedAgainAt,
+    String failure) {
+  public static final Confirmation NONE = new Confirmation(List.of(), List.of(), null, null, "");
+
+  /** Later loads of a source do not matter. */
+  public static Confirmation of(
+      GateDay day,
+      GateDecision decision,
+      List<String> views,
+      Assessment assessment,
+      GateEvidence evidence) {
+    Set<String> upstream = assessment.lineage().reachedFrom(views, Lineage.Direction.UPSTREAM);
+    SignalledLoads signalled =
+        SignalledLoads.of(
+            day,
+            decision.sources(),
+            new UndoneLoads(day, decision.window(), views, upstream, assessment, evidence));
+    Instant again = signalled.landedAgainAt();
+    Instant confirmedAt = day.confirmedAt();
+    if (confirmedAt != null
+        && signalled.undone().isEmpty()
+        && (again == null || !confirmedAt.isBefore(again))
+        && !wasAnyViewRestored(upstream, confirmedAt, decision.window(), assessment)) {
+      return new Confirmation(List.of(), List.of(), confirmedAt, again, "");
+    }
+    ViewsBehind behind =
+        new ViewsBehind(
+            assessment, evidence, upstream, signalled, Times.latest(day.signalledAt(), again));
+    List<String> waiting =
+        views.stream().filter(view -> !signalled.canConfirm() || behind.includes(view)).toList();
+    return new Confirmation(
+        waiting, signalled.undone(), null, again, failureOf(waiting, day, assessment));
+  }
+
+  private static boolean wasAnyViewRestored(
+      Set<String> assets, Instant since, Window window, Assessment assessment) {
+    return assets.stream()
+        .filter(id -> assessment.lineage().node(id).isView())
+        .flatMap(id -> assessment.log(id).stream())
+        .anyMatch(
+            log ->
+                log.newest(
+                        commit ->
+                            commit.isRestore()
+                                && commit.time().isAfter(since)
+                                && commit.time().isBefore(window.end()))
+                    .isPresent());
+  }
+
+  private static String failureOf(List<String> views, GateDay day, Assessment assessment) {
+    return views.stream()
+        .flatMap(view -> assessment.facts().failedRunOf(view).stream())
+        .map(RefreshRun::endedAt)
+        .filter(day.signalledAt()::isBefore)
+        .max(Comparator.naturalOrder())
+        .map(
+            time ->
+                " A refresh was reported as failed at "
+                    + Times.spoken(time, assessment.asOf())
+                    + ".")
+        .orElse("");
+  }
+}

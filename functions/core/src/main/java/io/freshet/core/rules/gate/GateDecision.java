@@ -1,0 +1,222 @@
+package io.freshet.core.rules.gate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.gate.Marker;
+import io.freshet.core.model.gate.SourceState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether a gate's conditions hold for one business date. It is a pure function of the evidence,
+ * and live operation and replay both use it.
+ *
+ * @param opensAt since when the conditions have held or, if nothing more happens, when they will
+ * @param readyAt the same once that has come
+ */
+public record GateDecision(
+    GateConfig gate,
+    Window window,
+    List<SourceDay> sources,
+    @Nullable Instant opensAt,
+    @Nullable Instant readyAt,
+    Instant now) {
+
+  /**
+   * Decides from what each source holds now, or held at the end of a window that is over.
+   *
+   * @param releasedAt when a person last released a hold on the gate
+   */
+  public static GateDecision of(
+      GateConfig gate,
+      Window window,
+      List<SourceDay> sources,
+      @Nullable Instant releasedAt,
+      Instant now) {
+    Instant holds = new GateDecision(gate, window, sources, null, null, now).firstInstant();
+    if (holds == null || holds.isAfter(now)) {
+      return new GateDecision(gate, window, sources, holds, null, now);
+    }
+    // A release works once it is stored, even if the clock that dated it is ahead of ours.
+    Instant ready = Times.latest(holds, releasedAt);
+    if (holds.equals(now)) {
+      // A load that is dated after now has happened, and the gate was not ready before it.
+      for (SourceDay source : sources) {
+        ready = Times.latest(ready, source.landedAt());
+      }
+    }
+    return new GateDecision(gate, window, sources, ready, ready, now);
+  }
+
+  private @Nullable Instant firstInstant() {
+    Instant at =
+        sources.stream()
+            .map(this::landedAt)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    if (at == null || sources.stream().anyMatch(source -> source.problem() != null)) {
+      return null;
+    }
+    if (gate.require() == GateConfig.Require.ALL) {
+      for (SourceDay source : sources) {
+        Optional<Instant> settled =
+            Stream.of(landedAt(source), waivedAt(source))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder());
+        if (settled.isEmpty()) {
+          return null;
+        }
+        at = Times.latest(at, settled.get());
+      }
+    }
+    if (gate.quietFor().isZero()) {
+      return at;
+    }
+    for (Instant commit :
+        sources.stream()
+            .flatMap(source -> source.landing().dataCommits().stream())
+            .map(commit -> commit.time().isAfter(now) ? now : commit.time())
+            .sorted()
+            .toList()) {
+      at = commit.isAfter(at) ? at : Times.latest(at, commit.plus(gate.quietFor()));
+    }
+    return at;
+  }
+
+  /** What is in the evidence has happened, even if the clock that dated it is ahead of ours. */
+  private @Nullable Instant landedAt(SourceDay source) {
+    Instant landed = source.landedAt();
+    return landed != null && landed.isAfter(now) ? now : landed;
+  }
+
+  /** When the gate stops waiting for the source, if it is optional. */
+  public @Nullable Instant waivedAt(SourceDay source) {
+    return gate.optional()
+        .of(source.id())
+        .map(time -> gate.calendar().occurrence(window.date(), time))
+        .orElse(null);
+  }
+
+  /** Where the source stood when the gate opened, or stands now if it has not. */
+  public SourceState stateOf(SourceDay source) {
+    Instant at = requireNonNullElse(readyAt(), now);
+    if (source.problem() != null) {
+      return SourceState.UNKNOWN;
+    } else if (hasCome(source.landing().loadedAt(), evidenceUntil())) {
+      return SourceState.UPDATED;
+    } else if (hasCome(source.landedAt(), evidenceUntil())) {
+      return SourceState.REPORTED_EMPTY;
+    }
+    // With nothing landed, the gate still waits for any one of its sources, optional or not.
+    boolean anyLanded =
+        sources.stream().anyMatch(other -> hasCome(other.landedAt(), evidenceUntil()));
+    boolean needed = gate.require() == GateConfig.Require.ALL && !hasCome(waivedAt(source), at);
+    return anyLanded && !needed ? SourceState.WAIVED : SourceState.AWAITED;
+  }
+
+  /** Loads after the gate opened are late arrivals. Until then, every load counts. */
+  private Instant evidenceUntil() {
+    return requireNonNullElse(readyAt, Instant.MAX);
+  }
+
+  private static boolean hasCome(@Nullable Instant time, Instant at) {
+    return time != null && !time.isAfter(at);
+  }
+
+  /** The ids of the sources that hold the gate. */
+  public List<String> missing() {
+    return sources.stream()
+        .filter(
+            source ->
+                EnumSet.of(SourceState.AWAITED, SourceState.UNKNOWN).contains(stateOf(source)))
+        .map(SourceDay::id)
+        .toList();
+  }
+
+  /** Those of them that keep it shut, whatever the unknown ones turn out to have done. */
+  public List<String> awaited() {
+    boolean allKnown = sources.stream().allMatch(source -> source.problem() == null);
+    return sources.stream()
+        .filter(
+            source ->
+                stateOf(source) == SourceState.AWAITED
+                    && (allKnown
+                        || (gate.require() == GateConfig.Require.ALL && waivedAt(source) == null)))
+        .map(SourceDay::id)
+        .toList();
+  }
+
+  /** The source's newest load up to the moment the gate opened, or up to now. */
+  public Optional<Commit> newestLoad(SourceDay source) {
+    return source.landing().newestLoadAt(evidenceUntil());
+  }
+
+  /** The source that the gate waited for longest, if it has opened. */
+  public Optional<String> lastSource() {
+    Function<SourceDay, Instant> settledAt =
+        source ->
+            requireNonNullElse(
+                stateOf(source) == SourceState.WAIVED ? waivedAt(source) : landedAt(source),
+                Instant.MAX);
+    return sources.stream()
+        .filter(source -> readyAt != null && !settledAt.apply(source).isAfter(readyAt))
+        .max(Comparator.comparing(settledAt))
+        .map(SourceDay::id);
+  }
+
+  /** Whether it opened after the deadline, or is still shut after it. */
+  public boolean isLate() {
+    Instant deadline = gate.deadlineOn(window.date());
+    return deadline != null && requireNonNullElse(readyAt(), now).isAfter(deadline);
+  }
+
+  /** The marker for a gate that has opened, or is being forced. What has not landed is waived. */
+  public Marker marker(@Nullable String forcedBecause) {
+    List<Marker.Source> named = new ArrayList<>();
+    for (SourceDay source : sources) {
+      SourceState state = stateOf(source);
+      if (state == SourceState.UPDATED) {
+        named.add(source.updatedBy(newestLoad(source).orElseThrow()));
+      } else {
+        named.add(
+            new Marker.Source(
+                source.id(),
+                state == SourceState.REPORTED_EMPTY ? state : SourceState.WAIVED,
+                null,
+                null,
+                null));
+      }
+    }
+    Instant readyAt = requireNonNullElse(this.readyAt, now());
+    Instant newest =
+        named.stream()
+            .flatMap(source -> Stream.ofNullable(source.time()))
+            .reduce(readyAt, Times::latest);
+
+    Instant usedUntil = Collections.min(List.of(newest.plusMillis(1), window.end()));
+    return new Marker(
+        gate().name(),
+        window.date(),
+        readyAt,
+        window.start(),
+        usedUntil,
+        window.end(),
+        isLate(),
+        named,
+        forcedBecause);
+  }
+}

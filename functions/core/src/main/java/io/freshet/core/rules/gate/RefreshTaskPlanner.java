@@ -1,0 +1,102 @@
+package io.freshet.core.rules.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.gate.RefreshTask;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.staleness.Assessment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Works out which jobs a gate's {@code refresh} stands for. */
+public final class RefreshTaskPlanner {
+  private RefreshTaskPlanner() {}
+
+  /**
+   * For views: those and the views that feed them, by lakehouse, in an order that makes them all
+   * fresh.
+   *
+   * @throws FreshetException if there is nothing that Fabric could refresh
+   */
+  public static List<RefreshTask> of(GateStatus status, Assessment assessment) {
+    String refresh = requireNonNull(status.gate().refresh());
+    if (!refresh.equals(GateConfig.REFRESH_VIEWS)) {
+      return List.of(RefreshTask.ofJob(refresh));
+    }
+    Set<String> wanted = between(status, assessment);
+    Map<String, Stage> stages = new HashMap<>();
+    Map<Stage, List<String>> views =
+        new TreeMap<>(
+            Comparator.comparingInt(Stage::number)
+                .thenComparing(Stage::lake)
+                .thenComparing(Stage::lakehouse));
+    for (Node node : assessment.lineage().inOrder()) {
+      TableFacts table = assessment.table(node.id()).orElse(null);
+      if (table == null || !wanted.contains(node.id())) {
+        continue;
+      }
+      Stage own = new Stage(0, table.lake(), TableLayout.itemOf(table.path()));
+      int number =
+          node.sources().stream()
+              .map(stages::get)
+              .filter(Objects::nonNull)
+              .mapToInt(source -> source.number() + (source.at(0).equals(own) ? 0 : 1))
+              .max()
+              .orElse(0);
+      if (node.isView()) {
+        stages.put(node.id(), own.at(number));
+      }
+      if (node.follows() == Follows.REFRESH
+          && assessment
+              .config()
+              .lake(table.lake())
+              .flatMap(assessment.config().fabric()::addressOf)
+              .isPresent()) {
+        views.computeIfAbsent(own.at(number), stage -> new ArrayList<>()).add(node.id());
+      }
+    }
+    if (views.isEmpty()) {
+      throw new FreshetException(
+          "None of its views is a materialized lake view in a lake on OneLake, so there is nothing"
+              + " to start. Correct its views, or remove its refresh.");
+    }
+    return views.entrySet().stream()
+        .map(
+            stage ->
+                new RefreshTask(
+                    stage.getKey().lake(),
+                    stage.getKey().lakehouse(),
+                    stage.getValue().stream().sorted().toList()))
+        .toList();
+  }
+
+  /** The gate's views, and the assets between them and its sources. */
+  public static Set<String> between(GateStatus status, Assessment assessment) {
+    Lineage lineage = assessment.lineage();
+    Set<String> wanted =
+        new HashSet<>(lineage.reachedFrom(status.resolved().views(), Lineage.Direction.UPSTREAM));
+    // A view that is one of the gate's sources has landed already, and so has what feeds it.
+    wanted.removeAll(lineage.reachedFrom(status.resolved().ids(), Lineage.Direction.UPSTREAM));
+    return wanted;
+  }
+
+  /** A job runs in one lakehouse, so each crossing to another starts a new stage. */
+  private record Stage(int number, String lake, String lakehouse) {
+    Stage at(int other) {
+      return new Stage(other, lake, lakehouse);
+    }
+  }
+}

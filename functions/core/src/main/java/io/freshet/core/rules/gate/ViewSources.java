@@ -1,0 +1,146 @@
+package io.freshet.core.rules.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Lazy;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Landed;
+import io.freshet.core.rules.landing.Landing;
+import io.freshet.core.rules.landing.Loss;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Propagation;
+import io.freshet.core.rules.staleness.RefreshEvidence;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds back the sources that are views. A view has not landed while it is behind the window's
+ * first load of a table under it, or while that load is undone.
+ */
+final class ViewSources {
+  private final Assessment assessment;
+  private final Function<String, Optional<RefreshEvidence>> refreshes;
+  private final Instant until;
+  private final Map<String, Instant> firstLoads = new TreeMap<>();
+  private final Map<String, Landing> undone = new TreeMap<>();
+  private final Lazy<Propagation> propagation;
+
+  ViewSources(
+      List<String> sources,
+      Assessment assessment,
+      Function<String, Optional<RefreshEvidence>> refreshes,
+      Function<String, Landing> landings,
+      Instant until) {
+    this.assessment = assessment;
+    this.refreshes = refreshes;
+    this.until = until;
+    List<String> views = sources.stream().filter(this::waitsForTables).toList();
+    Set<String> upstream = assessment.lineage().reachedFrom(views, Lineage.Direction.UPSTREAM);
+    upstream.stream()
+        .filter(
+            id -> assessment.lineage().node(id).isLoadedItself() && assessment.log(id).isPresent())
+        .forEach(table -> note(table, landings.apply(table), upstream));
+    propagation = new Lazy<>(() -> Propagation.of(firstLoads, upstream, assessment, refreshes));
+  }
+
+  private boolean waitsForTables(String id) {
+    Node node = assessment.lineage().node(id);
+    return node.follows() == Follows.REFRESH && !node.sources().isEmpty();
+  }
+
+  /** A load counts if it is still there, or was read before its table was cleared. */
+  private void note(String table, Landing landing, Set<String> upstream) {
+    List<Landed> stretches = landing.stretches();
+    Optional<Landed> first =
+        stretches.stream()
+            .filter(each -> !each.empty() && (each.lasts() || wasUsed(table, each, upstream)))
+            .findFirst();
+    first.ifPresent(stretch -> firstLoads.put(table, stretch.from()));
+    if (first.isEmpty()
+        && landing.takenBy() != null
+        && landing.landedAt() == null
+        && !stretches.isEmpty()) {
+      undone.put(table, landing);
+    }
+  }
+
+  private boolean wasUsed(String table, Landed stretch, Set<String> upstream) {
+    return !stretch.restored()
+        && assessment.lineage().refreshedFrom(table).stream()
+            .filter(upstream::contains)
+            .flatMap(view -> refreshes.apply(view).stream())
+            .allMatch(
+                done ->
+                    done.mayHaveStartedBetween(stretch.from(), requireNonNull(stretch.until())));
+  }
+
+  List<Instant> loadTimes() {
+    return Stream.concat(
+            firstLoads.values().stream(),
+            undone.values().stream().flatMap(landing -> landing.losses().stream()).map(Loss::time))
+        .toList();
+  }
+
+  SourceDay afterItsTables(SourceDay source) {
+    if (source.problem() != null || !waitsForTables(source.id())) {
+      return source;
+    }
+    Set<String> tables =
+        assessment.lineage().reachedFrom(List.of(source.id()), Lineage.Direction.UPSTREAM);
+    for (Map.Entry<String, Landing> table : undone.entrySet()) {
+      if (tables.contains(table.getKey())) {
+        Landing landing = table.getValue();
+        return suspended(
+            source,
+            landing.stretches().get(0).from(),
+            null,
+            "It reads "
+                + table.getKey()
+                + ", whose load was "
+                + AwaitedReason.undoneBy(requireNonNull(landing.takenBy()), assessment.asOf())
+                + ".");
+      }
+    }
+    Map.Entry<String, Instant> last =
+        firstLoads.entrySet().stream()
+            .filter(load -> tables.contains(load.getKey()))
+            .max(Map.Entry.comparingByValue())
+            .orElse(null);
+    if (last == null) {
+      return source;
+    }
+    Instant caughtUp =
+        propagation.get().caughtUpAt(source.id()).filter(time -> !time.isAfter(until)).orElse(null);
+    return suspended(
+        source,
+        last.getValue(),
+        caughtUp,
+        "It has not caught up since "
+            + last.getKey()
+            + " landed at "
+            + Times.spoken(last.getValue(), assessment.asOf())
+            + ".");
+  }
+
+  private static SourceDay suspended(
+      SourceDay source, Instant from, @Nullable Instant until, String why) {
+    return new SourceDay(
+        source.id(),
+        source.tableId(),
+        null,
+        source.landing().suspended(from, until),
+        until == null ? why : source.awaited(),
+        until == null || source.isSetBack(),
+        source.complete());
+  }
+}

@@ -1,0 +1,131 @@
+package io.freshet.core.rules.landing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Effect;
+import io.freshet.core.model.facts.FileChanges;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one definition of "landed": rows that were inserted or updated in the window can still be in
+ * the table, at least {@code minRows} of them. A load with no rows stands in for them only while
+ * there are none.
+ *
+ * @param minRows 0 if any row will do, counted or not
+ * @param acceptDeletes whether every data commit is a load
+ * @param acceptEmptyWrites whether a write with no rows says that the load ran
+ */
+public record LandingRule(
+    Window window,
+    long minRows,
+    boolean acceptDeletes,
+    boolean acceptEmptyWrites,
+    @Nullable DayPartition partition) {
+
+  /** What rules, forecasts and incidents ask: any row, or a load that ran with none. */
+  public static LandingRule anyLoad(Window window) {
+    return new LandingRule(window, 0, false, true, null);
+  }
+
+  /** The same, from an instant on. */
+  public static LandingRule anyLoadSince(Instant start) {
+    return anyLoad(new Window(LocalDate.EPOCH, start, Instant.MAX));
+  }
+
+  /**
+   * The commits up to an instant. Writers' clocks differ, so a commit that is dated later stays if
+   * one that is not comes after it.
+   */
+  public static List<Commit> upTo(List<Commit> commits, Instant time) {
+    int end = commits.size();
+    while (end > 0 && commits.get(end - 1).time().isAfter(time)) {
+      end--;
+    }
+    return commits.subList(0, end);
+  }
+
+  /**
+   * The commits whose files {@link #apply} needs. Appends add up by their counts alone, so there
+   * are none unless rows were removed after a load, or a count needs a closer look.
+   */
+  public List<Commit> needingFiles(List<Commit> commits) {
+    List<Commit> fromFirstLoad = commits.stream().dropWhile(commit -> !commit.isLoad()).toList();
+    int end = fromFirstLoad.size();
+    while (end > 0 && !needsFiles(fromFirstLoad.get(end - 1), end > 1)) {
+      end--;
+    }
+    return fromFirstLoad.subList(0, end).stream()
+        .filter(commit -> commit.restoredVersion() == null && touchesFiles(commit))
+        .toList();
+  }
+
+  private boolean needsFiles(Commit commit, boolean followsLoad) {
+    Effect effect = commit.effect();
+    boolean takesRows =
+        (commit.removesFiles() || commit.isRestore())
+            && !commit.clears()
+            && commit.restoredVersion() == null;
+    boolean zoned =
+        partition != null && commit.isLoad() && (effect == null || effect.hasInstants());
+    // A table is landed after a load that is enough by itself, whatever that load replaced.
+    boolean suffices =
+        partition == null
+            && window.holds(commit.time())
+            && commit.isLoad()
+            && requireNonNullElse(commit.rowsLoaded(), 0L) >= minRows;
+    return zoned || (takesRows && (effect == null || (followsLoad && !suffices)));
+  }
+
+  private static boolean touchesFiles(Commit commit) {
+    Effect effect = commit.effect();
+    return effect == null || effect.filesAdded() + effect.filesRemoved() > 0;
+  }
+
+  /**
+   * Follows the rows through the commits.
+   *
+   * @param commits in the order of their versions, from the first in the window
+   * @param files by version. Where a commit's are missing, the rows before it stand.
+   * @param emptyReports when a load was reported to have run with no rows
+   * @param until loads and reports after this do not count
+   */
+  public Landing apply(
+      List<Commit> commits,
+      Map<Long, FileChanges> files,
+      List<Instant> emptyReports,
+      Instant until) {
+    if (commits.isEmpty() && emptyReports.isEmpty()) {
+      return Landing.NONE;
+    }
+    Deque<Instant> reports =
+        emptyReports.stream()
+            .filter(time -> counts(time, until))
+            .sorted()
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    LandingTimeline timeline = new LandingTimeline(this);
+    for (Commit stored : commits) {
+      FileChanges changes = files.get(stored.version());
+      Commit commit =
+          stored.effect() == null && changes != null ? stored.with(changes.effect()) : stored;
+      while (!reports.isEmpty() && reports.getFirst().isBefore(commit.time())) {
+        timeline.reportEmpty(reports.removeFirst());
+      }
+      timeline.take(commit, changes, counts(commit.time(), until));
+    }
+    reports.forEach(timeline::reportEmpty);
+    return timeline.result();
+  }
+
+  private boolean counts(Instant time, Instant until) {
+    return window.holds(time) && !time.isAfter(until);
+  }
+}

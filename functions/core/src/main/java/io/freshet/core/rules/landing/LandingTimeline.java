@@ -1,0 +1,146 @@
+package io.freshet.core.rules.landing;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
+import io.freshet.core.model.facts.Landed;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a window's commits and reports in order, and notes when the table counted as landed. */
+final class LandingTimeline {
+  private final LandingRule rule;
+
+  /** Takes a load that counts no rows for one row, so that it can be followed. */
+  private final RowLedger present = new RowLedger();
+
+  /** Takes such a load for none, since it proves no minimum. */
+  private final RowLedger counted = new RowLedger();
+
+  private final List<Landed> stretches = new ArrayList<>();
+  private final List<Commit> dataCommits = new ArrayList<>();
+  private final List<Commit> loads = new ArrayList<>();
+  private final NavigableMap<Instant, Commit> standing = new TreeMap<>();
+  private final List<Loss> losses = new ArrayList<>();
+  private Instant time;
+  private boolean ranEmpty;
+  private boolean uncounted;
+  private @Nullable Commit acceptedDelete;
+  private @Nullable Commit takenBy;
+  private @Nullable Instant loadedAt;
+
+  LandingTimeline(LandingRule rule) {
+    this.rule = rule;
+    time = rule.window().start();
+  }
+
+  void reportEmpty(Instant at) {
+    time = Times.latest(time, at);
+    ranEmpty = true;
+    settle(false);
+  }
+
+  /** A commit outside the window loads nothing, and can still take rows away. */
+  void take(Commit commit, @Nullable FileChanges files, boolean inWindow) {
+    boolean hadRows = present.rows() > 0;
+    long newestBefore = newestLoad();
+    Write write = Write.of(commit, files, rule.partition(), 1);
+    present.apply(inWindow ? write : write.withoutLoad());
+    if (rule.minRows() > 0) {
+      Write exact = Write.of(commit, files, rule.partition(), 0);
+      counted.apply(inWindow ? exact : exact.withoutLoad());
+      uncounted |= inWindow && exact.loaded() < write.loaded();
+    }
+    if (commit.wipes()) {
+      ranEmpty = false;
+      acceptedDelete = null;
+    }
+    if (inWindow) {
+      note(write);
+    }
+    if (inWindow || (hadRows && present.rows() == 0)) {
+      time = Times.latest(time, commit.time());
+    }
+    takenBy = present.rows() > 0 ? null : hadRows ? commit : takenBy;
+    settle(commit.isRestore());
+    boolean allGone =
+        hadRows
+            && present.rows() <= write.loaded()
+            && !(commit.effect() != null && commit.effect().copies() && present.rows() > 0);
+    boolean lost =
+        commit.isRestore()
+            ? newestLoad() < newestBefore
+            : loadedAt == null && (allGone || commit.wipes());
+    if (lost && acceptedDelete == null) {
+      losses.add(
+          new Loss(commit, time, commit.isRestore() ? newestLoad() : -1, loadedAt != null, null));
+    } else if (loadedAt != null && (newestLoad() > newestBefore || commit.equals(acceptedDelete))) {
+      for (int i = losses.size() - 1; i >= 0 && losses.get(i).madeUpAt() == null; i--) {
+        losses.set(i, losses.get(i).madeUp(time));
+      }
+    }
+  }
+
+  private long newestLoad() {
+    return present.newestLoad().map(Commit::version).orElse(-1L);
+  }
+
+  private void note(Write write) {
+    Commit commit = write.commit();
+    ranEmpty |= rule.acceptEmptyWrites() && commit.isEmptyLoad();
+    if (!commit.isData()) {
+      return;
+    }
+    dataCommits.add(commit);
+    if (rule.acceptDeletes() && isInPartition(write)) {
+      acceptedDelete = commit;
+      loads.add(commit);
+    } else if (write.loaded() > 0) {
+      loads.add(commit);
+    }
+  }
+
+  /** A file that comes back with a deletion vector is in its partition, and adds no row there. */
+  private boolean isInPartition(Write write) {
+    DayPartition partition = rule.partition();
+    return partition == null
+        || write.written() > 0
+        || (write.commit().removesFiles()
+            && write.commit().partitions().stream().anyMatch(partition::matches));
+  }
+
+  private void settle(boolean byRestore) {
+    boolean hasRows = present.rows() > 0;
+    // A load with no rows excuses neither a short load, nor one that is undone after it.
+    ranEmpty &= !hasRows;
+    boolean enough =
+        rule.minRows() > 0 ? counted.rows() >= rule.minRows() : hasRows || acceptedDelete != null;
+    loadedAt = !enough ? null : requireNonNullElse(loadedAt, time);
+    Optional.ofNullable(acceptedDelete)
+        .or(present::newestLoad)
+        .ifPresent(load -> standing.put(time, load));
+    int last = stretches.size() - 1;
+    boolean wasLanded = last >= 0 && stretches.get(last).lasts();
+    if (wasLanded && !enough && !ranEmpty) {
+      stretches.set(last, stretches.get(last).ended(time, byRestore));
+    } else if (wasLanded && enough && stretches.get(last).empty()) {
+      stretches.set(last, stretches.get(last).ended(time, false));
+      stretches.add(new Landed(time, false, null, false));
+    } else if (!wasLanded && (enough || ranEmpty)) {
+      stretches.add(new Landed(time, !enough, null, false));
+    }
+  }
+
+  Landing result() {
+    long rows = rule.minRows() > 0 ? counted.rows() : present.rows();
+    return new Landing(
+        stretches, loadedAt, rows, uncounted, dataCommits, loads, standing, losses, takenBy);
+  }
+}

@@ -1,0 +1,63 @@
+package io.freshet.core.rules.lineage;
+
+import io.freshet.core.model.common.Texts;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.facts.LakeLinks;
+import io.freshet.core.model.lake.FabricItems;
+import io.freshet.core.model.lake.LakeAddress;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The names and GUIDs by which lineage can refer to a lake, in lower case. */
+record LakeNames(Set<String> items, Set<String> workspaces) {
+  private static final Pattern GUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  /** Takes the lakehouse's folder if the lake is a whole workspace, and otherwise an empty one. */
+  static LakeNames of(LakeConfig lake, String lakehouse, LakeLinks links) {
+    Set<String> items = new HashSet<>();
+    Set<String> workspaces = new HashSet<>();
+    items.add(fold(lakehouse.isEmpty() ? lake.name() : lakehouse));
+    if (lakehouse.isEmpty()) {
+      lake.otherNames().forEach(name -> items.add(fold(name)));
+    }
+    for (LakeLinks.Link link : links.namesWith(lake)) {
+      LakeAddress address = link.address();
+      if (link.path().equalsIgnoreCase(lakehouse)) {
+        items.add(fold(address.lastName()));
+      }
+      if (address.kind() == LakeAddress.Kind.ONE_LAKE) {
+        workspaces.add(fold(address.container()));
+      }
+    }
+    return new LakeNames(items, workspaces);
+  }
+
+  private static String fold(String name) {
+    return Texts.fold(FabricItems.nameOf(name).orElse(name));
+  }
+
+  static boolean isGuid(String name) {
+    return GUID.matcher(name).matches();
+  }
+
+  boolean isItem(String name) {
+    return items.contains(fold(name));
+  }
+
+  boolean isWorkspace(String name) {
+    return workspaces.contains(fold(name));
+  }
+
+  /** Whether the lake is known to be in another workspace, in the same form: name or GUID. */
+  boolean isOutside(String workspace) {
+    return !isWorkspace(workspace)
+        && workspaces.stream().anyMatch(own -> isGuid(own) == isGuid(workspace));
+  }
+
+  /** Whether the lake is known by another GUID. Names can repeat, and GUIDs cannot. */
+  boolean isOtherThan(String item) {
+    return isGuid(item) && !isItem(item) && items.stream().anyMatch(LakeNames::isGuid);
+  }
+}

@@ -1,0 +1,186 @@
+package io.freshet.core.rules.lineage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.asset.AssetIndex;
+import io.freshet.core.model.asset.Follows;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** The graph of assets. No walk here recurses, since chains can be thousands of views long. */
+public final class Lineage {
+  /** Which way to walk from an asset. */
+  public enum Direction {
+    UPSTREAM,
+    DOWNSTREAM,
+    BOTH
+  }
+
+  private final Map<String, Node> nodes;
+  private final Map<String, List<String>> readers = new HashMap<>();
+  private final AssetIndex index;
+  private final List<Node> order = new ArrayList<>();
+  private final Map<String, List<String>> cycles = new HashMap<>();
+
+  Lineage(Map<String, Node> nodes, Map<String, String> aliases) {
+    this.nodes = new LinkedHashMap<>(new TreeMap<>(nodes));
+    index = new AssetIndex(nodes.keySet(), aliases);
+    for (Node node : nodes.values()) {
+      node.sources()
+          .forEach(
+              source -> readers.computeIfAbsent(source, id -> new ArrayList<>()).add(node.id()));
+    }
+    sortAndFindCycles();
+  }
+
+  /** Kosaraju's algorithm: its components are the cycles, and they come out sources first. */
+  private void sortAndFindCycles() {
+    Set<String> placed = new HashSet<>();
+    for (String id : lastFinishedFirst()) {
+      List<String> component =
+          walk(id, member -> node(member).sources(), Integer.MAX_VALUE, placed).stream()
+              .sorted()
+              .toList();
+      for (String member : component) {
+        order.add(node(member));
+        if (component.size() > 1 || node(member).sources().contains(member)) {
+          cycles.put(member, component);
+        }
+      }
+    }
+  }
+
+  private Deque<String> lastFinishedFirst() {
+    Deque<String> finished = new ArrayDeque<>();
+    Set<String> seen = new HashSet<>();
+    Deque<Map.Entry<String, Iterator<String>>> path = new ArrayDeque<>();
+    for (String start : new TreeSet<>(nodes.keySet()).descendingSet()) {
+      if (seen.add(start)) {
+        path.push(Map.entry(start, readersOf(start).iterator()));
+      }
+      while (!path.isEmpty()) {
+        Iterator<String> rest = path.element().getValue();
+        if (!rest.hasNext()) {
+          finished.push(path.pop().getKey());
+          continue;
+        }
+        String next = rest.next();
+        if (seen.add(next)) {
+          path.push(Map.entry(next, readersOf(next).iterator()));
+        }
+      }
+    }
+    return finished;
+  }
+
+  /**
+   * The assets within some steps of the start that are not yet in {@code seen}, which gains them.
+   */
+  private static List<String> walk(
+      String start, Function<String, List<String>> next, int depth, Set<String> seen) {
+    List<String> reached = new ArrayList<>();
+    List<String> level = seen.add(start) ? List.of(start) : List.of();
+    for (long step = 0; step <= depth && !level.isEmpty(); step++) {
+      reached.addAll(level);
+      level = level.stream().flatMap(id -> next.apply(id).stream()).filter(seen::add).toList();
+    }
+    return reached;
+  }
+
+  public Node node(String id) {
+    return requireNonNull(nodes.get(id), id);
+  }
+
+  /** Sorted. */
+  public Set<String> ids() {
+    return Collections.unmodifiableSet(nodes.keySet());
+  }
+
+  public AssetIndex index() {
+    return index;
+  }
+
+  /** Every node, after its sources unless they are in a cycle with it. */
+  public List<Node> inOrder() {
+    return Collections.unmodifiableList(order);
+  }
+
+  /** The members of the cycle that the asset is in, or none. */
+  public List<String> cycleOf(String id) {
+    return cycles.getOrDefault(id, List.of());
+  }
+
+  /** Whether anything is derived from the asset. */
+  public boolean isSource(String id) {
+    return readers.containsKey(id);
+  }
+
+  private List<String> readersOf(String id) {
+    return readers.getOrDefault(id, List.of());
+  }
+
+  /** The assets whose rows a query of this one reads: itself, unless it holds none of its own. */
+  public List<String> holders(String id) {
+    return node(id).follows() != Follows.QUERY
+        ? List.of(id)
+        : walk(
+                id,
+                member -> isWindow(member) ? node(member).sources() : List.of(),
+                Integer.MAX_VALUE,
+                new HashSet<>())
+            .stream()
+            .filter(member -> !isWindow(member))
+            .toList();
+  }
+
+  /** The views whose refreshes read an asset's rows, directly or through queries. */
+  public List<String> refreshedFrom(String id) {
+    return walk(
+            id,
+            member -> member.equals(id) || isWindow(member) ? readersOf(member) : List.of(),
+            Integer.MAX_VALUE,
+            new HashSet<>())
+        .stream()
+        .filter(member -> !member.equals(id) && node(member).follows() == Follows.REFRESH)
+        .sorted()
+        .toList();
+  }
+
+  private boolean isWindow(String id) {
+    return node(id).follows() == Follows.QUERY;
+  }
+
+  /** Some assets and all that lies upstream or downstream of them, in one walk. */
+  public Set<String> reachedFrom(Collection<String> ids, Direction direction) {
+    Set<String> seen = new HashSet<>();
+    Function<String, List<String>> next =
+        direction == Direction.UPSTREAM ? member -> node(member).sources() : this::readersOf;
+    ids.stream().filter(nodes::containsKey).forEach(id -> walk(id, next, Integer.MAX_VALUE, seen));
+    return seen;
+  }
+
+  /** The asset and those within some steps of it. */
+  public Set<String> around(String id, Direction direction, int depth) {
+    Set<String> ids = new TreeSet<>();
+    if (direction != Direction.DOWNSTREAM) {
+      ids.addAll(walk(id, member -> node(member).sources(), depth, new HashSet<>()));
+    }
+    if (direction != Direction.UPSTREAM) {
+      ids.addAll(walk(id, this::readersOf, depth, new HashSet<>()));
+    }
+    return ids;
+  }
+}

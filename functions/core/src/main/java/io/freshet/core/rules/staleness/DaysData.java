@@ -1,0 +1,137 @@
+package io.freshet.core.rules.staleness;
+
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.Landed;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Says whether assets have a business day's data, for {@code dueBy}. It walks the graph once for
+ * each deadline.
+ */
+final class DaysData {
+  /** Whether an asset has the day's data. */
+  enum Answer {
+    YES,
+    NO,
+    /** The loads that would tell have aged out of a log. */
+    UNKNOWN
+  }
+
+  private record Day(Window window, Instant due) {}
+
+  /**
+   * What had landed in the base tables by some instant.
+   *
+   * @param withRows the assets downstream of a table that got rows
+   * @param withNone those downstream of one whose load ran with none
+   */
+  private record Loads(
+      Propagation propagation, Set<String> withRows, Set<String> withNone, Set<String> hidden) {}
+
+  private final Facts facts;
+  private final Lineage lineage;
+  private final Arrivals arrivals;
+  private final Map<Map.Entry<Day, Instant>, Loads> walks = new HashMap<>();
+
+  DaysData(Facts facts, Lineage lineage) {
+    this.facts = facts;
+    this.lineage = lineage;
+    arrivals = new Arrivals(facts, lineage);
+  }
+
+  /**
+   * A view needs every load under it that came by the deadline or, if none did, those that came
+   * first after it.
+   */
+  Answer of(Verdict verdict, Window window, Instant due) {
+    String id = verdict.id();
+    if (verdict.node().isLoadedItself()) {
+      return hasLanded(verdict, window.start(), due)
+          ? Answer.YES
+          : isHidden(id, window.start()) ? Answer.UNKNOWN : Answer.NO;
+    }
+    Day day = new Day(window, due);
+    boolean hidden = false;
+    for (Instant cutoff : List.of(due, window.end(), Instant.MAX)) {
+      Loads loads = walks.computeIfAbsent(Map.entry(day, cutoff), key -> loadsBy(day, cutoff));
+      hidden = loads.hidden().contains(id);
+      if (loads.withRows().contains(id)) {
+        return loads.propagation().caughtUpAt(id).isPresent() ? Answer.YES : Answer.NO;
+      }
+      Instant staleSince = verdict.staleSince();
+      if (loads.withNone().contains(id) && (staleSince == null || staleSince.isAfter(cutoff))) {
+        return Answer.YES;
+      }
+    }
+    return hidden ? Answer.UNKNOWN : Answer.NO;
+  }
+
+  /** By the asset's own log or, for a view, a refresh that wrote nothing. */
+  boolean hasLanded(Verdict verdict, Instant start, Instant due) {
+    return !arrivals.standing(verdict.id(), start, due).isEmpty()
+        || hasRunSince(verdict.id(), start);
+  }
+
+  private boolean hasRunSince(String id, Instant start) {
+    return lineage.node(id).follows() == Follows.REFRESH
+        && RefreshEvidence.of(id, facts)
+            .filter(done -> done.emptiedBy().isEmpty())
+            .map(RefreshEvidence::last)
+            .filter(last -> !last.endedAt().isBefore(start))
+            .isPresent();
+  }
+
+  private boolean isHidden(String id, Instant start) {
+    return Optional.ofNullable(facts.tables().get(id))
+        .map(TableFacts::log)
+        .flatMap(log -> log.hiddenUntil(Commit::isLoad))
+        .filter(start::isBefore)
+        .isPresent();
+  }
+
+  private Loads loadsBy(Day day, Instant cutoff) {
+    Instant start = day.window().start();
+    Map<String, Instant> withRows = new HashMap<>();
+    List<String> withNone = new ArrayList<>();
+    List<String> hidden = new ArrayList<>();
+    for (Node node : lineage.inOrder()) {
+      if (!node.isLoadedItself()) {
+        continue;
+      }
+      List<Landed> landed =
+          arrivals.standing(node.id(), start, day.due()).stream()
+              .filter(each -> !each.from().isAfter(cutoff))
+              .toList();
+      Optional<Landed> first = landed.stream().filter(each -> !each.empty()).findFirst();
+      if (first.isPresent()) {
+        withRows.put(node.id(), first.get().from());
+      } else if (!landed.isEmpty() || hasRunSince(node.id(), start)) {
+        withNone.add(node.id());
+      } else if (isHidden(node.id(), start)) {
+        hidden.add(node.id());
+      }
+    }
+    return new Loads(
+        Propagation.atHand(withRows, facts, lineage),
+        downstream(withRows.keySet()),
+        downstream(withNone),
+        downstream(hidden));
+  }
+
+  private Set<String> downstream(Collection<String> ids) {
+    return lineage.reachedFrom(ids, Lineage.Direction.DOWNSTREAM);
+  }
+}

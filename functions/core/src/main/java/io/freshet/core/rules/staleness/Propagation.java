@@ -1,0 +1,146 @@
+package io.freshet.core.rules.staleness;
+
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** How far some loads have come through the views above them, however many lie between. */
+public final class Propagation {
+  private final Facts facts;
+  private final Lineage lineage;
+  private final Function<String, Optional<RefreshEvidence>> refreshes;
+  private final boolean trustsUnseen;
+
+  /** For each asset that has the loads, the time of the commit that brought them in. */
+  private final Map<String, Instant> carriedAt;
+
+  private final Map<String, Instant> caughtUpAt;
+  private final Set<String> behind = new HashSet<>();
+
+  private Propagation(
+      Map<String, Instant> loads,
+      Facts facts,
+      Lineage lineage,
+      Function<String, Optional<RefreshEvidence>> refreshes,
+      boolean trustsUnseen) {
+    this.facts = facts;
+    this.lineage = lineage;
+    this.refreshes = refreshes;
+    this.trustsUnseen = trustsUnseen;
+    carriedAt = new HashMap<>(loads);
+    caughtUpAt = new HashMap<>(loads);
+  }
+
+  /**
+   * Follows loads through the assets given, which are the only ones that it can be asked about.
+   *
+   * @param loads by asset, the time of the commit that its views must have consumed
+   * @param through some views, with all that is upstream of them
+   */
+  public static Propagation of(
+      Map<String, Instant> loads,
+      Set<String> through,
+      Assessment assessment,
+      Function<String, Optional<RefreshEvidence>> refreshes) {
+    Propagation walk =
+        new Propagation(loads, assessment.facts(), assessment.lineage(), refreshes, false);
+    assessment.lineage().inOrder().stream()
+        .filter(node -> node.isView() && through.contains(node.id()))
+        .forEach(walk::follow);
+    return walk;
+  }
+
+  /**
+   * Follows loads through every view, from the commits at hand. A view that commits so often that
+   * those do not reach back to a load is taken to have passed it on at once.
+   */
+  static Propagation atHand(Map<String, Instant> loads, Facts facts, Lineage lineage) {
+    Propagation walk =
+        new Propagation(loads, facts, lineage, id -> RefreshEvidence.of(id, facts), true);
+    lineage.inOrder().stream().filter(Node::isView).forEach(walk::follow);
+    return walk;
+  }
+
+  /** Whether the view lacks a load that is upstream of it, or lacks rows for a cause of its own. */
+  public boolean isBehind(String view) {
+    return behind.contains(view);
+  }
+
+  /** When the asset had every load that is upstream of it. Empty if it is behind, or none is. */
+  public Optional<Instant> caughtUpAt(String id) {
+    return Optional.ofNullable(caughtUpAt.get(id));
+  }
+
+  private void follow(Node view) {
+    String id = view.id();
+    if (carriedAt.containsKey(id)) {
+      return;
+    }
+    if (!facts.faultsOf(id).isEmpty() || view.sources().stream().anyMatch(behind::contains)) {
+      behind.add(id);
+    } else if (view.follows() == Follows.REFRESH) {
+      followRefresh(view);
+    } else {
+      // It has its sources' rows as soon as they do.
+      latest(view.sources(), carriedAt).ifPresent(time -> carriedAt.put(id, time));
+      latest(view.sources(), caughtUpAt).ifPresent(time -> caughtUpAt.put(id, time));
+    }
+  }
+
+  private void followRefresh(Node view) {
+    String id = view.id();
+    List<String> loaded =
+        view.sources().stream().flatMap(this::readThrough).filter(caughtUpAt::containsKey).toList();
+    RefreshEvidence done = refreshes.apply(id).orElse(null);
+    if (done != null && done.emptiedBy().isPresent()) {
+      behind.add(id);
+      return;
+    }
+    if (loaded.isEmpty()) {
+      return;
+    }
+    if (done == null
+        || loaded.stream()
+            .anyMatch(
+                source ->
+                    done.consumedUntil(lineage.node(source), facts)
+                        .isBefore(carriedAt.getOrDefault(source, Instant.MIN)))) {
+      behind.add(id);
+      return;
+    }
+    Instant needed = latest(loaded, carriedAt).orElse(Instant.MIN);
+    if (trustsUnseen && !done.reachesBackTo(needed)) {
+      carriedAt.put(id, needed);
+    } else {
+      done.carrierOf(needed).ifPresent(commit -> carriedAt.put(id, commit.time()));
+    }
+    caughtUpAt.put(
+        id, Times.latest(done.caughtUpWith(needed), latest(loaded, caughtUpAt).orElse(null)));
+  }
+
+  private static Optional<Instant> latest(List<String> ids, Map<String, Instant> times) {
+    return ids.stream()
+        .flatMap(id -> Stream.ofNullable(times.get(id)))
+        .max(Comparator.naturalOrder());
+  }
+
+  /** A shortcut can be one of the loads itself. */
+  private Stream<String> readThrough(String source) {
+    List<String> holders = lineage.holders(source);
+    return holders.stream().anyMatch(caughtUpAt::containsKey)
+        ? holders.stream()
+        : Stream.of(source);
+  }
+}

@@ -1,0 +1,208 @@
+package io.freshet.core.rules.staleness;
+
+import io.freshet.core.model.asset.AssetKind;
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.Restores;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.lineage.Node;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How far a view has consumed its sources, going by its own commits and its reported runs. */
+public final class RefreshEvidence {
+  /** What dates a refresh. */
+  public enum Basis {
+    COMMIT_TIME,
+    REPORTED
+  }
+
+  /** One refresh. It consumed what was committed at or before its start. */
+  public record Refresh(Instant startedAt, Instant endedAt, Basis basis) {}
+
+  private final LogFacts log;
+  private final List<Commit> commits;
+  private final List<RefreshRun> runs;
+  private final @Nullable Refresh last;
+  private final @Nullable Instant hiddenUntil;
+
+  /** What a RESTORE has undone is left out, be it a commit or a run. */
+  public RefreshEvidence(LogFacts log, List<RefreshRun> reported) {
+    Restores restores = Restores.of(log.commits());
+    this.log = log;
+    commits = restores.standing();
+    runs =
+        restores.undoings().isEmpty()
+            ? reported
+            : reported.stream()
+                .filter(
+                    run -> restores.undoings().stream().noneMatch(undoing -> undid(undoing, run)))
+                .toList();
+    last = all().max(Comparator.comparing(Refresh::startedAt)).orElse(null);
+    hiddenUntil = hiddenUntil(log, restores);
+  }
+
+  public static Optional<RefreshEvidence> of(String view, Facts facts) {
+    return Optional.ofNullable(facts.tables().get(view))
+        .map(TableFacts::log)
+        .map(log -> new RefreshEvidence(log, facts.runsOf(view)));
+  }
+
+  /** Where the RESTORE's target is not known, no earlier run is sure to have survived it. */
+  private static boolean undid(Restores.Undoing undoing, RefreshRun run) {
+    return run.startedAt().isBefore(undoing.restore().time())
+        && (!undoing.exact() || !run.endedAt().isBefore(undoing.from()));
+  }
+
+  private static @Nullable Instant hiddenUntil(LogFacts log, Restores restores) {
+    if (restores.undoings().isEmpty() || restores.standing().stream().anyMatch(Commit::isRefresh)) {
+      return log.hiddenUntil(Commit::isRefresh).orElse(null);
+    }
+    // It was restored to a version that is older than any at hand, or to one that is not known.
+    Commit oldest = log.commits().get(0);
+    return oldest.version() > log.identity().firstVersion() ? oldest.time() : null;
+  }
+
+  private Stream<Refresh> all() {
+    // A commit inside a reported run is that run's, and says nothing more about when it started.
+    Stream<Refresh> committed =
+        commits.stream()
+            .filter(commit -> commit.isRefresh() && (runs.isEmpty() || !isInRun(commit)))
+            .map(commit -> new Refresh(commit.startedAt(), commit.time(), Basis.COMMIT_TIME));
+    return Stream.concat(
+        runs.stream().map(run -> new Refresh(run.startedAt(), run.endedAt(), Basis.REPORTED)),
+        committed);
+  }
+
+  private boolean isInRun(Commit commit) {
+    return runs.stream().anyMatch(run -> run.covers(commit.time()));
+  }
+
+  /** The refresh that started last. */
+  public @Nullable Refresh last() {
+    return last;
+  }
+
+  /** Whether a refresh started at or after an instant. */
+  public boolean startedSince(Instant time) {
+    return last != null && !last.startedAt().isBefore(time);
+  }
+
+  /** Whether a refresh started in a span, or may have and is too far back in the log to tell. */
+  public boolean mayHaveStartedBetween(Instant from, Instant until) {
+    return all()
+            .anyMatch(
+                refresh ->
+                    !refresh.startedAt().isBefore(from) && !refresh.startedAt().isAfter(until))
+        || (!log.reachesBackTo(until) && startedSince(until));
+  }
+
+  /**
+   * The DELETE or TRUNCATE that left it without rows, if nothing has been written since. One inside
+   * a reported run is that run's result.
+   */
+  public Optional<Commit> emptiedBy() {
+    Commit emptying = null;
+    for (int i = commits.size() - 1; i >= 0; i--) {
+      Commit commit = commits.get(i);
+      if (commit.empties()) {
+        emptying = commit;
+      } else if (commit.isRefresh() || commit.isLoad()) {
+        break;
+      }
+    }
+    return Optional.ofNullable(emptying).filter(commit -> !isInRun(commit));
+  }
+
+  /** The source's changes up to this instant are surely consumed. */
+  public Instant consumedUntil(Node source, Facts facts) {
+    // A base table is loaded by something else, even if a report lists it.
+    Instant until = last == null ? Instant.MIN : last.startedAt();
+    if (!runs.isEmpty()
+        && (source.follows() == Follows.REFRESH || source.kind() == AssetKind.STREAMING_TABLE)) {
+      Set<RefreshRun> sourceRuns = new HashSet<>(facts.runsOf(source.id()));
+      for (RefreshRun run : runs) {
+        // One run refreshes its views in order, so they have seen each other's commits.
+        if (sourceRuns.contains(run)) {
+          until = Times.latest(until, run.endedAt());
+        } else if (isJobInLakeOf(source, run, facts)) {
+          until = Times.latest(until, lastWriteIn(run));
+        }
+      }
+    }
+    return until;
+  }
+
+  /** Such a job may have refreshed the source first, without being known to have been for it. */
+  private static boolean isJobInLakeOf(Node source, RefreshRun run, Facts facts) {
+    TableFacts table = facts.tables().get(source.id());
+    return table != null
+        && facts.notesOf(table.lake()).runs().stream().anyMatch(job -> job.id().equals(run.id()));
+  }
+
+  /** When the log alone says that the view's last write in a run began. */
+  private @Nullable Instant lastWriteIn(RefreshRun run) {
+    return commits.stream()
+        .filter(commit -> commit.isRefresh() && run.covers(commit.time()))
+        .map(Commit::startedAt)
+        .max(Comparator.naturalOrder())
+        .orElse(null);
+  }
+
+  /**
+   * Its first change that started late enough to have consumed an instant or, if its refresh wrote
+   * none, its last.
+   */
+  Optional<Commit> carrierOf(Instant needed) {
+    return commits.stream()
+        .filter(
+            commit -> commit.isChange() && commit.isRefresh() && !startOf(commit).isBefore(needed))
+        .findFirst()
+        .or(() -> log.newest(Commit::isChange));
+  }
+
+  /** When it first had what was committed at an instant, given that it has it now. */
+  Instant caughtUpWith(Instant needed) {
+    return Stream.concat(
+            commits.stream()
+                .filter(commit -> commit.isRefresh() && !startOf(commit).isBefore(needed))
+                .map(Commit::time),
+            runs.stream().filter(run -> !run.startedAt().isBefore(needed)).map(RefreshRun::endedAt))
+        .min(Comparator.naturalOrder())
+        .or(
+            () ->
+                runs.stream()
+                    .map(RefreshRun::endedAt)
+                    .filter(end -> !end.isBefore(needed))
+                    .min(Comparator.naturalOrder()))
+        .orElse(needed);
+  }
+
+  boolean reachesBackTo(Instant time) {
+    return log.reachesBackTo(time);
+  }
+
+  /** When the refresh that wrote one of the view's commits began. */
+  private Instant startOf(Commit commit) {
+    return runs.stream()
+        .filter(run -> run.covers(commit.time()))
+        .map(RefreshRun::startedAt)
+        .min(Comparator.naturalOrder())
+        .orElse(commit.startedAt());
+  }
+
+  /** Whether a refresh that has aged out of the log may have consumed a change. */
+  boolean mayHaveConsumed(Instant change) {
+    return hiddenUntil != null && !change.isAfter(hiddenUntil);
+  }
+}

@@ -1,0 +1,125 @@
+package io.freshet.core.rules.staleness;
+
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.verdict.PastVerdict;
+import io.freshet.core.model.verdict.Status;
+import io.freshet.core.model.verdict.Summary;
+import io.freshet.core.model.verdict.Timeliness;
+import io.freshet.core.rules.lineage.Node;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether one asset is behind its inputs, and why.
+ *
+ * @param rootCauses for a stale view, the assets whose unconsumed changes started it
+ * @param blockedBy the assets, this one or upstream, that are unknown for a cause of their own
+ * @param oldestChange for a stale view, the oldest unconsumed change upstream
+ */
+public record Verdict(
+    Node node,
+    Status status,
+    String reason,
+    NavigableSet<String> rootCauses,
+    NavigableSet<String> blockedBy,
+    @Nullable Change oldestChange,
+    List<Edge> edges,
+    RefreshEvidence.@Nullable Refresh lastRefresh,
+    Trust trust,
+    Timing timing) {
+
+  public Verdict {
+    reason = Words.storable(reason);
+  }
+
+  /** A verdict whose timeliness is still to be judged. */
+  Verdict(
+      Node node,
+      Status status,
+      String reason,
+      NavigableSet<String> rootCauses,
+      NavigableSet<String> blockedBy,
+      @Nullable Change oldestChange,
+      List<Edge> edges,
+      RefreshEvidence.@Nullable Refresh lastRefresh,
+      Trust trust) {
+    this(
+        node,
+        status,
+        reason,
+        rootCauses,
+        blockedBy,
+        oldestChange,
+        edges,
+        lastRefresh,
+        trust,
+        Timing.NO_RULE);
+  }
+
+  public String id() {
+    return node.id();
+  }
+
+  Verdict with(Timing judged) {
+    return new Verdict(
+        node,
+        status,
+        reason,
+        rootCauses,
+        blockedBy,
+        oldestChange,
+        edges,
+        lastRefresh,
+        trust,
+        judged);
+  }
+
+  /** Whether it is late by its own log, read after it fell due. Only that is worth an alert. */
+  public boolean isSurelyLate() {
+    return timing.timeliness() == Timeliness.LATE
+        && timing.dueAt() != null
+        && wasCheckedSince(timing.dueAt());
+  }
+
+  public boolean wasCheckedSince(Instant time) {
+    return trust.checkedAt() != null && !trust.checkedAt().isBefore(time);
+  }
+
+  public @Nullable Instant staleSince() {
+    return oldestChange == null ? null : oldestChange.time();
+  }
+
+  public List<String> warnings() {
+    return Stream.concat(trust.warnings().stream(), node.warnings().stream()).toList();
+  }
+
+  /** What the history keeps of this verdict. */
+  public PastVerdict toHistory(Instant time) {
+    return new PastVerdict(
+        id(),
+        time,
+        status(),
+        timing().timeliness(),
+        reason(),
+        rootCauses().stream().limit(PastVerdict.CAUSES_KEPT).toList(),
+        staleSince());
+  }
+
+  public static Summary summarize(Collection<Verdict> verdicts) {
+    return new Summary(
+        verdicts.size(),
+        count(verdicts, verdict -> verdict.status() == Status.FRESH),
+        count(verdicts, verdict -> verdict.status() == Status.STALE),
+        count(verdicts, verdict -> verdict.status() == Status.UNKNOWN),
+        count(verdicts, verdict -> verdict.timing().timeliness() == Timeliness.LATE));
+  }
+
+  private static int count(Collection<Verdict> verdicts, Predicate<Verdict> test) {
+    return (int) verdicts.stream().filter(test).count();
+  }
+}

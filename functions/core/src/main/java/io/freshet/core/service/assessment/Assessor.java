@@ -1,0 +1,59 @@
+package io.freshet.core.service.assessment;
+
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.rules.lineage.LineageBuilder;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.FactStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Derives the verdicts, and keeps what the next reader can use again. */
+public final class Assessor {
+  private static final Duration RECENT = Duration.ofSeconds(1);
+
+  private final Config config;
+  private final FactStore facts;
+  private final InstantSource clock;
+  private volatile @Nullable Assessment last;
+
+  public Assessor(Config config, FactStore facts, InstantSource clock) {
+    this.config = config;
+    this.facts = facts;
+    this.clock = clock;
+  }
+
+  public Assessment current() {
+    return derive(facts::load, Duration.ZERO);
+  }
+
+  public Assessment recent() {
+    return derive(facts::load, RECENT);
+  }
+
+  /** From every row read anew. What is written down for good must not rest on a copy that lags. */
+  public Assessment reloaded() {
+    return derive(facts::reload, Duration.ZERO);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Unchanged facts are the same object.
+  private Assessment derive(Function<Config, Facts> load, Duration mayBeOlder) {
+    // The clock is read first, so that every commit up to it is either stored or still unread.
+    Instant now = clock.instant();
+    Facts loaded = load.apply(config);
+    Assessment known = last;
+    if (known == null
+        || (known.facts() != loaded && !LineageBuilder.buildsTheSame(known.facts(), loaded))) {
+      known = Assessment.of(config, loaded, now);
+    } else if (known.facts() != loaded
+        || now.isBefore(known.asOf())
+        || now.isAfter(known.asOf().plus(mayBeOlder))) {
+      known = Assessment.of(config, loaded, known.lineage(), now);
+    }
+    last = known;
+    return known;
+  }
+}

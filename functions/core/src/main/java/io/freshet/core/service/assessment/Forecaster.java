@@ -1,0 +1,165 @@
+package io.freshet.core.service.assessment;
+
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.config.Rule;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.Expectation;
+import io.freshet.core.model.facts.Landed;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.forecast.UsualArrival;
+import io.freshet.core.rules.gate.GateSources;
+import io.freshet.core.rules.landing.LandingRule;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.CommitHistory;
+import io.freshet.core.store.FactStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Stores, once a day for each source with a deadline, when it is expected. */
+public final class Forecaster {
+  private static final int DAYS_LEARNED = 56;
+  private static final int VERSIONS_SEARCHED = 1_000;
+
+  /** A deadline that a source has today, from a rule or a gate. */
+  private record Due(BusinessCalendar calendar, LocalDate date, Instant deadline) {
+    String basis() {
+      return Hashes.brief(calendar.zone() + " " + calendar.window(date) + " " + deadline);
+    }
+  }
+
+  private final FactStore facts;
+  private final CommitHistory history;
+  private final CommitHistory.Backfill backfill;
+
+  public Forecaster(FactStore facts, CommitHistory history, CommitHistory.Backfill backfill) {
+    this.facts = facts;
+    this.history = history;
+    this.backfill = backfill;
+  }
+
+  /** Returns whether any facts changed. */
+  public boolean update(Assessment assessment) {
+    Map<String, Set<Due>> dues = new TreeMap<>();
+    assessment.facts().expectations().keySet().forEach(id -> dues.put(id, new LinkedHashSet<>()));
+    for (String id : assessment.facts().tables().keySet()) {
+      Rule rule = Rule.of(id, assessment.config());
+      if (!assessment.lineage().node(id).isView()) {
+        note(dues, id, rule.calendar(), rule.dueBy(), assessment.asOf());
+      }
+    }
+    for (GateConfig gate : assessment.config().gates()) {
+      for (String id : GateSources.of(gate, assessment, List.of()).ids()) {
+        if (!gate.shadow()
+            && gate.require() == GateConfig.Require.ALL
+            && gate.optional().of(id).isEmpty()) {
+          note(dues, id, gate.calendar(), gate.deadline(), assessment.asOf());
+        }
+      }
+    }
+    return Parallel.map(
+            dues.entrySet(), entry -> update(entry.getKey(), entry.getValue(), assessment))
+        .contains(true);
+  }
+
+  private static void note(
+      Map<String, Set<Due>> dues,
+      String id,
+      BusinessCalendar calendar,
+      @Nullable LocalTime deadline,
+      Instant now) {
+    if (deadline != null && calendar.isOpen(calendar.dateAt(now))) {
+      LocalDate date = calendar.dateAt(now);
+      dues.computeIfAbsent(id, key -> new LinkedHashSet<>())
+          .add(new Due(calendar, date, calendar.occurrence(date, deadline)));
+    }
+  }
+
+  private boolean update(String id, Set<Due> dues, Assessment assessment) {
+    List<Expectation> before = assessment.facts().expectations().getOrDefault(id, List.of());
+    TableFacts table =
+        assessment
+            .table(id)
+            .filter(known -> known.log() != null && known.failure() == null)
+            .orElse(null);
+    List<Expectation> after = new ArrayList<>();
+    for (Due due : dues) {
+      before.stream()
+          .filter(known -> known.basis().equals(due.basis()))
+          .findFirst()
+          .or(() -> table == null ? Optional.empty() : learn(table, due, assessment))
+          .ifPresent(after::add);
+    }
+    if (after.equals(before)) {
+      return false;
+    }
+    facts.expect(id, after);
+    return true;
+  }
+
+  private Optional<Expectation> learn(TableFacts table, Due due, Assessment assessment) {
+    BusinessCalendar calendar = due.calendar();
+    LocalDate first = due.date().minusDays(DAYS_LEARNED);
+    CommitSlice slice;
+    try {
+      slice = history.since(table, calendar.window(first).start(), VERSIONS_SEARCHED, backfill);
+    } catch (StorageException e) {
+      // A forecast can wait for the next pass.
+      return Optional.empty();
+    }
+    List<Instant> reports = assessment.facts().emptyLoads().getOrDefault(table.id(), List.of());
+    Instant knownFrom = slice.commits().isEmpty() ? Instant.MAX : slice.commits().get(0).time();
+    Map<LocalDate, Optional<Duration>> arrivals = new HashMap<>();
+    for (Window window :
+        first.datesUntil(due.date()).filter(calendar::isOpen).map(calendar::window).toList()) {
+      // A day that is only partly in the log would show a later load as its first.
+      if ((slice.complete() ? window.end() : window.start()).isAfter(knownFrom)) {
+        arrivals.put(
+            window.date(),
+            arrival(window, slice.commits(), reports)
+                .map(time -> calendar.wallTimeInto(window.date(), time)));
+      }
+    }
+    Optional<UsualArrival> usual = UsualArrival.of(due.date(), arrivals);
+    return Optional.of(
+        new Expectation(
+            due.basis(),
+            calendar.window(due.date()).start(),
+            due.deadline(),
+            usual.map(arrival -> calendar.afterWallTime(due.date(), arrival.median())).orElse(null),
+            usual
+                .map(
+                    arrival ->
+                        calendar.afterWallTime(due.date(), arrival.median().plus(arrival.margin())))
+                .orElse(null)));
+  }
+
+  /** The first landing that was not rolled back. A learned time is not worth reading files for. */
+  private static Optional<Instant> arrival(
+      Window window, List<Commit> commits, List<Instant> reports) {
+    List<Commit> own = commits.stream().filter(commit -> window.holds(commit.time())).toList();
+    return LandingRule.anyLoad(window)
+        .apply(own, Map.of(), reports, Instant.MAX)
+        .stretches()
+        .stream()
+        .filter(stretch -> !stretch.restored())
+        .map(Landed::from)
+        .findFirst();
+  }
+}

@@ -1,0 +1,188 @@
+package io.freshet.core.service.assessment;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.Rule;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
+import io.freshet.core.model.facts.Landed;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.landing.LandingRule;
+import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.CommitHistory;
+import io.freshet.core.store.FactStore;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Works out what has landed in the tables that deadlines rest on, where that takes their files or
+ * commits older than their facts reach. The answer is stored with the table, so that verdicts need
+ * no more than the facts.
+ */
+public final class LandingRecorder {
+
+  private static final int STRETCHES_KEPT = 10;
+
+  /** Knows whether a gate wrote a marker for a table's load while the load was there. */
+  public interface Signals {
+    boolean covered(String table, Instant from, Instant until);
+  }
+
+  private final Signals signals;
+  private final FactStore facts;
+  private final CommitHistory history;
+  private final CommitHistory.Backfill backfill;
+
+  public LandingRecorder(
+      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Signals signals) {
+    this.signals = signals;
+    this.facts = facts;
+    this.history = history;
+    this.backfill = backfill;
+  }
+
+  /** Returns whether any facts changed. */
+  public boolean record(Assessment assessment) {
+    Map<String, Set<Instant>> wanted = windowStarts(assessment);
+    List<TableFacts> tables =
+        assessment.facts().tables().entrySet().stream()
+            .filter(row -> wanted.containsKey(row.getKey()) || !row.getValue().landings().isEmpty())
+            .map(Map.Entry::getValue)
+            .toList();
+    return Parallel.map(
+            tables, table -> record(table, wanted.getOrDefault(table.id(), Set.of()), assessment))
+        .contains(true);
+  }
+
+  /** For each table, the windows that its own deadline, or that of a view above it, asks about. */
+  private static Map<String, Set<Instant>> windowStarts(Assessment assessment) {
+    Map<Instant, List<String>> due = new HashMap<>();
+    for (String id : assessment.facts().tables().keySet()) {
+      Rule rule = Rule.of(id, assessment.config());
+      if (rule.dueBy() != null) {
+        BusinessCalendar calendar = rule.calendar();
+        LocalDate today = calendar.dateAt(assessment.asOf());
+        Stream.of(calendar.previousOpen(today), today)
+            .forEach(
+                date ->
+                    due.computeIfAbsent(calendar.window(date).start(), start -> new ArrayList<>())
+                        .add(id));
+      }
+    }
+    assessment
+        .facts()
+        .expectations()
+        .forEach(
+            (id, expected) ->
+                expected.forEach(
+                    each ->
+                        due.computeIfAbsent(each.windowStart(), start -> new ArrayList<>())
+                            .add(id)));
+    Map<String, Set<Instant>> starts = new HashMap<>();
+    due.forEach(
+        (start, ids) ->
+            assessment.lineage().reachedFrom(ids, Lineage.Direction.UPSTREAM).stream()
+                .filter(id -> assessment.lineage().node(id).isLoadedItself())
+                .forEach(id -> starts.computeIfAbsent(id, key -> new TreeSet<>()).add(start)));
+    return starts;
+  }
+
+  private boolean record(TableFacts table, Set<Instant> starts, Assessment assessment) {
+    List<TableFacts.LandedSince> landings =
+        starts.stream().flatMap(start -> find(table, start, assessment).stream()).toList();
+    // If the row has moved on, the next pass tries again.
+    return !landings.equals(table.landings())
+        && facts
+            .tables()
+            .stored(table.id())
+            .filter(row -> Objects.equals(row.value().log(), table.log()))
+            .flatMap(
+                row -> facts.tables().putIf(table.id(), row.value().withLandings(landings), row))
+            .isPresent();
+  }
+
+  private Optional<TableFacts.LandedSince> find(
+      TableFacts table, Instant start, Assessment assessment) {
+    Optional<TableFacts.LandedSince> known = table.landedSince(start);
+    LogFacts log = table.log();
+    if (log == null || table.failure() != null) {
+      return known;
+    }
+    List<Instant> reports = assessment.facts().emptyLoads().getOrDefault(table.id(), List.of());
+    String basis = Hashes.brief(log.head().version() + " " + reports);
+    if (known
+        .filter(found -> found.basis().equals(basis) || stillLasts(found.stretches(), log))
+        .isPresent()) {
+      return known;
+    }
+    LandingRule rule = LandingRule.anyLoadSince(start);
+    List<Commit> atHand = log.since(start);
+    // A busy table is recorded before its first load leaves the commits at hand.
+    if (log.reachesBackTo(start)
+        && atHand.size() < LogFacts.RECENT / 2
+        && atHand.stream()
+            .dropWhile(commit -> !commit.isLoad())
+            .noneMatch(commit -> commit.isData() && !commit.isLoad())
+        && rule.needingFiles(atHand).isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      List<Commit> commits =
+          history.since(table, start, CommitHistory.WINDOW_VERSIONS, backfill).commits();
+      Map<Long, FileChanges> files =
+          history.files().of(table, rule.needingFiles(commits), backfill);
+      List<Landed> stretches = ends(rule.apply(commits, files, reports, Instant.MAX).stretches());
+      boolean hasViews = !assessment.lineage().refreshedFrom(table.id()).isEmpty();
+      List<Instant> signalled =
+          stretches.stream()
+              .filter(
+                  each ->
+                      !hasViews
+                          && !each.lasts()
+                          && signals.covered(table.id(), each.from(), requireNonNull(each.until())))
+              .map(Landed::from)
+              .toList();
+      return Optional.of(new TableFacts.LandedSince(start, basis, stretches, signalled));
+    } catch (StorageException e) {
+      // The next pass tries again.
+      return known;
+    }
+  }
+
+  /** A table that has landed, and whose last data change is a load, need not be followed again. */
+  private static boolean stillLasts(List<Landed> stretches, LogFacts log) {
+    if (stretches.isEmpty()) {
+      return false;
+    }
+    Landed last = stretches.get(stretches.size() - 1);
+    return last.lasts()
+        && !last.empty()
+        && log.newest(Commit::isData).filter(Commit::isLoad).isPresent()
+        && log.newest(commit -> commit.isRestore() && commit.time().isAfter(last.from())).isEmpty();
+  }
+
+  /** A table that is filled and cleared all day keeps its first stretches and its last. */
+  private static List<Landed> ends(List<Landed> stretches) {
+    return stretches.size() <= STRETCHES_KEPT
+        ? stretches
+        : Stream.concat(
+                stretches.stream().limit(STRETCHES_KEPT - 1),
+                Stream.of(stretches.get(stretches.size() - 1)))
+            .toList();
+  }
+}

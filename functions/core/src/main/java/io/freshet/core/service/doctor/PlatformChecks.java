@@ -1,0 +1,115 @@
+package io.freshet.core.service.doctor;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.facts.FabricLakeInfo;
+import io.freshet.core.port.Platforms;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.gate.RefreshTaskPlanner;
+import io.freshet.core.rules.staleness.Assessment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Checks the platforms, and what Fabric says of the lakes, as they have just been asked. */
+public final class PlatformChecks {
+  private PlatformChecks() {}
+
+  public static List<Finding> run(
+      Assessment assessment, List<GateStatus> gates, Platforms platforms) {
+    List<Finding> findings = new ArrayList<>();
+    for (PlatformConfig platform : assessment.config().platforms()) {
+      List<String> problems = assessment.blindSpotsOf(platform.name());
+      problems.forEach(
+          problem ->
+              findings.add(Finding.failed(Finding.Check.PLATFORM, platform.name(), problem)));
+      if (problems.isEmpty()) {
+        long assets =
+            Stream.concat(
+                    assessment.facts().tables().keySet().stream(),
+                    assessment.facts().twins().keySet().stream())
+                .filter(id -> AssetIds.lake(id).equals(platform.name()))
+                .count();
+        findings.add(
+            Finding.ok(
+                Finding.Check.PLATFORM,
+                platform.name(),
+                Words.count(assets, "asset") + " found at " + platform.url() + "."));
+      }
+      findings.addAll(assetWarnings(platform, assessment));
+    }
+    assessment.config().lakes().stream()
+        .filter(lake -> assessment.config().fabric().addressOf(lake).isPresent())
+        .forEach(lake -> findings.addAll(fabric(lake, assessment)));
+    for (GateStatus status : gates) {
+      JobCreditChecks.unlistedViews(status, assessment).ifPresent(findings::add);
+      try {
+        if (status.gate().refresh() != null) {
+          RefreshTaskPlanner.of(status, assessment)
+              .forEach(task -> platforms.jobs().requireStartable(task));
+        }
+      } catch (FreshetException e) {
+        findings.add(Finding.failed(Finding.Check.GATE, status.gate().name(), e.getMessage()));
+      }
+    }
+    return findings;
+  }
+
+  private static List<Finding> assetWarnings(PlatformConfig platform, Assessment assessment) {
+    return assessment.facts().tables().values().stream()
+        .filter(table -> table.lake().equals(platform.name()))
+        .flatMap(
+            table ->
+                Stream.ofNullable(table.described())
+                    .flatMap(described -> described.warnings().stream())
+                    .map(warning -> Finding.warning(Finding.Check.TABLE, table.id(), warning)))
+        .limit(LakeChecks.ASSETS_NAMED)
+        .toList();
+  }
+
+  private static List<Finding> fabric(LakeConfig lake, Assessment assessment) {
+    FabricLakeInfo notes = assessment.facts().notesOf(lake.name());
+    List<Finding> findings = new ArrayList<>();
+    if (notes.problem() == null) {
+      findings.add(
+          Finding.ok(
+              Finding.Check.PLATFORM,
+              lake.name(),
+              "Fabric gives its names and GUIDs, and "
+                  + Words.count(notes.links().shortcuts().size(), "shortcut")
+                  + "."));
+    } else {
+      // Without refresh jobs to read, aliases can stand in for the API.
+      findings.add(
+          new Finding(
+              Finding.Check.PLATFORM,
+              lake.name(),
+              assessment.config().readsRefreshJobs(lake)
+                  ? Finding.Result.FAILED
+                  : Finding.Result.WARNING,
+              notes.problem()));
+    }
+    if (lake.refreshJobs() == null
+        && assessment.lineage().inOrder().stream()
+            .anyMatch(
+                node ->
+                    node.follows() == Follows.REFRESH
+                        && AssetIds.lake(node.id()).equals(lake.name()))) {
+      findings.add(
+          Finding.warning(
+              Finding.Check.PLATFORM,
+              lake.name(),
+              "Its refresh jobs do not count, so a refresh that writes no commit leaves a view"
+                  + " stale. Set the lake's refreshJobs to all, to patterns for the views that they"
+                  + " cover, or to none."));
+    }
+    if (lake.countsOthersJobs() && notes.problem() == null) {
+      findings.addAll(JobCreditChecks.schedules(lake, notes.scopes(), assessment));
+    }
+    return findings;
+  }
+}

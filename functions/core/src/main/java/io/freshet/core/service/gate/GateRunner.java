@@ -1,0 +1,286 @@
+package io.freshet.core.service.gate;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.model.gate.Marker;
+import io.freshet.core.model.gate.Signal;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.rules.gate.GateSources;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.gate.SourceDay;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.TableTracker;
+import io.freshet.core.store.CommitHistory;
+import io.freshet.core.store.GateStore;
+import io.freshet.core.store.Rows;
+import io.freshet.core.store.Stored;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates a gate and acts on the result. Safe to run many times at once. */
+public final class GateRunner {
+  private static final int RESIGNAL_TRIES = 20;
+
+  private final GateStore store;
+  private final GateQueries gates;
+  private final SourceVerifier verifier;
+  private final Supplier<Assessment> assessor;
+  private final MarkerPublisher publisher;
+  private final SignalWriter signals;
+  private final Wakeups wakeups;
+  private final Set<String> checkedHere = ConcurrentHashMap.newKeySet();
+
+  public GateRunner(
+      Config config,
+      StateStore state,
+      GateStore store,
+      OpenLakes lakes,
+      TableTracker tracker,
+      SourceVerifier verifier,
+      Supplier<Assessment> assessor,
+      WorkQueue checks,
+      InstantSource clock) {
+    this.store = store;
+    this.gates = new GateQueries(store, new CommitHistory(state), tracker, clock);
+    this.verifier = verifier;
+    this.assessor = assessor;
+    this.publisher = new MarkerPublisher(config, lakes, clock);
+    this.signals = new SignalWriter(store, publisher);
+    this.wakeups = new Wakeups(state, checks);
+  }
+
+  /**
+   * Checks the last business day that has ended, and then today.
+   *
+   * @param due the moment that a delayed check was asked for
+   * @return where the gate stands on both
+   * @throws StorageException after both, if a log could not be verified or a marker written
+   */
+  public List<GateStatus> check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
+    Instant now = assessment.asOf();
+    List<LocalDate> dates = gate.liveDates(now);
+    Set<String> watched = watch(gate, assessment);
+    List<Instant> next = new ArrayList<>();
+    // Under a clock that was set, a commit counts only once its time has come.
+    watched.forEach(
+        id ->
+            assessment
+                .log(id)
+                .flatMap(log -> log.newest(Commit::isChange))
+                .ifPresent(commit -> next.add(commit.time())));
+    List<GateStatus> statuses = new ArrayList<>();
+    StorageException failure = null;
+    for (LocalDate date : dates) {
+      try {
+        GateStatus status = check(gate, date, assessment);
+        statuses.add(status);
+        Wakeups.of(status).forEach(next::add);
+        Optional.ofNullable(status.day()).flatMap(publisher::claimedUntil).ifPresent(next::add);
+      } catch (StorageException e) {
+        failure = e;
+      }
+    }
+    // An in-process queue starts empty, and a queue's clock can run ahead of ours.
+    wakeups.ask(
+        gate,
+        next.stream(),
+        now,
+        checkedHere.add(gate.name()) || (due != null && due.isAfter(now)));
+    if (failure != null) {
+      throw failure;
+    }
+    return statuses;
+  }
+
+  private GateStatus check(GateConfig gate, LocalDate date, Assessment assessment) {
+    Rows<GateDay> days = store.days(gate);
+    days.stored(date.toString()).ifPresent(row -> publisher.recover(days, row));
+    GateStatus status = gates.status(gate, date, assessment);
+    if (status.day() != null && publisher.claimedUntil(status.day()).isPresent()) {
+      return status;
+    }
+    // A load may have been undone since its log was read, so a confirmation is verified too.
+    boolean confirming =
+        status.state() == GateStatus.State.CONFIRMED && status.confirmation().confirmedAt() == null;
+    Assessment current = assessment;
+    if ((status.shouldOpen() && !status.isBeingForced()) || status.isUnverified() || confirming) {
+      current = reread(gate, status, assessment);
+      if (status.isUnverified()) {
+        store.update(gate, assessment.asOf(), record -> record.verified(assessment.asOf()));
+      }
+      status = gates.status(gate, date, current);
+    }
+    if (status.shouldOpen()) {
+      signals.open(status);
+      status = gates.status(gate, date, current);
+    }
+    // With require: any, a source that was unknown or not yet found may still have opened the day.
+    List<String> awaited = status.decision().awaited();
+    if (status.state() == GateStatus.State.MISSED
+        && status.isStillDue()
+        && !awaited.isEmpty()
+        && gate.require() == GateConfig.Require.ALL) {
+      GateRecord.Missed missed = new GateRecord.Missed(date, awaited);
+      store.update(gate, current.asOf(), record -> record.with(missed));
+    }
+    return followUp(gate, status, current);
+  }
+
+  /** Stores which assets the gate rests on, so that their events wake it. */
+  private Set<String> watch(GateConfig gate, Assessment assessment) {
+    Set<String> watched = GateSources.of(gate, assessment, List.of()).watched(assessment.lineage());
+    List<LocalDate> dates = gate.liveDates(assessment.asOf());
+    store.update(
+        gate,
+        assessment.asOf(),
+        record ->
+            record
+                .shadowing(gate.shadow(), assessment.asOf())
+                .scheduled(gate, assessment.asOf())
+                .watching(watched, dates.get(1), dates.get(0)));
+    return watched;
+  }
+
+  /** Stored facts may be minutes old. Nothing is signalled until the logs themselves agree. */
+  private Assessment reread(GateConfig gate, GateStatus status, Assessment assessment) {
+    SourceVerifier.Round round = verifier.begin(status, assessment);
+    Assessment current = assessor.get();
+    // A view that was read again may have gained a source, which must then be read too.
+    for (Set<String> ids = watch(gate, current);
+        round.read(ids, current);
+        ids = watch(gate, current)) {
+      current = assessor.get();
+    }
+    return current;
+  }
+
+  /** Publishes the marker now, with whatever the sources hold. */
+  void force(GateConfig gate, LocalDate date, Assessment assessment) {
+    Rows<GateDay> days = store.days(gate);
+    days.stored(date.toString()).ifPresent(row -> publisher.recover(days, row));
+    signals.open(gates.status(gate, date, assessment));
+  }
+
+  /**
+   * The verdicts from logs that are read now or, since a person may act in an outage, as they are
+   * stored.
+   */
+  Assessment rereadIfPossible(GateConfig gate, GateStatus status, Assessment assessment) {
+    try {
+      return reread(gate, status, assessment);
+    } catch (StorageException e) {
+      return assessor.get();
+    }
+  }
+
+  /** Repeats the marker for a person, with the sources as they are now. */
+  void resignal(GateConfig gate, GateStatus asked, String reason, Assessment assessment) {
+    LocalDate date = asked.date();
+    List<Marker.Source> sources =
+        gates.currentSources(gates.status(gate, date, assessment), assessment);
+    int attempt = requireNonNull(asked.day()).signals().size() + 1;
+    // A check can write the day in between. If another repeat does, that is the signal that was
+    // wanted.
+    for (int tries = 0; tries < RESIGNAL_TRIES; tries++) {
+      Stored<GateDay> row = store.days(gate).stored(date.toString()).orElseThrow();
+      if (row.value().signals().size() >= attempt) {
+        return;
+      }
+      signals.resignal(
+          gate, row, Signal.of(gate, date, attempt, assessment.asOf(), reason, false), sources);
+    }
+    throw StorageException.unavailable(
+        "The gate " + gate.name() + " is being checked too often to signal again. Try again.",
+        null);
+  }
+
+  /** Notes what has happened since the marker, and signals again if the views have not followed. */
+  private GateStatus followUp(GateConfig gate, GateStatus status, Assessment assessment) {
+    if (status.day() == null || !status.day().isOpen()) {
+      return status;
+    }
+    Instant now = assessment.asOf();
+    Rows<GateDay> days = store.days(gate);
+    String key = status.date().toString();
+    days.update(key, stored -> noted(stored.orElseThrow(), status));
+    Stored<GateDay> row = days.stored(key).orElseThrow();
+    GateDay day = row.value();
+    if (day.unpublished().isPresent() && publisher.claimedUntil(day).isEmpty()) {
+      signals.resumeRepeat(status, row);
+    } else if (status.isOverdue()
+        && day.mayResignal(gate)
+        && day.signals().equals(status.day().signals())
+        && (status.refresh() == null || status.refresh().isOver())
+        && !isOvertaken(status)) {
+      String reason =
+          "Not confirmed within " + Times.spoken(requireNonNull(gate.confirm()).within()) + ".";
+      // Naming newer loads would keep a refresh that is only slow from confirming. One that was
+      // undone must not be named again, though.
+      signals.resignal(
+          gate,
+          row,
+          Signal.of(gate, status.date(), day.signals().size() + 1, now, reason, true),
+          status.confirmation().landedAgainAt() == null
+              ? null
+              : gates.currentSources(status, assessment));
+    }
+    return status.with(days.get(key).orElseThrow());
+  }
+
+  /**
+   * A repeat must not start a refresh on a held gate, and the next day's marker makes it needless.
+   */
+  private boolean isOvertaken(GateStatus status) {
+    return status.record().hold().isPresent()
+        || (!status.isToday() && store.day(status.gate(), status.liveDates().get(1)).isPresent());
+  }
+
+  private static GateDay noted(GateDay day, GateStatus status) {
+    Map<String, Marker.Source> late = new TreeMap<>();
+    day.lateArrivals().forEach(source -> late.put(source.id(), source));
+    for (SourceDay source : status.decision().sources()) {
+      source.landing().loads().stream()
+          .filter(load -> !load.time().isBefore(day.marker().usedUntil()))
+          .forEach(
+              load ->
+                  late.merge(
+                      source.id(),
+                      source.updatedBy(load),
+                      (old, next) -> load.time().isAfter(requireNonNull(old.time())) ? next : old));
+    }
+    return day.confirmed(confirmedAt(day, status)).withLateArrivals(List.copyOf(late.values()));
+  }
+
+  /** What this check found holds only for the signal that it looked at. */
+  private static @Nullable Instant confirmedAt(GateDay stored, GateStatus status) {
+    GateDay seen = requireNonNull(status.day());
+    if (!stored.signalledAt().equals(seen.signalledAt())
+        || !Objects.equals(stored.confirmedAt(), seen.confirmedAt())) {
+      return stored.confirmedAt();
+    }
+    return status.state() != GateStatus.State.CONFIRMED
+        ? null
+        : requireNonNullElse(status.confirmation().confirmedAt(), status.decision().now());
+  }
+}

@@ -1,0 +1,38 @@
+package io.freshet.core.service.gate;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a gate would have done on one date.
+ *
+ * @param missing for an unknown day, the sources whose logs cannot tell
+ * @param lastSource the source that the gate waited for longest
+ */
+public record ReplayedDay(
+    LocalDate date,
+    State state,
+    boolean late,
+    List<String> missing,
+    @Nullable Instant readyAt,
+    @Nullable String lastSource) {
+  /** How the day went. */
+  public enum State {
+    READY,
+    WAITING,
+    MISSED,
+    CLOSED,
+    UNKNOWN
+  }
+
+  /** Whether it is settled that the day was on time, or was not. */
+  public boolean counts() {
+    return state == State.READY || state == State.MISSED || late;
+  }
+
+  public boolean isOnTime() {
+    return state == State.READY && !late;
+  }
+}

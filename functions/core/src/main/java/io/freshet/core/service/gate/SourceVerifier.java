@@ -1,0 +1,117 @@
+package io.freshet.core.service.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.rules.gate.GateSources;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.HintFollower;
+import io.freshet.core.service.tracking.PlatformTracker;
+import io.freshet.core.service.tracking.TableTracker;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Reads a gate's assets afresh, from their logs or their platforms. */
+public final class SourceVerifier {
+  private final TableTracker tracker;
+  private final HintFollower follower;
+  private final PlatformTracker platforms;
+
+  public SourceVerifier(TableTracker tracker, HintFollower follower, PlatformTracker platforms) {
+    this.tracker = tracker;
+    this.follower = follower;
+    this.platforms = platforms;
+  }
+
+  /** Looks for tables that the gate may lack. Throws if some may have been missed. */
+  Round begin(GateStatus status, Assessment assessment) {
+    Round round = new Round(status.isOverdue());
+    Set<DataSystem> systems =
+        new LinkedHashSet<>(GateSources.systemsSearched(status.gate(), assessment.config()));
+    // A source that is not known may only be newer than the last discovery.
+    status.missing().stream()
+        .filter(id -> assessment.table(id).isEmpty())
+        .forEach(
+            id ->
+                assessment
+                    .config()
+                    .lake(AssetIds.lake(id))
+                    .filter(lake -> assessment.blindSpotsOf(lake.name()).isEmpty())
+                    .ifPresent(systems::add));
+    for (DataSystem system : systems) {
+      if (system instanceof LakeConfig lake) {
+        requireVerified(follower.findNew(lake));
+      } else {
+        round.poll(system);
+      }
+    }
+    return round;
+  }
+
+  /** One rereading, in which nothing is read twice. */
+  final class Round {
+    private final Set<String> read = new HashSet<>();
+    private final Set<String> polled = new HashSet<>();
+    private final boolean needsRefreshJobs;
+
+    private Round(boolean needsRefreshJobs) {
+      this.needsRefreshJobs = needsRefreshJobs;
+    }
+
+    /**
+     * Returns whether any of the assets was new to this round. Throws if one could not be verified.
+     */
+    boolean read(Set<String> ids, Assessment assessment) {
+      List<String> unread = ids.stream().filter(read::add).toList();
+      List<TableFacts> tables =
+          unread.stream().flatMap(id -> assessment.table(id).stream()).toList();
+      requireVerified(
+          Parallel.map(
+              tables.stream().filter(table -> table.described() == null).toList(),
+              table -> tracker.track(table.lake(), table.path(), DeltaLogs.ANY_LATER)));
+      Set<String> systems =
+          tables.stream()
+              .filter(table -> needsRefreshJobs || table.described() != null)
+              .map(TableFacts::lake)
+              .collect(Collectors.toSet());
+      platforms.polled().stream()
+          .filter(system -> systems.contains(system.name()))
+          .forEach(this::poll);
+      return !unread.isEmpty();
+    }
+
+    /**
+     * A lake's logs tell enough without Fabric, and a refusal makes a platform's assets unknown.
+     */
+    private void poll(DataSystem system) {
+      StorageException failure =
+          polled.add(system.name()) ? platforms.poll(system, null).failure() : null;
+      if (failure != null && !failure.isRefusal() && system instanceof PlatformConfig) {
+        throw StorageException.unavailable(
+            "The platform " + system.name() + " could not be verified. " + failure.getMessage(),
+            failure);
+      }
+    }
+  }
+
+  private static void requireVerified(List<TableTracker.Outcome> outcomes) {
+    for (TableTracker.Outcome outcome : outcomes) {
+      if (outcome.isOutage()) {
+        throw StorageException.unavailable(
+            outcome.id() + " could not be verified. " + requireNonNull(outcome.failure()).cause(),
+            null);
+      }
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.FabricItems;
+import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.LakeFiles;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+/** Finds the tables below a folder. It never lists a table's own folder, where data files lie. */
+public final class Discovery {
+  /**
+   * What a search found.
+   *
+   * @param warnings the folders that it was refused
+   */
+  public record Found(Set<String> tables, List<String> warnings) {}
+
+  private final LakeFiles files;
+  private final LakeConfig lake;
+  private final Set<String> known;
+  private final Set<String> tables = ConcurrentHashMap.newKeySet();
+  private final Set<String> warnings = ConcurrentHashMap.newKeySet();
+
+  private Discovery(LakeFiles files, LakeConfig lake, Set<String> known) {
+    this.files = files;
+    this.lake = lake;
+    this.known = known;
+  }
+
+  /** Searches from a folder down. Tables in {@code known} cost no call. */
+  public static Found below(String folder, LakeFiles files, LakeConfig lake, Set<String> known) {
+    Discovery search = new Discovery(files, lake, known);
+    List<String> level = search.visit(folder);
+    while (!level.isEmpty()) {
+      level = Parallel.map(level, search::visitOrWarn).stream().flatMap(List::stream).toList();
+    }
+    return new Found(
+        new TreeSet<>(search.tables), search.warnings.stream().sorted().limit(20).toList());
+  }
+
+  /**
+   * Tells an outage from a lake whose tables were dropped. An unmounted share or a wrong address
+   * answers "absent" to everything, so the folder that holds the tables must still be there.
+   */
+  static void requireReachable(LakeFiles files, boolean hadTablesFolder) {
+    if (hadTablesFolder ? !files.isFolder(TableLayout.TABLES) : files.list("", "").isEmpty()) {
+      throw StorageException.unavailable(
+          (hadTablesFolder ? "The lake's Tables folder is missing" : "The lake's folder is empty")
+              + ", so its tables are taken to be out of reach and not dropped. Check its address,"
+              + " and that it is mounted.",
+          null);
+    }
+  }
+
+  /** One table that goes and leaves nothing was the last. Several at once are an empty mount. */
+  static void requireSomeTables(LakeFiles files, BooleanSupplier hadSeveral) {
+    if (files.isFolder(TableLayout.TABLES)
+        && files.list(TableLayout.TABLES, "").isEmpty()
+        && hadSeveral.getAsBoolean()) {
+      throw StorageException.unavailable(
+          "The lake's Tables folder is empty, so its tables are taken to be out of reach and not"
+              + " dropped. Check that it is mounted.",
+          null);
+    }
+  }
+
+  private List<String> visitOrWarn(String folder) {
+    try {
+      return visit(folder);
+    } catch (StorageException e) {
+      if (!e.isRefusal()) {
+        warnings.add(
+            "Tables in " + lake.name() + ":" + folder + " may be missing. " + e.getMessage());
+      } else {
+        // It may be a table. Listed as one, it shows as unknown with the cause, and can be
+        // excluded.
+        add(folder);
+      }
+      return List.of();
+    }
+  }
+
+  /** Notes the folder if it is a table, and otherwise returns the folders to visit next. */
+  private List<String> visit(String folder) {
+    if (known.contains(folder) || files.isFolder(TableLayout.logOf(folder))) {
+      add(folder);
+      return List.of();
+    }
+    if (!TableLayout.canHoldTables(folder)) {
+      return List.of();
+    }
+    return files.list(folder, "").stream()
+        .filter(LakeFiles.Entry::folder)
+        .map(entry -> LakeAddress.join(folder, entry.name()))
+        .map(path -> isItem(path) ? path + "/" + TableLayout.TABLES : path)
+        .filter(path -> !lake.isWorkspace() || !TableLayout.itemOf(path).isEmpty())
+        .filter(TableLayout::canBeTable)
+        .toList();
+  }
+
+  private boolean isItem(String path) {
+    return path.equals(TableLayout.lakehouseOf(path))
+        || (lake.isWorkspace() && !path.contains("/") && FabricItems.nameOf(path).isPresent());
+  }
+
+  private void add(String path) {
+    if (!lake.excludes(TableFacts.unread(lake.name(), path).id())) {
+      tables.add(path);
+    }
+  }
+
+  /** The folder that holds the lake's tables: {@code Tables} if there is one, else the root. */
+  public static String tablesFolder(LakeFiles files) {
+    return files.isFolder(TableLayout.TABLES) ? TableLayout.TABLES : "";
+  }
+}

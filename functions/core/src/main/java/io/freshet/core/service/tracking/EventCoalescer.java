@@ -1,0 +1,97 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.Mutex;
+import io.freshet.core.model.event.Hint;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.store.FactStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * Collapses a burst of events for one table. A read that goes past the version it was asked for has
+ * done the work of the events for the versions after it, which are still on their way.
+ */
+public final class EventCoalescer {
+  private static final Duration EVENTS_TAKE = Duration.ofMinutes(1);
+
+  private static final class Table {
+    final Mutex reading = new Mutex();
+    boolean awaited;
+    boolean owed;
+    long after = Long.MAX_VALUE;
+    long upTo;
+    Instant until = Instant.MIN;
+  }
+
+  private final Map<String, Table> tables = new ConcurrentHashMap<>();
+  private final FactStore facts;
+  private final InstantSource clock;
+
+  public EventCoalescer(FactStore facts, InstantSource clock) {
+    this.facts = facts;
+    this.clock = clock;
+  }
+
+  /**
+   * Does the work unless that is needless, and returns whether the hint was about a table. A table
+   * that is created again starts at version 0, whose event is never passed over.
+   */
+  public boolean follow(Hint hint, Supplier<List<TableTracker.Outcome>> work) {
+    Table table = tables.computeIfAbsent(hint.id(), id -> new Table());
+    synchronized (table) {
+      // A read that has not begun will see this commit too, so one table never ties up more than
+      // two workers.
+      if (table.awaited && hint.version() >= 0) {
+        table.owed = true;
+        return true;
+      }
+      table.awaited = true;
+    }
+    return table.reading.get(() -> follow(table, hint, work));
+  }
+
+  private boolean follow(Table table, Hint hint, Supplier<List<TableTracker.Outcome>> work) {
+    Instant now = clock.instant();
+    boolean owed;
+    synchronized (table) {
+      owed = table.owed;
+      table.owed = false;
+      table.awaited = false;
+    }
+    if (!owed
+        && hint.version() > table.after
+        && hint.version() <= table.upTo
+        && now.isBefore(table.until)
+        && isStored(hint)) {
+      return true;
+    }
+    table.until = Instant.MIN;
+    List<TableTracker.Outcome> outcomes = work.get();
+    if (hint.version() >= 0
+        && outcomes.size() == 1
+        && outcomes.get(0).failure() == null
+        && outcomes.get(0).head() >= 0) {
+      table.after = hint.version();
+      table.upTo = outcomes.get(0).head();
+      table.until = now.plus(EVENTS_TAKE);
+    } else {
+      tables.remove(hint.id());
+    }
+    return !outcomes.isEmpty();
+  }
+
+  /** Another instance may have had that event for version 0, and stored a shorter log. */
+  private boolean isStored(Hint hint) {
+    return facts
+        .tables()
+        .get(hint.id())
+        .map(TableFacts::log)
+        .filter(log -> log.head().version() >= hint.version())
+        .isPresent();
+  }
+}

@@ -1,0 +1,95 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.event.Hint;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.store.FactStore;
+import io.freshet.core.store.Stored;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Reads the tables that a hint points at, by the same rules as discovery. */
+public final class HintFollower {
+  private final Config config;
+  private final OpenLakes lakes;
+  private final FactStore facts;
+  private final TableTracker tracker;
+
+  public HintFollower(Config config, OpenLakes lakes, FactStore facts, TableTracker tracker) {
+    this.config = config;
+    this.lakes = lakes;
+    this.facts = facts;
+    this.tracker = tracker;
+  }
+
+  /** Returns an outcome for each table read: none if the hint was about nothing that we track. */
+  public List<TableTracker.Outcome> follow(Hint hint) {
+    LakeConfig lake = config.lake(hint.lake()).filter(hint::fits).orElse(null);
+    if (lake == null) {
+      return List.of();
+    }
+    LakeFiles files = lakes.files(lake.name());
+    Stored<TableFacts> row = facts.tables().stored(hint.id()).orElse(null);
+    boolean known = row != null && row.value().path().equals(hint.path());
+    if (!known && !isWhereTablesAre(files, hint.path())) {
+      return List.of();
+    }
+    if (known || hint.version() != Hint.FOLDER) {
+      return List.of(
+          tracker.track(
+              TableFacts.unread(lake.name(), hint.path()),
+              row,
+              TableTracker.Occasion.ON_DEMAND,
+              hint.version()));
+    }
+    Set<String> paths = new TreeSet<>();
+    for (TableFacts table : facts.tables().all().values()) {
+      if (table.lake().equals(lake.name())
+          && (hint.path().isEmpty() || table.path().startsWith(hint.path() + "/"))) {
+        paths.add(table.path());
+      }
+    }
+    paths.addAll(Discovery.below(hint.path(), files, lake, Set.copyOf(paths)).tables());
+    return Parallel.map(paths, path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
+  }
+
+  /** Reads the lake's tables that are not known yet. Throws if some may have been missed. */
+  public List<TableTracker.Outcome> findNew(LakeConfig lake) {
+    LakeFiles files = lakes.files(lake.name());
+    Set<String> known =
+        facts.tables().all().values().stream()
+            .filter(table -> table.lake().equals(lake.name()))
+            .map(TableFacts::path)
+            .collect(Collectors.toSet());
+    Discovery.Found found = Discovery.below(Discovery.tablesFolder(files), files, lake, known);
+    if (!found.warnings().isEmpty()) {
+      throw StorageException.unavailable(found.warnings().get(0), null);
+    }
+    return Parallel.map(
+        found.tables().stream().filter(path -> !known.contains(path)).toList(),
+        path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
+  }
+
+  /** Discovery looks neither beside a Tables folder nor inside a table, so events must not. */
+  private static boolean isWhereTablesAre(LakeFiles files, String path) {
+    if (!TableLayout.isInTables(path) && files.isFolder(TableLayout.TABLES)) {
+      return false;
+    }
+    for (int slash = path.indexOf('/'); slash > 0; slash = path.indexOf('/', slash + 1)) {
+      String parent = path.substring(0, slash);
+      if (!parent.equals(TableLayout.TABLES) && files.isFolder(TableLayout.logOf(parent))) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,95 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Effect;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.port.ObservedAsset;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a platform's changes in the form of commits, so that one set of rules serves every asset.
+ */
+final class ObservedLog {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+  /** Our versions start at 1, so going back to version 0 leaves no change standing. */
+  private static final Effect UNDOES_ALL =
+      new Effect(0L, true, false, false, false, 0, 0, 0L, null, false);
+
+  private ObservedLog() {}
+
+  /**
+   * Adds the changes that are newer than the known ones. Versions are our own count.
+   *
+   * @param seenUntil an earlier survey listed every change up to this moment
+   */
+  static LogFacts extend(
+      @Nullable LogFacts before, ObservedAsset.Listed listed, Instant seenUntil, Instant now) {
+    LogFacts known =
+        before != null
+                && before.isObserved()
+                && before.identity().tableId().equals(listed.tableId())
+            ? before
+            : null;
+    List<Commit> commits = new ArrayList<>(known == null ? List.of() : known.commits());
+    long version = known == null ? 0 : known.head().version();
+    LogFacts.Gap gap = known == null ? null : known.gap();
+    // A time far in the future would hide every change before it. So it is kept only while it is
+    // listed.
+    Instant horizon = now.plus(CLOCK_SKEW);
+    while (!commits.isEmpty() && commits.get(commits.size() - 1).time().isAfter(horizon)) {
+      version = commits.remove(commits.size() - 1).version() - 1;
+    }
+    Instant newest = commits.isEmpty() ? Instant.MIN : commits.get(commits.size() - 1).time();
+    Instant since =
+        listed.since() != null && listed.since().isAfter(horizon) ? now : listed.since();
+    if (since != null
+        && (known == null
+            || (since.isAfter(seenUntil)
+                && since.isAfter(newest)
+                && (gap == null || since.isAfter(gap.noLaterThan()))))) {
+      version++;
+      gap = new LogFacts.Gap(version, version + 1, since);
+    }
+    for (ObservedAsset.Change change :
+        listed.changes().stream()
+            .sorted(Comparator.comparing(ObservedAsset.Change::time))
+            .toList()) {
+      if (change.time().isAfter(newest)) {
+        newest = change.time();
+        commits.add(
+            new Commit(
+                ++version,
+                change.time(),
+                Commit.Kind.DATA,
+                change.operation(),
+                true,
+                false,
+                false,
+                change.rows(),
+                null,
+                List.of(),
+                null,
+                false,
+                null,
+                change.operation().equals(ObservedAsset.Change.RESTORE) ? UNDOES_ALL : null));
+      }
+    }
+    return new LogFacts(
+        new LogFacts.Identity(listed.tableId(), Hashes.brief(listed.tableId()), 1, null),
+        Map.of(),
+        Map.of(),
+        null,
+        new LogFacts.Head(version, "", ""),
+        commits,
+        gap,
+        null);
+  }
+}

@@ -1,0 +1,145 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.Freshet;
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.asset.AssetIndex;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.ReportStatus;
+import io.freshet.core.rules.lineage.SourceList;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.FactStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Takes what jobs and notebooks tell us. A refused report stores nothing. */
+public final class Reports {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+
+  private final Freshet freshet;
+  private final FactStore facts;
+
+  public Reports(Freshet freshet, FactStore facts) {
+    this.freshet = freshet;
+    this.facts = facts;
+  }
+
+  /** Records a completed refresh, and returns the ids of its views. */
+  public List<String> refresh(List<String> typed, Instant startedAt, Instant endedAt) {
+    return refresh(typed, startedAt, endedAt, ReportStatus.SUCCEEDED);
+  }
+
+  /** Records how a refresh ended, and returns the ids of its views. */
+  public List<String> refresh(
+      List<String> typed, Instant startedAt, Instant endedAt, ReportStatus status) {
+    Assessment assessment = freshet.assessment();
+    if (endedAt.isBefore(startedAt)) {
+      throw new FreshetException("endedAt is before startedAt. Swap them.");
+    }
+    requirePast("endedAt", endedAt, assessment.asOf());
+    List<String> views =
+        typed.stream().map(id -> table(id, assessment)).distinct().sorted().toList();
+    RefreshRun run =
+        new RefreshRun(
+            Hashes.brief(views + " " + startedAt + " " + endedAt),
+            notAfter(startedAt, assessment),
+            notAfter(endedAt, assessment));
+    Parallel.each(views, view -> facts.addRun(view, run, status));
+    freshet.trackCommits().checkGatesOf(views);
+    return views;
+  }
+
+  /** Records that a table's load had no rows or failed, and returns the table's id. */
+  public String load(String typed, Instant time, ReportStatus status) {
+    Assessment assessment = freshet.assessment();
+    requirePast("time", time, assessment.asOf());
+    String id = table(typed, assessment);
+    facts.addLoad(id, notAfter(time, assessment), status);
+    freshet.trackCommits().checkGatesOf(List.of(id));
+    return id;
+  }
+
+  /**
+   * Replaces the reported sources of some views. An empty list withdraws a view's report.
+   *
+   * @return the ids that match no table yet, which are kept in case a view has just been created
+   */
+  public List<String> lineage(Map<String, String> sourcesJsonByView) {
+    Assessment assessment = freshet.assessment();
+    AssetIndex tables =
+        new AssetIndex(assessment.facts().tables().keySet(), assessment.facts().aliases());
+    Map<String, String> reported = new TreeMap<>();
+    Set<String> withdrawn = new TreeSet<>();
+    List<String> unmatched = new ArrayList<>();
+    sourcesJsonByView.forEach(
+        (typed, json) -> {
+          String what = "The sources list of " + Words.quote(typed);
+          if (json.length() > SourceList.MAX_LENGTH) {
+            throw new FreshetException(
+                what + " is over the limit of " + SourceList.MAX_LENGTH + " characters.");
+          }
+          if (typed.length() > AssetIds.MAX_LENGTH) {
+            throw new FreshetException(
+                "The id " + Words.quote(typed) + " is over the limit of 2,048 characters.");
+          }
+          if (tables.find(typed).isEmpty()) {
+            unmatched.add(typed);
+          }
+          String id = tables.find(typed).orElse(AssetIds.canonical(typed));
+          if (SourceList.parse(what, json).isEmpty()) {
+            withdrawn.add(id);
+          } else if (assessment.config().lake(AssetIds.lake(id)).isPresent()) {
+            reported.put(id, json);
+          }
+        });
+    // A report that no longer counts may have no table, and must still be possible to withdraw.
+    boolean withdrawsLost =
+        assessment.facts().reportedLineage().reports().stream()
+            .anyMatch(report -> report.id() == null && withdrawn.contains(report.reportedId()));
+    if (!unmatched.isEmpty() && unmatched.size() == sourcesJsonByView.size() && !withdrawsLost) {
+      throw new FreshetException(
+          tables.whyNot(unmatched.get(0)) + " An id starts with the lake's name in the config.");
+    }
+    freshet
+        .trackCommits()
+        .checkGatesOf(
+            facts.reportSources(assessment.facts(), reported, withdrawn, assessment.asOf()));
+    return unmatched;
+  }
+
+  private static String table(String typed, Assessment assessment) {
+    String id = assessment.lineage().index().require(typed);
+    if (assessment.table(id).isEmpty()) {
+      throw new FreshetException(
+          id + " is in no configured lake, so nothing can be reported for it.");
+    }
+    return id;
+  }
+
+  /**
+   * What is reported has happened, so a sender's fast clock must not cover commits still to come.
+   */
+  private static Instant notAfter(Instant time, Assessment assessment) {
+    return time.isAfter(assessment.asOf()) ? assessment.asOf() : time;
+  }
+
+  private static void requirePast(String what, Instant time, Instant now) {
+    if (time.isAfter(now.plus(CLOCK_SKEW))) {
+      throw new FreshetException(
+          what
+              + " is in the future: it is "
+              + Times.wire(now)
+              + " now. Check the sender's clock and time zone.");
+    }
+  }
+}

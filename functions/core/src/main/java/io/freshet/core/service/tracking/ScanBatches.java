@@ -1,0 +1,95 @@
+package io.freshet.core.service.tracking;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.common.Fields;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.store.Rows;
+import io.freshet.core.store.Stored;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/** The passes over lakes that are shared out in batches. A batch's row stays until it is done. */
+final class ScanBatches {
+  private static final String KEY = "freshetBatch";
+
+  /** One pass over one lake. Its id starts the keys of its batches. */
+  record Sweep(
+      String id, Instant start, boolean discovers, Duration interval, List<String> warnings) {
+    /** Two passes can start in one moment, and must not mix their batches. */
+    Sweep withOwnId() {
+      return new Sweep(id + "-" + UUID.randomUUID(), start, discovers, interval, warnings);
+    }
+
+    LakeScanner.Options options() {
+      return new LakeScanner.Options(interval, false, LakeScanner.Progress.NONE);
+    }
+  }
+
+  /** The tables that are still to be read. */
+  record Batch(List<String> paths) {}
+
+  private final StateStore store;
+  private final Rows<Sweep> sweeps;
+  private final WorkQueue queue;
+
+  ScanBatches(StateStore store, WorkQueue queue) {
+    this.store = store;
+    this.queue = queue;
+    sweeps = new Rows<>(store, "sweeps", Sweep.class);
+  }
+
+  /** The lake and the batch that a queue message names. */
+  static Optional<Map.Entry<String, String>> batchIn(JsonNode message) {
+    return Optional.ofNullable(message.path(KEY).textValue())
+        .map(key -> Map.entry(message.path("lake").asText(), key));
+  }
+
+  Rows<Batch> batches(String lake) {
+    return new Rows<>(store, "batches:" + lake, Batch.class);
+  }
+
+  Optional<Stored<Sweep>> of(String lake) {
+    return sweeps.stored(lake);
+  }
+
+  /** The sweep's own row is written last, so that a plan with batches missing is never taken up. */
+  void begin(String lake, Sweep sweep, List<String> paths, int size) {
+    Map<String, Batch> batches = new TreeMap<>();
+    for (int from = 0; from < paths.size(); from += size) {
+      batches.put(
+          sweep.id() + "-" + from,
+          new Batch(paths.subList(from, Math.min(paths.size(), from + size))));
+    }
+    batches(lake).putAll(batches);
+    if (sweeps.putIf(lake, sweep, null).isPresent()) {
+      Parallel.each(batches.keySet(), key -> ask(lake, key));
+    }
+  }
+
+  void ask(String lake, String batch) {
+    queue.send(new Fields().text(KEY, batch).text("lake", lake).toString(), Duration.ZERO);
+  }
+
+  List<String> remaining(String lake, Sweep sweep, int limit) {
+    return batches(lake).list(new StateStore.Range(sweep.id(), sweep.id() + ".", limit)).stream()
+        .map(Stored::key)
+        .toList();
+  }
+
+  /**
+   * Also deletes the batches of sweeps that were given up long ago. A worker that still holds one
+   * of those must not take their absence for success.
+   */
+  void end(String lake, Stored<Sweep> sweep) {
+    sweeps.deleteIf(sweep);
+    batches(lake).deleteRange("", Times.wire(sweep.value().start().minus(Duration.ofDays(1))));
+  }
+}

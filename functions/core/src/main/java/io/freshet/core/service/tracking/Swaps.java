@@ -1,0 +1,58 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.store.FactStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Notices a table that was built elsewhere and renamed into another's place. Its own commits then
+ * date from before it arrived, and would make views of the old table look up to date.
+ */
+final class Swaps {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  private final FactStore facts;
+
+  Swaps(FactStore facts) {
+    this.facts = facts;
+  }
+
+  /** The log, dated as swapped in if its files were there while the place was still another's. */
+  LogFacts check(TableFacts before, LogFacts log, LakeFiles files) {
+    if (before.log() != null && before.log().identity().epoch().equals(log.identity().epoch())) {
+      return log;
+    }
+    Instant taken = lastNotThere(before, log.identity().tableId()).orElse(null);
+    if (taken == null
+        || log.newest(commit -> commit.isChange() && commit.time().isAfter(taken)).isPresent()) {
+      return log;
+    }
+    boolean older =
+        files
+            .stat(TableLayout.logOf(before.path()) + "/" + log.head().file())
+            .filter(file -> file.modified().isBefore(taken.minus(CLOCK_SKEW)))
+            .isPresent();
+    return older ? log.swappedAt(Times.latest(taken, log.identity().swappedAt())) : log;
+  }
+
+  /** The last moment at which the table with this id is known not to have been in this place. */
+  private Optional<Instant> lastNotThere(TableFacts before, String tableId) {
+    if (before.log() == null) {
+      return facts
+          .dropped()
+          .get(before.id())
+          .filter(dropped -> !dropped.tableId().equals(tableId))
+          .map(FactStore.Dropped::at);
+    }
+    if (before.log().identity().tableId().equals(tableId) || before.readAt() == null) {
+      return Optional.empty();
+    }
+    return Optional.of(before.lastCheckedAt(() -> facts.lakes().get(before.lake())));
+  }
+}

@@ -1,0 +1,228 @@
+package io.freshet.core.service.tracking;
+
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
+import io.freshet.core.model.facts.FollowedFiles;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.ScanStatus;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.BrokenLogException;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.rules.landing.Emptyings;
+import io.freshet.core.store.CommitHistory;
+import io.freshet.core.store.FactStore;
+import io.freshet.core.store.Rows;
+import io.freshet.core.store.Stored;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Brings one table's stored facts up to date with its log. Safe to run many times at once. */
+public final class TableTracker implements CommitHistory.Backfill {
+  private static final int ATTEMPTS = 50;
+
+  /** Why the table is being read, which decides how closely to look. */
+  public enum Occasion {
+    /** An event, or a gate about to open. */
+    ON_DEMAND,
+    /** A timer pass, whose failures are counted. */
+    PASS,
+    /** A pass that also reads the catalog file and looks for a gap after the head. */
+    DISCOVERY
+  }
+
+  /**
+   * How a read ended.
+   *
+   * @param head the newest version, or -1 if there is no log
+   * @param failure why the stored facts were not verified
+   */
+  public record Outcome(String id, long head, TableFacts.@Nullable Failure failure) {
+    /** Whether trying again soon may work. */
+    public boolean isOutage() {
+      return failure != null && !failure.lasting();
+    }
+  }
+
+  private final OpenLakes lakes;
+  private final DeltaLogs logs;
+  private final FactStore facts;
+  private final CommitHistory history;
+  private final Swaps swaps;
+  private final InstantSource clock;
+
+  public TableTracker(
+      OpenLakes lakes,
+      DeltaLogs logs,
+      FactStore facts,
+      CommitHistory history,
+      InstantSource clock) {
+    this.lakes = lakes;
+    this.logs = logs;
+    this.facts = facts;
+    this.history = history;
+    this.swaps = new Swaps(facts);
+    this.clock = clock;
+  }
+
+  /** Reads a table now. A failure of the lake is an outcome; one of the state store is thrown. */
+  public Outcome track(String lake, String path, long hint) {
+    TableFacts unread = TableFacts.unread(lake, path);
+    return track(unread, facts.tables().stored(unread.id()).orElse(null), Occasion.ON_DEMAND, hint);
+  }
+
+  /** The same, starting from a row that the caller has read, or has found absent. */
+  Outcome track(
+      TableFacts unread, @Nullable Stored<TableFacts> first, Occasion occasion, long hint) {
+    return track(unread, first, occasion, hint, () -> facts.lakes().get(unread.lake()));
+  }
+
+  /** The same for one of many tables, which share one reading of their lake's last check. */
+  Outcome track(
+      TableFacts unread,
+      @Nullable Stored<TableFacts> first,
+      Occasion occasion,
+      long hint,
+      Supplier<Optional<ScanStatus>> scanStatus) {
+    String id = unread.id();
+    Stored<TableFacts> row = first;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      TableFacts before =
+          row != null && row.value().path().equals(unread.path()) ? row.value() : unread;
+      Optional<TableFacts> after = next(before, occasion, hint, scanStatus);
+      if (after.isEmpty()
+          ? row == null || !row.value().equals(before) || facts.tables().deleteIf(row)
+          : save(id, row, after.get())) {
+        return new Outcome(
+            id,
+            after.map(TableFacts::log).map(log -> log.head().version()).orElse(-1L),
+            after.map(TableFacts::failure).orElse(null));
+      }
+      row = facts.tables().stored(id).orElse(null);
+    }
+    throw StorageException.unavailable(
+        "Too many workers are reading " + id + " at once. Try again.", null);
+  }
+
+  private boolean save(String id, @Nullable Stored<TableFacts> row, TableFacts after) {
+    // An event is only a hint: if its table cannot be seen at all, it may not exist.
+    boolean unseen =
+        row == null
+            && after.log() == null
+            && after.failure() != null
+            && !after.failure().lasting()
+            && after.failure().missedPasses() == 0;
+    return unseen
+        || (row != null && row.value().equals(after))
+        || facts.tables().putIf(id, after, row).isPresent();
+  }
+
+  /** The facts after a read, or empty if the table is gone. */
+  private Optional<TableFacts> next(
+      TableFacts before, Occasion occasion, long hint, Supplier<Optional<ScanStatus>> scanStatus) {
+    LakeFiles files = lakes.files(before.lake());
+    Instant start = clock.instant();
+    LogFacts known = before.log();
+    LogFacts log;
+    boolean overtaken;
+    TableFacts.CatalogFile catalog = before.catalog();
+    try {
+      long lookFor =
+          occasion == Occasion.DISCOVERY && known != null ? known.head().version() + 2 : hint;
+      // After a broken log, only a full read shows that it is whole again.
+      lookFor =
+          known != null && before.failure() != null && before.failure().lasting()
+              ? DeltaLogs.WHOLE_LOG
+              : lookFor;
+      log = read(files, before, lookFor).orElse(null);
+      if (log == null) {
+        if (known != null) {
+          Discovery.requireReachable(files, TableLayout.isInTables(before.path()));
+          Discovery.requireSomeTables(files, () -> facts.hasSeveralTables(before.lake()));
+          facts.noteDropped(before, clock.instant());
+        }
+        return Optional.empty();
+      }
+      LogFacts stated = log;
+      log =
+          CommitTimes.correct(
+              known,
+              log,
+              () -> before.lastCheckedAt(scanStatus),
+              version -> logs.writtenAt(files, before.path(), version),
+              clock);
+      // The lake's check may be that of a pass which has stored these commits since the row was
+      // read.
+      overtaken =
+          !log.equals(stated)
+              && known != null
+              && facts.tables().get(before.id()).filter(row -> known.equals(row.log())).isEmpty();
+      log = Emptyings.mark(swaps.check(before, log, files));
+      // A view that is redefined commits, but its catalog file may follow later.
+      boolean mayBeRedefined =
+          catalog != null
+              && known != null
+              && (hint == DeltaLogs.ANY_LATER || !known.head().equals(log.head()));
+      if (mayBeRedefined
+          || occasion == Occasion.DISCOVERY
+          || known == null
+          || !known.identity().equals(log.identity())) {
+        catalog =
+            logs.catalog(files, before.path())
+                .map(read -> read.after(before.catalog()))
+                .orElse(null);
+      }
+    } catch (RuntimeException e) {
+      return Optional.of(
+          before.failed(
+              TableFacts.Failure.after(
+                  before.failure(),
+                  e,
+                  occasion != Occasion.ON_DEMAND,
+                  () -> facts.lakes().get(before.lake()).map(ScanStatus::checkedAt).orElse(null))));
+    }
+    if (!overtaken) {
+      history.keepOlder(before.id(), known, log);
+    }
+    TableFacts after =
+        before.read(log.trimmed(), catalog, facts.featuresBefore(before, log), start);
+    return Optional.of(
+        after.equals(before) || Rows.fits(after)
+            ? after
+            : before.failed(TableFacts.Failure.TOO_LARGE));
+  }
+
+  /**
+   * A log that is cleaned up while it is read looks broken, so a sound table gets a second read.
+   */
+  private Optional<LogFacts> read(LakeFiles files, TableFacts before, long lookFor) {
+    try {
+      return logs.read(files, before.path(), before.log(), lookFor, clock.instant());
+    } catch (BrokenLogException e) {
+      if (before.log() == null || before.failure() != null) {
+        throw e;
+      }
+      return logs.read(files, before.path(), before.log(), DeltaLogs.WHOLE_LOG, clock.instant());
+    }
+  }
+
+  @Override
+  public Optional<Commit> read(TableFacts table, long version) {
+    return table.described() != null
+        ? Optional.empty()
+        : logs.commit(lakes.files(table.lake()), table.path(), version, clock.instant());
+  }
+
+  @Override
+  public Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed) {
+    return table.described() != null
+        ? Optional.empty()
+        : logs.files(lakes.files(table.lake()), table.path(), commit, followed, clock.instant());
+  }
+}

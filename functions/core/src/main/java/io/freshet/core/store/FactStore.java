@@ -1,0 +1,319 @@
+package io.freshet.core.store;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.asset.AssetIndex;
+import io.freshet.core.model.common.Mutex;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.facts.Description;
+import io.freshet.core.model.facts.Expectation;
+import io.freshet.core.model.facts.FabricLakeInfo;
+import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.Places;
+import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.ReportStatus;
+import io.freshet.core.model.facts.ScanStatus;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.facts.Traits;
+import io.freshet.core.port.StateStore;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Where facts are stored. */
+public final class FactStore {
+  /** A table that was found gone, with the features that it had or should have had. */
+  public record Dropped(String tableId, String path, Instant at, List<String> features) {}
+
+  private record Expected(List<Expectation> expectations, @Nullable String place) {}
+
+  private final Rows<TableFacts> tables;
+  private final Rows<ScanStatus> lakes;
+  private final Rows<Dropped> dropped;
+  private final Rows<Expected> expected;
+  private final LakeInfoStore notes;
+  private final JobReports jobs;
+  private final LineageReports lineage;
+
+  private record Loaded(CachingStateStore.Copy copy, Facts facts) {}
+
+  private final CachingStateStore store;
+  private final Mutex loading = new Mutex();
+  private @Nullable Loaded loaded;
+  private volatile @Nullable Places places;
+
+  public FactStore(StateStore state, InstantSource clock) {
+    store =
+        new CachingStateStore(
+            state,
+            Set.of("tables", "lake-notes", "runs", "empty-loads", "expected", "lineage"),
+            clock);
+    tables = new Rows<>(store, "tables", TableFacts.class).remembered();
+    dropped = new Rows<>(store, "dropped", Dropped.class);
+    lakes = new Rows<>(store, "lakes", ScanStatus.class);
+    expected = new Rows<>(store, "expected", Expected.class).remembered();
+    notes = new LakeInfoStore(store, this::places);
+    jobs = new JobReports(store);
+    lineage = new LineageReports(store);
+  }
+
+  /**
+   * Says where the lakes are. Call it before any report, note or expectation is stored, since each
+   * records the address of its lake.
+   */
+  public void useLakesOf(Config config) {
+    places = new Places(config, lakes::get);
+  }
+
+  private Places places() {
+    return requireNonNull(places, "useLakesOf has not been called");
+  }
+
+  /** By asset id. */
+  public Rows<TableFacts> tables() {
+    return tables;
+  }
+
+  /** By asset id. */
+  public Rows<Dropped> dropped() {
+    return dropped;
+  }
+
+  /**
+   * A table can be dropped and made again between two reads or across them, so it is remembered.
+   */
+  public void noteDropped(TableFacts table, Instant now) {
+    if (table.log() != null && !table.log().isObserved()) {
+      List<String> features =
+          Stream.concat(Traits.featuresOf(table.log().properties()).stream(), table.lost().stream())
+              .toList();
+      dropped.put(
+          table.id(), new Dropped(table.log().identity().tableId(), table.path(), now, features));
+    }
+  }
+
+  /**
+   * If a log that was just read is of a table that was created again, the features of the one
+   * before.
+   */
+  public List<String> featuresBefore(TableFacts before, LogFacts read) {
+    LogFacts known = before.log();
+    if (known == null) {
+      return read.isObserved()
+          ? List.of()
+          : dropped.get(before.id()).map(Dropped::features).orElse(List.of());
+    }
+    boolean again =
+        !known.identity().epoch().equals(read.identity().epoch())
+            || read.newest(commit -> commit.creates() && commit.version() > known.head().version())
+                .isPresent();
+    return again && !read.isObserved() ? Traits.featuresOf(known.properties()) : List.of();
+  }
+
+  /** Whether a lake has more than one row, without listing them all. */
+  public boolean hasSeveralTables(String lake) {
+    return tables.list(new StateStore.Range(lake + ".", null, 2)).stream()
+            .filter(row -> row.value().lake().equals(lake))
+            .count()
+        > 1;
+  }
+
+  /** The rows of one lake or platform, by asset id. */
+  public Map<String, Stored<TableFacts>> tablesOf(String system) {
+    Map<String, Stored<TableFacts>> own = new TreeMap<>();
+    tables.list(StateStore.Range.ALL).stream()
+        .filter(row -> row.value().lake().equals(system))
+        .forEach(row -> own.put(row.key(), row));
+    return own;
+  }
+
+  /**
+   * Gives other state what is known of tables and lineage, for a look that must change nothing
+   * here.
+   */
+  public StateStore copyTo(StateStore other, InstantSource clock) {
+    FactStore copy = new FactStore(other, clock);
+    copy.tables.putAll(tables.all());
+    copy.dropped.putAll(dropped.all());
+    copyLineageTo(copy);
+    return other;
+  }
+
+  /** Gives another store the reported lineage, with the checks that say which lakes it is about. */
+  public void copyLineageTo(FactStore other) {
+    Set<String> reportedIn = lineage.copyTo(other.lineage);
+    Map<String, ScanStatus> checks = new TreeMap<>(lakes.all());
+    checks
+        .entrySet()
+        .removeIf(row -> row.getValue().firstPlace() == null && !reportedIn.contains(row.getKey()));
+    other.lakes.putAll(checks);
+  }
+
+  public LakeInfoStore notes() {
+    return notes;
+  }
+
+  public FabricLakeInfo note(String lake, UnaryOperator<FabricLakeInfo> change) {
+    return notes.update(lake, change);
+  }
+
+  /** Deletes what was reported or remembered about an asset that is long gone. */
+  public void forget(String id) {
+    Stream.of(tables, dropped, expected).forEach(rows -> rows.deleteAll(List.of(id)));
+    jobs.forget(id, places());
+    lineage.forget(id, places());
+  }
+
+  /** By the lake's name. */
+  public Rows<ScanStatus> lakes() {
+    return lakes;
+  }
+
+  /** Lets other instances see what was written here. Call it before asking them to act on that. */
+  public void publish() {
+    store.publish();
+  }
+
+  /** Has the next {@link #publish} name these tables, in case a worker stored them and died. */
+  public void touch(Collection<String> ids) {
+    store.touch("tables", ids);
+  }
+
+  public void pruneJournal() {
+    store.prune();
+  }
+
+  /**
+   * The tables' rows as last published, by asset id. A write from one that lags fails its
+   * condition.
+   */
+  public Map<String, Stored<TableFacts>> publishedTables() {
+    return tables.in(store.current());
+  }
+
+  /**
+   * The facts about what the config covers. Rows of other lakes stay stored, in case they return.
+   */
+  public Facts load(Config config) {
+    return loading.get(() -> load(config, false));
+  }
+
+  /** The same, from every row read anew. */
+  public Facts reload(Config config) {
+    return loading.get(() -> load(config, true));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An unchanged copy is the same object.
+  private Facts load(Config config, boolean anew) {
+    // A table's row that is older than its lake's check would pass for verified. So the checks are
+    // read first, and after a new one no part of the copy is trusted.
+    Map<String, ScanStatus> checks = lakes.all();
+    Loaded known =
+        loaded != null && loaded.facts().lakes().equals(checks) && loaded.facts().config() == config
+            ? loaded
+            : null;
+    CachingStateStore.Copy copy = anew || known == null ? store.reloaded() : store.current();
+    Loaded next =
+        known != null && known.copy() == copy
+            ? known
+            : new Loaded(copy, factsIn(copy, config, checks));
+    loaded = next;
+    return next.facts();
+  }
+
+  private Facts factsIn(
+      CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> checks) {
+    Map<String, DataSystem> systems =
+        config.systems().stream().collect(Collectors.toMap(DataSystem::name, system -> system));
+    Map<String, TableFacts> covered = new LinkedHashMap<>();
+    Map<String, Description> twins = new TreeMap<>();
+    tables
+        .in(copy)
+        .forEach(
+            (id, row) -> {
+              TableFacts table = row.value();
+              DataSystem system = systems.get(table.lake());
+              Description described = table.described();
+              if (system == null
+                  || system.excludes(id)
+                  || (system instanceof LakeConfig) == (described != null)) {
+                return;
+              }
+              if (described != null && described.twin() != null) {
+                twins.put(id, described);
+              } else {
+                covered.put(id, table);
+              }
+            });
+    Places now = Places.of(config, checks);
+    Map<String, List<Expectation>> expectations = new TreeMap<>();
+    expected
+        .in(copy)
+        .forEach(
+            (id, row) -> {
+              if (now.isInPlace(AssetIds.lake(id), row.value().place())) {
+                expectations.put(id, row.value().expectations());
+              }
+            });
+    return new Facts(
+        config,
+        covered,
+        checks,
+        notes.in(copy, now),
+        twins,
+        jobs.in(copy, now),
+        expectations,
+        lineage.in(copy, now, checks.keySet()));
+  }
+
+  /** Replaces what is expected of a table today. */
+  public void expect(String table, List<Expectation> expectations) {
+    if (expectations.isEmpty()) {
+      expected.deleteAll(List.of(table));
+    } else {
+      expected.put(table, new Expected(expectations, places().current(AssetIds.lake(table))));
+    }
+  }
+
+  /** Adds a run to a view's newest ones. Adding it again changes nothing. */
+  public void addRun(String view, RefreshRun run, ReportStatus status) {
+    jobs.addRun(view, run, status, places());
+  }
+
+  /** Adds a load that had no rows, or that failed. */
+  public void addLoad(String table, Instant time, ReportStatus status) {
+    jobs.addLoad(table, time, status, places());
+  }
+
+  /**
+   * Replaces the reported sources of some views, and withdraws those of others. Nothing is stored
+   * if that would pass a limit.
+   *
+   * @param known the facts that the ids were looked up in
+   * @param withdrawn ids of today, or the ids of reports that no longer count
+   * @return the views whose reports have changed
+   */
+  public Set<String> reportSources(
+      Facts known, Map<String, String> jsonByView, Set<String> withdrawn, Instant now) {
+    return lineage.replace(
+        store.current(),
+        Places.of(known.config(), known.lakes()),
+        new AssetIndex(known.tables().keySet(), known.aliases()),
+        jsonByView,
+        withdrawn,
+        now);
+  }
+}

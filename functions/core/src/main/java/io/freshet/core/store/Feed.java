@@ -1,0 +1,232 @@
+package io.freshet.core.store;
+
+import io.freshet.core.model.alert.Cursor;
+import io.freshet.core.model.alert.Entry;
+import io.freshet.core.model.alert.Incident;
+import io.freshet.core.model.alert.LatestEntries;
+import io.freshet.core.model.alert.Posted;
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.port.StateStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * An append-only list of batches, numbered without gaps. A writer takes the next number with a
+ * create-if-absent, so a reader that has seen batch n has seen all before it. A writer that loses
+ * decides again from what the winner wrote, so nothing is said twice.
+ */
+public final class Feed {
+  private static final int BATCH_ENTRIES = 100;
+  private static final int BATCH_CHARACTERS = 200_000;
+  private static final int PAGE = 20;
+  private static final int ATTEMPTS = 100;
+  private static final String MARKS = "feed";
+
+  private record Batch(List<Entry> entries) {}
+
+  /** Batches up to {@code indexed} are in the index, and those up to {@code pruned} are gone. */
+  private record Marks(long indexed, Cursor pruned) {
+    static final Marks NONE = new Marks(0, Cursor.START);
+  }
+
+  /** A reader's place is older than the retention, so it has missed entries. */
+  public static final class ExpiredCursorException extends FreshetException {
+    ExpiredCursorException() {
+      super(
+          "The changes after this cursor are past the retention and have been pruned. Start again"
+              + " without a cursor.");
+    }
+  }
+
+  private final Rows<Batch> batches;
+  private final Rows<Posted> index;
+  private final Rows<Marks> marks;
+  private final Rows<Incident> resolved;
+
+  public Feed(StateStore store) {
+    batches = new Rows<>(store, "changes", Batch.class);
+    index = new Rows<>(store, "latest-changes", Posted.class).remembered();
+    marks = new Rows<>(store, "meta", Marks.class);
+    resolved = new Rows<>(store, "incidents", Incident.class);
+  }
+
+  private static String key(long batch) {
+    return String.format(Locale.ROOT, "%016d", batch);
+  }
+
+  private Marks marks() {
+    return marks.get(MARKS).orElse(Marks.NONE);
+  }
+
+  private List<Posted> from(long batch, int limit) {
+    List<Posted> posted = new ArrayList<>();
+    for (Stored<Batch> row : batches.list(new StateStore.Range(key(batch), null, limit))) {
+      List<Entry> entries = row.value().entries();
+      IntStream.range(0, entries.size())
+          .forEach(
+              i ->
+                  posted.add(
+                      new Posted(new Cursor(Long.parseLong(row.key()), i + 1), entries.get(i))));
+    }
+    return posted;
+  }
+
+  /** The place after the newest entry. */
+  public Cursor end() {
+    Marks known = marks();
+    List<Posted> tail = from(known.indexed(), Integer.MAX_VALUE);
+    return tail.isEmpty() ? known.pruned() : tail.get(tail.size() - 1).cursor();
+  }
+
+  /** The place before the oldest entry that is kept. */
+  public Cursor start() {
+    return marks().pruned();
+  }
+
+  /** The entries after a place, oldest first. Fewer than the limit means that there are no more. */
+  public List<Posted> after(Cursor cursor, int limit) {
+    List<Posted> found = new ArrayList<>();
+    for (long batch = cursor.batch(); found.size() < limit; ) {
+      List<Posted> page = from(batch, PAGE);
+      if (page.isEmpty()) {
+        break;
+      }
+      page.stream().filter(posted -> posted.cursor().compareTo(cursor) > 0).forEach(found::add);
+      batch = page.get(page.size() - 1).cursor().batch() + 1;
+    }
+    // Asked last, since pruning moves the mark before it deletes.
+    if (cursor.compareTo(start()) < 0) {
+      throw new ExpiredCursorException();
+    }
+    return found.subList(0, Math.min(limit, found.size()));
+  }
+
+  public LatestEntries latest() {
+    long indexed = marks().indexed();
+    Map<String, Posted> posted = index.all();
+    List<Posted> tail = from(indexed + 1, Integer.MAX_VALUE);
+    tail.forEach(next -> posted.merge(next.entry().subject(), next, Feed::newer));
+    Map<String, Entry> entries = new TreeMap<>();
+    posted.forEach((subject, last) -> entries.put(subject, last.entry()));
+    return new LatestEntries(
+        tail.isEmpty() ? indexed : tail.get(tail.size() - 1).cursor().batch(), entries);
+  }
+
+  private static Posted newer(Posted a, Posted b) {
+    return a.cursor().compareTo(b.cursor()) >= 0 ? a : b;
+  }
+
+  /**
+   * Appends what {@code decide} finds to say, and returns whether it found anything. It is asked
+   * again after a lost race, and must read its facts when asked, so that old news never follows
+   * new.
+   */
+  public boolean append(Function<LatestEntries, List<Entry>> decide) {
+    boolean said = false;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      LatestEntries latest = latest();
+      List<Entry> entries = decide.apply(latest);
+      said |= !entries.isEmpty();
+      if (write(latest.head(), entries)) {
+        updateIndex();
+        return said;
+      }
+    }
+    throw StorageException.unavailable(
+        "Too many workers are writing changes at once. The next pass writes them.", null);
+  }
+
+  private boolean write(long head, List<Entry> entries) {
+    long batch = head;
+    for (int from = 0; from < entries.size(); ) {
+      int to = from;
+      for (int size = 0;
+          to < entries.size() && to - from < BATCH_ENTRIES && size < BATCH_CHARACTERS;
+          to++) {
+        size += entries.get(to).toString().length();
+      }
+      if (batches
+          .putIf(key(++batch), new Batch(List.copyOf(entries.subList(from, to))), null)
+          .isEmpty()) {
+        return false;
+      }
+      from = to;
+    }
+    return true;
+  }
+
+  /**
+   * The index only saves reading the whole feed. Any worker may bring it up to date, or die trying.
+   */
+  private void updateIndex() {
+    List<Posted> tail = from(marks().indexed() + 1, Integer.MAX_VALUE);
+    if (tail.isEmpty()) {
+      return;
+    }
+    Parallel.each(
+        tail,
+        next -> {
+          Incident incident = next.entry().incident();
+          if (incident != null && incident.resolvedAt() != null) {
+            resolved.put(Times.wire(incident.resolvedAt()) + "-" + incident.id(), incident);
+          }
+          index.update(
+              next.entry().subject(), stored -> stored.map(last -> newer(last, next)).orElse(next));
+        });
+    long head = tail.get(tail.size() - 1).cursor().batch();
+    marks.update(
+        MARKS,
+        stored ->
+            new Marks(
+                Math.max(head, stored.orElse(Marks.NONE).indexed()),
+                stored.orElse(Marks.NONE).pruned()));
+  }
+
+  /** The incidents that have ended and are within the retention. */
+  public Collection<Incident> resolvedIncidents() {
+    return resolved.all().values();
+  }
+
+  /**
+   * Deletes entries older than the cutoff.
+   *
+   * @param isSettled whether a subject's latest entry says no more than its absence would
+   */
+  public void prune(Instant cutoff, Predicate<Entry> isSettled) {
+    index.list(StateStore.Range.ALL).stream()
+        .filter(row -> isSettled.test(row.value().entry()))
+        .forEach(index::deleteIf);
+    resolved.deleteRange("", Times.wire(cutoff));
+    long indexed = marks().indexed();
+    while (true) {
+      List<Stored<Batch>> old =
+          batches.list(new StateStore.Range("", key(indexed + 1), PAGE)).stream()
+              .takeWhile(row -> row.value().entries().get(0).time().isBefore(cutoff))
+              .toList();
+      if (old.isEmpty()) {
+        return;
+      }
+      Stored<Batch> last = old.get(old.size() - 1);
+      Cursor pruned = new Cursor(Long.parseLong(last.key()), last.value().entries().size());
+      marks.update(
+          MARKS,
+          stored ->
+              new Marks(
+                  stored.orElseThrow().indexed(),
+                  Collections.max(List.of(pruned, stored.orElseThrow().pruned()))));
+      batches.deleteAll(old.stream().map(Stored::key).toList());
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package io.freshet.core.store;
+
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.port.StateStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where gates and their days are stored. Names are folded, so a change of case is the same gate.
+ */
+public final class GateStore {
+  private static final Duration REMEMBERED = Duration.ofMinutes(1);
+
+  private final StateStore store;
+  private final Rows<GateRecord> records;
+  private final Rows<GateRefresh> refreshes;
+
+  /** As last read or written here, so that an event need not pay a state call to know its gates. */
+  private final Map<String, GateRecord> remembered = new ConcurrentHashMap<>();
+
+  private volatile Instant rememberedAt = Instant.MIN;
+
+  public GateStore(StateStore store) {
+    this.store = store;
+    records = new Rows<>(store, "gates", GateRecord.class);
+    refreshes = new Rows<>(store, "refreshes", GateRefresh.class);
+  }
+
+  private static String key(GateConfig gate) {
+    return gate.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** A gate that has never been stored is first seen now. */
+  public GateRecord record(GateConfig gate, Instant now) {
+    return records.get(key(gate)).orElse(GateRecord.first(now));
+  }
+
+  public GateRecord update(GateConfig gate, Instant now, UnaryOperator<GateRecord> change) {
+    GateRecord record =
+        records.update(key(gate), stored -> change.apply(stored.orElse(GateRecord.first(now))));
+    remembered.put(key(gate), record);
+    return record;
+  }
+
+  /** By business date. */
+  public Rows<GateDay> days(GateConfig gate) {
+    return new Rows<>(store, "gate:" + key(gate), GateDay.class);
+  }
+
+  /** A day that was only shadowed does not count once the gate is live. */
+  public Optional<GateDay> day(GateConfig gate, LocalDate date) {
+    return days(gate).get(date.toString()).filter(day -> gate.shadow() || !day.isShadow());
+  }
+
+  /** The same for a range of dates, with both ends, in one call. */
+  public NavigableMap<LocalDate, GateDay> days(GateConfig gate, LocalDate from, LocalDate to) {
+    NavigableMap<LocalDate, GateDay> found = new TreeMap<>();
+    days(gate)
+        .list(new StateStore.Range(from.toString(), to.plusDays(1).toString(), Integer.MAX_VALUE))
+        .stream()
+        .map(Stored::value)
+        .filter(day -> gate.shadow() || !day.isShadow())
+        .forEach(day -> found.put(day.marker().date(), day));
+    return found;
+  }
+
+  /**
+   * Whether a marker named a table's load from a span of time, and was out before that span ended.
+   */
+  public boolean hasSignalled(Config config, String table, Instant from, Instant until) {
+    return config.gates().stream()
+        .filter(gate -> names(gate, table))
+        .flatMap(
+            gate ->
+                days(gate, gate.calendar().dateAt(from), gate.calendar().dateAt(until))
+                    .values()
+                    .stream())
+        .filter(
+            day ->
+                day.isOpen() && !day.isShadow() && !day.signals().get(0).writtenAt().isAfter(until))
+        .flatMap(day -> day.marker().sources().stream())
+        .anyMatch(
+            source ->
+                source.id().equals(table)
+                    && source.time() != null
+                    && !source.time().isBefore(from));
+  }
+
+  /** The order for the gate's newest signal. */
+  public Optional<Stored<GateRefresh>> refresh(GateConfig gate) {
+    return refreshes.stored(key(gate));
+  }
+
+  public Optional<Stored<GateRefresh>> putRefresh(
+      GateConfig gate, GateRefresh order, @Nullable Stored<GateRefresh> previous) {
+    return refreshes.putIf(key(gate), order, previous);
+  }
+
+  /** The gates whose state a change to these assets can alter. */
+  public List<GateConfig> affectedBy(Collection<String> ids, Config config, Instant now) {
+    // Only lineage and platforms take a state call to know. Ids and patterns are in the config.
+    Predicate<GateConfig> indirect =
+        gate -> !gate.views().isEmpty() || !config.platforms().isEmpty();
+    if (!ids.isEmpty()
+        && config.gates().stream().anyMatch(indirect)
+        && now.minus(REMEMBERED).isAfter(rememberedAt)) {
+      remembered.putAll(records.all());
+      rememberedAt = now;
+    }
+    return config.gates().stream()
+        .filter(
+            gate ->
+                ids.stream()
+                    .anyMatch(
+                        id ->
+                            names(gate, id)
+                                || (indirect.test(gate) && watches(remembered.get(key(gate)), id))))
+        .toList();
+  }
+
+  private static boolean names(GateConfig gate, String id) {
+    return Stream.concat(gate.sources().stream(), gate.views().stream())
+        .anyMatch(typed -> new Glob(AssetIds.canonical(typed)).matches(id));
+  }
+
+  private static boolean watches(@Nullable GateRecord record, String id) {
+    return record == null || record.watched().contains(id) || record.departed().containsKey(id);
+  }
+}

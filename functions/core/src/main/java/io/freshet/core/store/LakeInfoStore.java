@@ -1,0 +1,85 @@
+package io.freshet.core.store;
+
+import io.freshet.core.model.facts.FabricLakeInfo;
+import io.freshet.core.model.facts.JobRun;
+import io.freshet.core.model.facts.JobScopes;
+import io.freshet.core.model.facts.LakeLinks;
+import io.freshet.core.model.facts.Places;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores what Fabric says of each lake. Notes that were taken at another address count as absent,
+ * and the next poll replaces them.
+ */
+public final class LakeInfoStore {
+  private record Row(
+      LakeLinks links,
+      List<JobRun> runs,
+      List<FabricLakeInfo.Start> starts,
+      @Nullable JobScopes scopes,
+      @Nullable Instant since,
+      @Nullable String problem,
+      @Nullable String place) {
+    static Row of(FabricLakeInfo notes, @Nullable String place) {
+      return new Row(
+          notes.links(),
+          notes.runs(),
+          notes.starts(),
+          notes.scopes(),
+          notes.since(),
+          notes.problem(),
+          place);
+    }
+
+    FabricLakeInfo notes() {
+      // Rows from an earlier release have no scopes.
+      return new FabricLakeInfo(
+          links, runs, starts, scopes == null ? JobScopes.NONE : scopes, since, problem);
+    }
+  }
+
+  private final Rows<Row> rows;
+  private final Supplier<Places> places;
+
+  LakeInfoStore(CachingStateStore store, Supplier<Places> places) {
+    this.rows = new Rows<>(store, "lake-notes", Row.class).remembered();
+    this.places = places;
+  }
+
+  /** By the lake's name. */
+  public Optional<FabricLakeInfo> get(String lake) {
+    return inPlace(lake, rows.get(lake), places.get());
+  }
+
+  FabricLakeInfo update(String lake, UnaryOperator<FabricLakeInfo> change) {
+    Places now = places.get();
+    return rows.update(
+            lake,
+            row ->
+                Row.of(
+                    change.apply(inPlace(lake, row, now).orElse(FabricLakeInfo.NONE)),
+                    now.current(lake)))
+        .notes();
+  }
+
+  Map<String, FabricLakeInfo> in(CachingStateStore.Copy copy, Places now) {
+    Map<String, FabricLakeInfo> notes = new TreeMap<>();
+    rows.in(copy)
+        .forEach(
+            (lake, row) ->
+                inPlace(lake, Optional.of(row.value()), now)
+                    .ifPresent(own -> notes.put(lake, own)));
+    return notes;
+  }
+
+  private static Optional<FabricLakeInfo> inPlace(String lake, Optional<Row> row, Places now) {
+    return row.filter(own -> now.isInPlace(lake, own.place())).map(Row::notes);
+  }
+}

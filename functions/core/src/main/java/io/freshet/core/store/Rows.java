@@ -1,0 +1,146 @@
+package io.freshet.core.store;
+
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.StateStore;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One partition of the state store, holding records of one type. */
+public final class Rows<T> {
+  private static final int ATTEMPTS = 50;
+  private static final int SPARE = 50_000;
+
+  private final StateStore store;
+  private final String partition;
+  private final Class<T> type;
+  private final @Nullable Map<String, Stored<T>> decoded;
+
+  public Rows(StateStore store, String partition, Class<T> type) {
+    this(store, partition, type, null);
+  }
+
+  private Rows(
+      StateStore store, String partition, Class<T> type, @Nullable Map<String, Stored<T>> decoded) {
+    this.store = store;
+    this.partition = partition;
+    this.type = type;
+    this.decoded = decoded;
+  }
+
+  /** For rows that are read far more often than written: an unchanged one is not decoded again. */
+  public Rows<T> remembered() {
+    return new Rows<>(store, partition, type, new ConcurrentHashMap<>());
+  }
+
+  /** Whether a value can be stored, with room left for what is added to it later. */
+  public static boolean fits(Object value) {
+    return StoredJson.length(value) <= StateStore.MAX_VALUE_LENGTH - SPARE;
+  }
+
+  public Optional<Stored<T>> stored(String key) {
+    return store.get(partition, key).map(this::decode);
+  }
+
+  public Optional<T> get(String key) {
+    return stored(key).map(Stored::value);
+  }
+
+  public List<Stored<T>> list(StateStore.Range range) {
+    return store.list(partition, range).stream().map(this::decode).toList();
+  }
+
+  public Map<String, T> all() {
+    Map<String, T> values = new TreeMap<>();
+    list(StateStore.Range.ALL).forEach(row -> values.put(row.key(), row.value()));
+    return values;
+  }
+
+  /** The rows in a mirror's copy, sorted by key. It makes no call. */
+  public Map<String, Stored<T>> in(CachingStateStore.Copy copy) {
+    Map<String, Stored<T>> rows = new LinkedHashMap<>(2 * copy.of(partition).size());
+    copy.of(partition).forEach((key, row) -> rows.put(key, decode(row)));
+    return rows;
+  }
+
+  /** Writes unless the row changed since it was read as {@code previous}, or as absent. */
+  public Optional<Stored<T>> putIf(String key, T value, @Nullable Stored<T> previous) {
+    return store
+        .putIf(partition, key, StoredJson.write(value), previous == null ? null : previous.tag())
+        .map(tag -> remember(new Stored<>(key, value, tag)));
+  }
+
+  public void put(String key, T value) {
+    putAll(Map.of(key, value));
+  }
+
+  public void putAll(Map<String, T> values) {
+    if (!values.isEmpty()) {
+      Map<String, String> texts = new LinkedHashMap<>();
+      values.forEach((key, value) -> texts.put(key, StoredJson.write(value)));
+      store.putAll(partition, texts);
+    }
+  }
+
+  /** Reads, changes and writes a row, again if another writer came between. Equal is no write. */
+  public T update(String key, Function<Optional<T>, T> change) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      Optional<Stored<T>> before = stored(key);
+      T after = change.apply(before.map(Stored::value));
+      if (before.map(row -> row.value().equals(after)).orElse(false)
+          || putIf(key, after, before.orElse(null)).isPresent()) {
+        return after;
+      }
+    }
+    throw StorageException.unavailable(
+        "Too many writers are changing '" + key + "' at once. Try again.", null);
+  }
+
+  public boolean deleteIf(Stored<T> row) {
+    forget(List.of(row.key()));
+    return store.deleteIf(partition, row.key(), row.tag());
+  }
+
+  public void deleteAll(Collection<String> keys) {
+    if (!keys.isEmpty()) {
+      forget(keys);
+      store.deleteAll(partition, keys);
+    }
+  }
+
+  /** Deletes the keys from {@code from} up to, and not including, {@code until}. */
+  public void deleteRange(String from, @Nullable String until) {
+    StateStore.Range page = new StateStore.Range(from, until, 1000);
+    List<StateStore.Row> rows;
+    do {
+      rows = store.list(partition, page);
+      deleteAll(rows.stream().map(StateStore.Row::key).toList());
+    } while (rows.size() == page.limit());
+  }
+
+  private Stored<T> decode(StateStore.Row row) {
+    Stored<T> known = decoded == null ? null : decoded.get(row.key());
+    return known != null && known.tag().equals(row.tag())
+        ? known
+        : remember(new Stored<>(row.key(), StoredJson.read(partition, row, type), row.tag()));
+  }
+
+  private Stored<T> remember(Stored<T> row) {
+    if (decoded != null) {
+      decoded.put(row.key(), row);
+    }
+    return row;
+  }
+
+  private void forget(Collection<String> keys) {
+    if (decoded != null) {
+      keys.forEach(decoded::remove);
+    }
+  }
+}

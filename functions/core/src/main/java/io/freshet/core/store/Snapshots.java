@@ -1,0 +1,106 @@
+package io.freshet.core.store;
+
+import io.freshet.core.model.common.Parallel;
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.verdict.PastVerdict;
+import io.freshet.core.model.verdict.Summary;
+import io.freshet.core.port.StateStore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Stores and reads the history. Keys count time backwards, so the newest row comes first. */
+public final class Snapshots {
+  /** The summary of one pass. */
+  public record Pass(Instant time, Summary summary) {}
+
+  private final StateStore store;
+  private final Rows<Pass> passes;
+  private final Rows<PastVerdict> latest;
+
+  public Snapshots(StateStore store) {
+    this.store = store;
+    passes = new Rows<>(store, "snapshots", Pass.class);
+    latest = new Rows<>(store, "verdicts", PastVerdict.class).remembered();
+  }
+
+  private Rows<PastVerdict> history(String id) {
+    return new Rows<>(store, "history:" + id, PastVerdict.class);
+  }
+
+  private static String key(Instant time) {
+    return Times.countdown(time);
+  }
+
+  private static <T> List<T> between(Rows<T> rows, @Nullable Instant from, Instant to, int limit) {
+    return rows
+        .list(new StateStore.Range(key(to), from == null ? null : key(from.minusMillis(1)), limit))
+        .stream()
+        .map(Stored::value)
+        .toList();
+  }
+
+  /**
+   * Stores the summary of a pass, and each of its verdicts that differs from the last one stored.
+   */
+  public void record(Instant now, Summary summary, List<PastVerdict> verdicts) {
+    Map<String, PastVerdict> before = latest.all();
+    Map<String, PastVerdict> changed = new TreeMap<>();
+    before.keySet().forEach(id -> changed.put(id, PastVerdict.gone(id, now)));
+    verdicts.forEach(verdict -> changed.put(verdict.id(), verdict));
+    changed
+        .values()
+        .removeIf(
+            next ->
+                Optional.ofNullable(before.get(next.id())).filter(next::saysTheSameAs).isPresent());
+    // History first: if we die in between, the next pass repeats the row and loses nothing.
+    Parallel.each(changed.values(), verdict -> history(verdict.id()).put(key(now), verdict));
+    latest.putAll(changed);
+    passes.put(key(now), new Pass(now, summary));
+  }
+
+  /** Newest first, both ends included. */
+  public List<Pass> passes(@Nullable Instant from, Instant to, int limit) {
+    return between(passes, from, to, limit);
+  }
+
+  /** Newest first, both ends included. */
+  public List<PastVerdict> verdicts(String id, @Nullable Instant from, Instant to, int limit) {
+    return between(history(id), from, to, limit);
+  }
+
+  /** Every asset that has a history, dropped ones too. */
+  public Set<String> ids() {
+    return latest.all().keySet();
+  }
+
+  /**
+   * Deletes rows older than the cutoff, except each asset's newest: that one still says what held
+   * at the cutoff.
+   *
+   * @param onGone told of each asset that was dropped before the cutoff, and is now forgotten
+   */
+  public void prune(Instant cutoff, Consumer<String> onGone) {
+    String old = key(cutoff.minusMillis(1));
+    passes.deleteRange(old, null);
+    Parallel.each(
+        latest.list(StateStore.Range.ALL),
+        row -> {
+          Rows<PastVerdict> history = history(row.key());
+          if (row.value().status() == null && row.value().time().isBefore(cutoff)) {
+            onGone.accept(row.key());
+            history.deleteRange("", null);
+            latest.deleteIf(row);
+          } else {
+            history.list(new StateStore.Range(old, null, 2)).stream()
+                .skip(1)
+                .forEach(second -> history.deleteRange(second.key(), null));
+          }
+        });
+  }
+}

@@ -1,0 +1,96 @@
+package io.freshet.core.store;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.freshet.core.model.common.IsoText;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.StateStore;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.function.Function;
+
+/**
+ * Turns records into stored text. Their component names are the stored format: renaming one needs a
+ * new format version and a migration.
+ */
+final class StoredJson {
+  private static final ObjectMapper MAPPER =
+      JsonMapper.builder()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
+          .defaultPropertyInclusion(
+              JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+          .addModule(asText(Instant.class, IsoText::exact, IsoText::read))
+          .addModule(asText(LocalDate.class, LocalDate::toString, LocalDate::parse))
+          .addModule(asText(Duration.class, Duration::toString, Duration::parse))
+          .build();
+
+  private StoredJson() {}
+
+  private static <T> SimpleModule asText(
+      Class<T> type, Function<T, String> print, Function<String, T> parse) {
+    return new SimpleModule(type.getName())
+        .addSerializer(
+            type,
+            new JsonSerializer<T>() {
+              @Override
+              public void serialize(T value, JsonGenerator out, SerializerProvider provider)
+                  throws IOException {
+                out.writeString(print.apply(value));
+              }
+            })
+        .addDeserializer(
+            type,
+            new JsonDeserializer<T>() {
+              @Override
+              public T deserialize(JsonParser parser, DeserializationContext context)
+                  throws IOException {
+                return parse.apply(parser.getText());
+              }
+            });
+  }
+
+  static int length(Object value) {
+    return write(value, false).length();
+  }
+
+  static String write(Object value) {
+    return write(value, true);
+  }
+
+  private static String write(Object value, boolean pack) {
+    try {
+      String json = MAPPER.writeValueAsString(value);
+      return pack ? Packed.pack(json) : json;
+    } catch (IOException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  static <T> T read(String partition, StateStore.Row row, Class<T> type) {
+    try {
+      return MAPPER.readValue(Packed.unpack(row.value()), type);
+    } catch (IOException e) {
+      throw StorageException.refused(
+          "The stored row '"
+              + row.key()
+              + "' in '"
+              + partition
+              + "' is damaged. Restore it from a backup, or delete it.",
+          e);
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Checks a set-up from end to end, and names the fix for what is wrong. */
-@NullMarked
-package io.freshet.doctor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package io.freshet.facts;
-
-import java.util.Set;
-
-/** The files that were added from one version on, by the hashes of their paths. */
-public record FollowedFiles(long fromVersion, Set<Long> files) {}

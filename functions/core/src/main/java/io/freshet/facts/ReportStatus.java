@@ -1,8 +1,0 @@
-package io.freshet.facts;
-
-/** How a reported load or refresh ended. */
-public enum ReportStatus {
-  SUCCEEDED,
-  /** It counts for nothing, and is kept only to explain why its asset is waiting or stale. */
-  FAILED
-}

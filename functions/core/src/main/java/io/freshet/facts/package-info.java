@@ -1,5 +1,0 @@
-/** What has been observed or reported about tables. Every verdict is derived from these values. */
-@NullMarked
-package io.freshet.facts;
-
-import org.jspecify.annotations.NullMarked;

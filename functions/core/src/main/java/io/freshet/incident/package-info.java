@@ -1,5 +1,0 @@
-/** Incidents: what needs a person, one for each root cause. */
-@NullMarked
-package io.freshet.incident;
-
-import org.jspecify.annotations.NullMarked;

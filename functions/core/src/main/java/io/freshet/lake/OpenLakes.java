@@ -1,7 +1,0 @@
-package io.freshet.lake;
-
-/** The files of each configured lake. No other address is ever read. */
-public interface OpenLakes {
-  /** Makes no storage call. */
-  LakeFiles files(String lake);
-}

@@ -1,5 +1,0 @@
-/** What it means for a table to have landed. Gates, rules, forecasts and incidents all ask here. */
-@NullMarked
-package io.freshet.landing;
-
-import org.jspecify.annotations.NullMarked;

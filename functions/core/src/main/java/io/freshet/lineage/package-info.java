@@ -1,5 +1,0 @@
-/** Which assets feed which: reading what platforms say, and resolving it to a graph. */
-@NullMarked
-package io.freshet.lineage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-package io.freshet.staleness;
-
-/** Whether an asset is behind its inputs. Problems sort first. */
-public enum Status {
-  STALE,
-  UNKNOWN,
-  FRESH
-}

@@ -1,5 +1,0 @@
-/** Verdicts: pure functions of the facts, the config and the clock. */
-@NullMarked
-package io.freshet.staleness;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package io.freshet.state;
-
-/** A value as it was read, with the tag that a conditional write needs. */
-public record Stored<T>(String key, T value, String tag) {}
