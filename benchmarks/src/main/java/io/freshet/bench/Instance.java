@@ -1,7 +1,7 @@
 package io.freshet.bench;
 
+import io.freshet.core.port.WorkerPool;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.app.api.body.AssetBodies;
 import io.freshet.app.host.ConfiguredLakes;
@@ -62,7 +62,7 @@ final class Instance {
                 dueNow(checks),
                 dueNow(new ConcurrentLinkedQueue<>()),
                 new HttpSender(),
-                clock));
+                clock, new WorkerPool()));
   }
 
   private static WorkQueue dueNow(Queue<String> queue) {

@@ -1,8 +1,7 @@
 package io.freshet.bench;
 
+import io.freshet.core.port.WorkerPool;
 import static io.freshet.bench.Report.format;
-
-import io.freshet.core.model.common.Parallel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -21,13 +20,13 @@ final class SlowStorage {
     double seconds = Timings.secondsSince(start);
     lake.checkAll(instance.staleness());
 
-    double needed = calls.size() * (DELAY.toMillis() / 1000.0) / Parallel.THREADS;
+    double needed = calls.size() * (DELAY.toMillis() / 1000.0) / WorkerPool.PER_CALL;
     long toLake = calls.stream().filter(Meter.Call::isLake).count();
     report.note(
         "a first scan of 1,000 tables",
         format(
             "%,d lake calls and %,d state calls, which at 20 ms and %d at once need %.1f s",
-            toLake, calls.size() - toLake, Parallel.THREADS, needed));
+            toLake, calls.size() - toLake, WorkerPool.PER_CALL, needed));
     report.figure(
         "its time",
         format("%.1f s, %.2f times that", seconds, seconds / needed),

@@ -10,7 +10,6 @@ import com.microsoft.azure.functions.annotation.QueueTrigger;
 import io.freshet.app.host.Messages;
 import io.freshet.app.host.azure.AppSettings;
 import io.freshet.app.host.azure.AzureHost;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.service.TrackCommits.OnFailure;
 import java.util.List;
 
@@ -53,10 +52,16 @@ public final class TrackCommitsFunction {
               dataType = "string")
           List<String> messages,
       ExecutionContext context) {
-    Parallel.each(
-        messages,
-        message ->
-            Messages.events(
-                message, AzureHost.get().freshet(), OnFailure.QUEUE, context.getLogger()::warning));
+    AzureHost.get()
+        .freshet()
+        .workers()
+        .each(
+            messages,
+            message ->
+                Messages.events(
+                    message,
+                    AzureHost.get().freshet(),
+                    OnFailure.QUEUE,
+                    context.getLogger()::warning));
   }
 }

@@ -16,6 +16,7 @@ import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.core.store.MemoryStore;
@@ -78,7 +79,8 @@ class RequestCountsTest {
               (text, delay) -> gateChecks.add(text),
               unused,
               new HttpSender(),
-              clock));
+              clock,
+              new WorkerPool()));
 
   @AfterEach
   void stop() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.Freshet;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.testkit.RowTable;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
@@ -41,7 +42,8 @@ class ClocksTest extends NightRig {
                 ports.checks(),
                 ports.deliveries(),
                 ports.sender(),
-                clock::instant));
+                clock::instant,
+                new WorkerPool()));
   }
 
   @Test

@@ -27,6 +27,7 @@ import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
 import io.freshet.core.service.tracking.LakeScanner;
@@ -165,7 +166,8 @@ abstract class Rig {
             queue(text -> Messages.gate(text, freshet, log::add)),
             queue(text -> Messages.delivery(text, freshet, log::add)),
             new HttpSender(),
-            clock);
+            clock,
+            new WorkerPool());
     freshet = new Freshet(config, ports);
     useKeys(ApiKeys.optional(environment));
   }

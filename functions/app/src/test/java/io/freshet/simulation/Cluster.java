@@ -90,7 +90,8 @@ final class Cluster {
                     faults.around("gates", WorkQueue.class, queues.get(1)),
                     faults.around("notify", WorkQueue.class, queues.get(2)),
                     sender,
-                    clock));
+                    clock,
+                    world.scheduler));
   }
 
   private Config readConfig() {

@@ -7,6 +7,7 @@ import io.freshet.core.model.alert.Posted;
 import io.freshet.core.model.config.ReceiverConfig;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.port.Sender;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.Feed;
 import io.freshet.simulation.Trace.Promise;
@@ -44,7 +45,7 @@ final class FeedJudge implements Sender {
   FeedJudge(World world, MarkerJudge markers) {
     this.world = world;
     this.markers = markers;
-    feed = new Feed(world.state);
+    feed = new Feed(world.state, new WorkerPool());
   }
 
   /** Reads on from its cursor, while other workers are in the middle of writing. */

@@ -252,7 +252,8 @@ enum Plant {
         ports.checks(),
         ports.deliveries(),
         sender,
-        clock);
+        clock,
+        ports.workers());
   }
 
   private static <T> T around(Class<T> port, T real, Bug<T> bug) {

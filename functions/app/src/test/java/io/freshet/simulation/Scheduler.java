@@ -1,6 +1,7 @@
 package io.freshet.simulation;
 
-import io.freshet.core.model.common.Scheduled;
+import io.freshet.core.port.Mutex;
+import io.freshet.core.port.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -10,17 +11,25 @@ import java.util.PriorityQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * The clock, and the order of everything. Each strand of work has a thread, but only one runs at a
  * time, and it gives way only where it sleeps. So work interleaves, and a seed decides how.
  */
-final class Scheduler implements InstantSource {
-  private static final ExecutorService THREADS = Executors.newCachedThreadPool(Carrier::new);
+final class Scheduler implements InstantSource, Workers {
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(
+          work -> {
+            Thread thread = new Thread(work, "simulation");
+            thread.setDaemon(true);
+            return thread;
+          });
 
   /** Stops a run that is stuck on a real lock. No result depends on it. */
   private static final int STUCK_AFTER_SECONDS = 120;
@@ -38,28 +47,6 @@ final class Scheduler implements InstantSource {
   }
 
   private record Event(long time, long order, Strand strand, Runnable action) {}
-
-  /** Takes over the threads and locks that Freshet would use. */
-  private static final class Carrier extends Thread implements Scheduled {
-    private Scheduler scheduler;
-
-    Carrier(Runnable work) {
-      super(work, "simulation");
-      setDaemon(true);
-    }
-
-    @Override
-    public void runAll(List<? extends Runnable> tasks) {
-      scheduler.fork(tasks);
-    }
-
-    @Override
-    public void await(BooleanSupplier attempt) {
-      for (long pause = 10; !attempt.getAsBoolean(); pause = Math.min(pause * 3, 5_000)) {
-        scheduler.sleep(Duration.ofMillis(pause));
-      }
-    }
-  }
 
   private final PriorityQueue<Event> events =
       new PriorityQueue<>(Comparator.comparingLong(Event::time).thenComparingLong(Event::order));
@@ -113,7 +100,8 @@ final class Scheduler implements InstantSource {
   }
 
   /** One after another is also a legal order, and is much cheaper than switching threads. */
-  private void fork(List<? extends Runnable> tasks) {
+  @Override
+  public void runAll(List<? extends FutureTask<?>> tasks) {
     if (dice.chance(0.75)) {
       dice.shuffled(tasks).forEach(Runnable::run);
       return;
@@ -131,6 +119,25 @@ final class Scheduler implements InstantSource {
           });
     }
     giveWay();
+  }
+
+  /** A strand that waits for it sleeps, so that the one that holds it can run. */
+  @Override
+  public Mutex newMutex() {
+    ReentrantLock lock = new ReentrantLock();
+    return new Mutex() {
+      @Override
+      public <T> T get(Supplier<T> work) {
+        for (long pause = 10; !lock.tryLock(); pause = Math.min(pause * 3, 5_000)) {
+          sleep(Duration.ofMillis(pause));
+        }
+        try {
+          return work.get();
+        } finally {
+          lock.unlock();
+        }
+      }
+    };
   }
 
   private void giveWay() {
@@ -171,7 +178,7 @@ final class Scheduler implements InstantSource {
   }
 
   private void carry(Strand first) {
-    ((Carrier) Thread.currentThread()).scheduler = this;
+
     try {
       Strand strand = first;
       for (; strand != null && strand.unstarted != null; strand = next()) {

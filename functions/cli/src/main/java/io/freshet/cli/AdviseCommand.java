@@ -2,6 +2,7 @@ package io.freshet.cli;
 
 import io.freshet.app.api.body.AdviceBodies;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.advice.Advice;
 import io.freshet.core.rules.advice.Advisor;
 import io.freshet.core.rules.staleness.Assessment;
@@ -32,7 +33,7 @@ final class AdviseCommand extends Subcommand {
                 store ->
                     lakes.read(
                         config,
-                        new FactStore(store, lakes.clock.still())
+                        new FactStore(store, lakes.clock.still(), new WorkerPool())
                             .copyTo(new MemoryStore(), lakes.clock.still()),
                         main))
             : lakes.read(config, new MemoryStore(), main);

@@ -3,7 +3,6 @@ package io.freshet.cli;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.asset.SystemTables;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
@@ -178,11 +177,13 @@ final class FirstConfig {
             .orElse(assessment.asOf());
     Rhythm rhythm =
         Rhythm.of(
-                Parallel.map(
-                    tables,
-                    id ->
-                        freshet.loadTimes(
-                            assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
+                freshet
+                    .workers()
+                    .map(
+                        tables,
+                        id ->
+                            freshet.loadTimes(
+                                assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
                 zone)
             .orElse(null);
     if (rhythm == null) {

@@ -9,6 +9,7 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.core.store.MemoryStore;
@@ -69,7 +70,8 @@ final class LakeOptions {
         nextPass,
         nextPass,
         new HttpSender(),
-        clock);
+        clock,
+        new WorkerPool());
   }
 
   /** Prints the warnings, and returns whether every lake was reached. */

@@ -21,6 +21,7 @@ import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
 import io.freshet.core.service.tracking.LakeScanner;
@@ -134,7 +135,8 @@ final class SampleStory implements AutoCloseable {
                   changes.forEach(change -> notified.add(change.entry().title()));
                   return Optional.empty();
                 },
-                clock));
+                clock,
+                new WorkerPool()));
   }
 
   private WorkQueue queue(Consumer<String> worker) {

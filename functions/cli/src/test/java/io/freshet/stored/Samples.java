@@ -8,8 +8,8 @@ import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.state.TableStore;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.testkit.Azurite;
 import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;
@@ -64,18 +64,19 @@ final class Samples {
     String account = Azurite.shared().newAccount().connectionString();
     TableClient table = client(account);
     table.createTable();
-    Parallel.each(
-        Files.readAllLines(ENTITIES),
-        line -> {
-          Map<String, Object> properties = new HashMap<>();
-          Json.parse("An entity", line)
-              .forEachEntry((name, value) -> properties.put(name, value.asText()));
-          table.createEntity(
-              new TableEntity(
-                      (String) properties.remove("PartitionKey"),
-                      (String) properties.remove("RowKey"))
-                  .setProperties(properties));
-        });
+    new WorkerPool()
+        .each(
+            Files.readAllLines(ENTITIES),
+            line -> {
+              Map<String, Object> properties = new HashMap<>();
+              Json.parse("An entity", line)
+                  .forEachEntry((name, value) -> properties.put(name, value.asText()));
+              table.createEntity(
+                  new TableEntity(
+                          (String) properties.remove("PartitionKey"),
+                          (String) properties.remove("RowKey"))
+                      .setProperties(properties));
+            });
     return TableStore.open(account, SignIn.of(Map.of()));
   }
 

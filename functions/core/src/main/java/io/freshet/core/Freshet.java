@@ -2,7 +2,6 @@ package io.freshet.core;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.event.GateCheck;
@@ -10,6 +9,7 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.SnapshotFreshness;
@@ -71,25 +71,34 @@ public final class Freshet {
     StateFormat.require(ports.state());
     this.config = config;
     this.ports = ports;
-    facts = new FactStore(ports.state(), ports.clock());
+    facts = new FactStore(ports.state(), ports.clock(), ports.workers());
     facts.useLakesOf(config);
     assessor = new Assessor(config, facts, ports.clock());
     gateStore = new GateStore(ports.state());
     history = new CommitHistory(ports.state());
     tracker = new TableTracker(ports.lakes(), ports.logs(), facts, history, ports.clock());
 
-    snapshots = new Snapshots(ports.state());
+    snapshots = new Snapshots(ports.state(), ports.workers());
     serviceHealth = new ServiceHealthStore(ports.state());
-    HintFollower follower = new HintFollower(config, ports.lakes(), facts, tracker);
+    HintFollower follower =
+        new HintFollower(config, ports.lakes(), facts, tracker, ports.workers());
     PlatformTracker platforms =
-        new PlatformTracker(config, ports.platforms(), ports.logs(), facts, history, ports.clock());
+        new PlatformTracker(
+            config,
+            ports.platforms(),
+            ports.logs(),
+            facts,
+            history,
+            ports.clock(),
+            ports.workers());
     PlatformPolls polls =
         new PlatformPolls(
             config,
             platforms,
             facts,
             ports.events(),
-            changed -> trackCommits().checkGatesOf(changed));
+            changed -> trackCommits().checkGatesOf(changed),
+            ports.workers());
     refreshStarter =
         new RefreshStarter(
             config, gateStore, facts, ports.platforms(), ports.deliveries(), ports.clock());
@@ -100,13 +109,14 @@ public final class Freshet {
             gateStore,
             ports.lakes(),
             tracker,
-            new SourceVerifier(tracker, follower, platforms),
+            new SourceVerifier(tracker, follower, platforms, ports.workers()),
             this::assessment,
             ports.checks(),
-            ports.clock());
+            ports.clock(),
+            ports.workers());
     trackCommits =
         new TrackCommits(config, ports, facts, gateStore, follower, serviceHealth, polls::accept);
-    feed = new Feed(ports.state());
+    feed = new Feed(ports.state(), ports.workers());
     outbox =
         new Outbox(config, ports.state(), feed, ports.sender(), ports.deliveries(), ports.clock());
     announcer = new Announcer(this, assessor, ports.state(), feed, outbox);
@@ -115,6 +125,10 @@ public final class Freshet {
 
   public Config config() {
     return config;
+  }
+
+  public Workers workers() {
+    return ports.workers();
   }
 
   public Instant now() {
@@ -136,12 +150,13 @@ public final class Freshet {
   }
 
   public Reports reports() {
-    return new Reports(this, facts);
+    return new Reports(this, facts, ports.workers());
   }
 
   /** Where gates stand, from stored facts. It touches no lake. */
   public GateQueries gates() {
-    return new GateQueries(gateStore, history, CommitHistory.Backfill.NONE, ports.clock());
+    return new GateQueries(
+        gateStore, history, CommitHistory.Backfill.NONE, ports.clock(), ports.workers());
   }
 
   public CommitHistory commits() {
@@ -239,8 +254,8 @@ public final class Freshet {
    * failing.
    */
   public List<String> deliverAll() {
-    Parallel.each(config.gates(), gate -> refresh(gate.name()));
-    Parallel.each(config.receivers(), receiver -> outbox.deliver(receiver.name()));
+    ports.workers().each(config.gates(), gate -> refresh(gate.name()));
+    ports.workers().each(config.receivers(), receiver -> outbox.deliver(receiver.name()));
     return outbox.problems();
   }
 
@@ -256,6 +271,7 @@ public final class Freshet {
 
   public List<ReplayedDay> replay(
       GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
-    return Replay.of(gate, from, to, assessment, ports.lakes(), ports.logs(), tracker);
+    return Replay.of(
+        gate, from, to, assessment, ports.lakes(), ports.logs(), tracker, ports.workers());
   }
 }

@@ -4,7 +4,6 @@ import io.freshet.app.api.body.GateBodies;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.GateConfig;
@@ -40,7 +39,7 @@ final class GateRoutes {
         .respond(
             page ->
                 GateBodies.gates(
-                    Parallel.map(page, gate -> status(gate, date, assessment, freshet)),
+                    freshet.workers().map(page, gate -> status(gate, date, assessment, freshet)),
                     assessment.asOf()));
   }
 

@@ -5,7 +5,6 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.verdict.PastVerdict;
@@ -58,7 +57,9 @@ final class HistoryRoute {
       Page<String> asked = Page.of(request, id.map(Set::of).orElse(ids), name -> name);
       page =
           new Page<>(
-              Parallel.map(asked.items(), name -> snapshots.verdicts(name, null, at.get(), 1))
+              freshet
+                  .workers()
+                  .map(asked.items(), name -> snapshots.verdicts(name, null, at.get(), 1))
                   .stream()
                   .flatMap(List::stream)
                   .toList(),

@@ -6,6 +6,7 @@ import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.StorageEvent;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Workers;
 import io.freshet.core.service.tracking.Discovery;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,9 +32,11 @@ final class FolderWatcher {
 
   private final LakeConfig lake;
   private final LakeFiles files;
+  private final Workers workers;
   private Map<String, Seen> seen = Map.of();
 
-  FolderWatcher(LakeConfig lake, LakeFiles files) {
+  FolderWatcher(LakeConfig lake, LakeFiles files, Workers workers) {
+    this.workers = workers;
     this.lake = lake;
     this.files = files;
   }
@@ -44,7 +47,8 @@ final class FolderWatcher {
     List<Hint> hints = new ArrayList<>();
     try {
       for (String table :
-          Discovery.below(Discovery.tablesFolder(files), files, lake, seen.keySet()).tables()) {
+          Discovery.below(Discovery.tablesFolder(files), files, lake, seen.keySet(), workers)
+              .tables()) {
         see(table).ifPresent(log -> now.put(table, log));
       }
     } catch (StorageException e) {

@@ -15,6 +15,7 @@ import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
@@ -79,7 +80,8 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             gates,
             deliveries,
             new HttpSender(),
-            clock);
+            clock,
+            new WorkerPool());
     freshet = new Freshet(config, ports);
   }
 
@@ -122,7 +124,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     List<FolderWatcher> watchers =
         freshet.config().lakes().stream()
             .filter(lake -> lake.address().kind() == LakeAddress.Kind.FOLDER)
-            .map(lake -> new FolderWatcher(lake, lakes.files(lake.name())))
+            .map(lake -> new FolderWatcher(lake, lakes.files(lake.name()), freshet.workers()))
             .toList();
     watchers.forEach(FolderWatcher::look);
     return () -> watch(watchers);

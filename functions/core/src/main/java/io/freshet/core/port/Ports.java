@@ -18,10 +18,12 @@ public record Ports(
     WorkQueue checks,
     WorkQueue deliveries,
     Sender sender,
-    InstantSource clock) {
+    InstantSource clock,
+    Workers workers) {
 
   /** The same ports with other state. */
   public Ports on(StateStore other) {
-    return new Ports(lakes, platforms, logs, other, events, checks, deliveries, sender, clock);
+    return new Ports(
+        lakes, platforms, logs, other, events, checks, deliveries, sender, clock, workers);
   }
 }

@@ -2,10 +2,10 @@ package io.freshet.core.service;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.Freshet;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.alert.ChangeDetector;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Forecaster;
@@ -31,6 +31,7 @@ public final class SnapshotFreshness {
 
   private final Freshet freshet;
   private final Config config;
+  private final Workers workers;
   private final FactStore facts;
   private final GateStore gates;
   private final PlatformPolls polls;
@@ -40,13 +41,21 @@ public final class SnapshotFreshness {
   public SnapshotFreshness(
       Freshet freshet, Ports ports, FactStore facts, TableTracker tracker, PlatformPolls polls) {
     this.freshet = freshet;
+    workers = ports.workers();
     this.facts = facts;
     this.polls = polls;
     config = freshet.config();
     gates = new GateStore(ports.state());
     catchUp =
         new LakeScanner(
-            config, ports.lakes(), facts, tracker, ports.state(), ports.events(), ports.clock());
+            config,
+            ports.lakes(),
+            facts,
+            tracker,
+            ports.state(),
+            ports.events(),
+            ports.clock(),
+            workers);
     backfill = tracker;
   }
 
@@ -74,7 +83,7 @@ public final class SnapshotFreshness {
    */
   private boolean read(LakeScanner.Options options, Runnable meanwhile) {
     if (options.discover() && polls.areNeeded()) {
-      Parallel.each(
+      workers.each(
           List.<Runnable>of(
               () -> polls.runAll(options),
               () -> {
@@ -91,14 +100,17 @@ public final class SnapshotFreshness {
   /** Stores what takes a look into the tables' history, and returns the verdicts. */
   private Assessment study() {
     Assessment assessment = freshet.assessment();
-    boolean dated = new StaleSinceFinder(facts, freshet.commits(), backfill).place(assessment);
-    boolean learned = new Forecaster(facts, freshet.commits(), backfill).update(assessment);
+    boolean dated =
+        new StaleSinceFinder(facts, freshet.commits(), backfill, workers).place(assessment);
+    boolean learned =
+        new Forecaster(facts, freshet.commits(), backfill, workers).update(assessment);
     boolean followed =
         new LandingRecorder(
                 facts,
                 freshet.commits(),
                 backfill,
-                (table, from, until) -> gates.hasSignalled(config, table, from, until))
+                (table, from, until) -> gates.hasSignalled(config, table, from, until),
+                workers)
             .record(learned ? freshet.assessment() : assessment);
     facts.publish();
     return dated || learned || followed ? freshet.assessment() : assessment;
@@ -139,7 +151,7 @@ public final class SnapshotFreshness {
   }
 
   private List<String> checkGates(Assessment assessment) {
-    return Parallel.map(config.gates(), gate -> freshet.check(gate, assessment)).stream()
+    return workers.map(config.gates(), gate -> freshet.check(gate, assessment)).stream()
         .flatMap(Optional::stream)
         .toList();
   }
@@ -168,7 +180,7 @@ public final class SnapshotFreshness {
           Collections.min(List.of(commitCutoff, gate.calendar().window(keepFrom).start()));
     }
     Instant oldest = commitCutoff;
-    Parallel.each(
+    workers.each(
         assessment.facts().tables().keySet(),
         id -> assessment.log(id).ifPresent(log -> history.prune(id, log, oldest)));
   }

@@ -2,7 +2,6 @@ package io.freshet.core.service;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
@@ -71,7 +70,7 @@ public final class TrackCommits {
       Predicate<JobEvent> jobs) {
     this.facts = facts;
     this.gates = gates;
-    this.coalescer = new EventCoalescer(facts, ports.clock());
+    this.coalescer = new EventCoalescer(facts, ports.clock(), ports.workers());
     this.jobs = jobs;
     this.config = config;
     this.ports = ports;
@@ -100,22 +99,24 @@ public final class TrackCommits {
         .forEach(hint -> newest.merge(place(hint), hint, TrackCommits::moreTelling));
     List<Hint> all = List.copyOf(newest.values());
     int now = Math.min(all.size(), READ_AT_ONCE);
-    Parallel.each(all.subList(now, all.size()), this::queue);
+    ports.workers().each(all.subList(now, all.size()), this::queue);
     Set<String> elsewhere = ConcurrentHashMap.newKeySet();
-    Parallel.each(
-        all.subList(0, now),
-        hint -> {
-          try {
-            if (!follow(hint)) {
-              elsewhere.add(place(hint));
-            }
-          } catch (StorageException e) {
-            if (onFailure == OnFailure.THROW) {
-              throw e;
-            }
-            queue(hint);
-          }
-        });
+    ports
+        .workers()
+        .each(
+            all.subList(0, now),
+            hint -> {
+              try {
+                if (!follow(hint)) {
+                  elsewhere.add(place(hint));
+                }
+              } catch (StorageException e) {
+                if (onFailure == OnFailure.THROW) {
+                  throw e;
+                }
+                queue(hint);
+              }
+            });
     int accepted =
         (int)
             hints.stream()

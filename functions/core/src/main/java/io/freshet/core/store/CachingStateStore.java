@@ -2,10 +2,10 @@ package io.freshet.core.store;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.core.model.common.Mutex;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.port.Mutex;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -63,15 +63,20 @@ public final class CachingStateStore implements StateStore {
   private final Set<String> mirrored;
   private final InstantSource clock;
   private final Rows<Entry> journal;
+  private final Workers workers;
   private final Set<Place> outdated = ConcurrentHashMap.newKeySet();
   private final Set<Place> unpublished = ConcurrentHashMap.newKeySet();
-  private final Mutex syncing = new Mutex();
-  private final Mutex publishing = new Mutex();
+  private final Mutex syncing;
+  private final Mutex publishing;
   private volatile Copy copy = new Copy(Map.of());
   private Instant syncedAt = Instant.MIN;
   private Set<String> applied = Set.of();
 
-  public CachingStateStore(StateStore store, Set<String> mirrored, InstantSource clock) {
+  public CachingStateStore(
+      StateStore store, Set<String> mirrored, InstantSource clock, Workers workers) {
+    this.workers = workers;
+    publishing = workers.newMutex();
+    syncing = workers.newMutex();
     this.store = store;
     this.mirrored = new TreeSet<>(mirrored);
     this.clock = clock;
@@ -153,7 +158,7 @@ public final class CachingStateStore implements StateStore {
         .distinct()
         .forEach(partition -> partitions.put(partition, new TreeMap<>(copy.of(partition))));
     List<Optional<Row>> rows =
-        Parallel.map(places, place -> store.get(place.partition(), place.key()));
+        workers.map(places, place -> store.get(place.partition(), place.key()));
     for (int i = 0; i < places.size(); i++) {
       Row row = rows.get(i).orElse(null);
       requireNonNull(partitions.get(places.get(i).partition()))

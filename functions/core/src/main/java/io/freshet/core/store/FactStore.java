@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
-import io.freshet.core.model.common.Mutex;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
@@ -19,7 +18,9 @@ import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
+import io.freshet.core.port.Mutex;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
@@ -51,23 +52,27 @@ public final class FactStore {
   private record Loaded(CachingStateStore.Copy copy, Facts facts) {}
 
   private final CachingStateStore store;
-  private final Mutex loading = new Mutex();
+  private final Workers workers;
+  private final Mutex loading;
   private @Nullable Loaded loaded;
   private volatile @Nullable Places places;
 
-  public FactStore(StateStore state, InstantSource clock) {
+  public FactStore(StateStore state, InstantSource clock, Workers workers) {
+    this.workers = workers;
+    loading = workers.newMutex();
     store =
         new CachingStateStore(
             state,
             Set.of("tables", "lake-notes", "runs", "empty-loads", "expected", "lineage"),
-            clock);
+            clock,
+            workers);
     tables = new Rows<>(store, "tables", TableFacts.class).remembered();
     dropped = new Rows<>(store, "dropped", Dropped.class);
     lakes = new Rows<>(store, "lakes", ScanStatus.class);
     expected = new Rows<>(store, "expected", Expected.class).remembered();
     notes = new LakeInfoStore(store, this::places);
     jobs = new JobReports(store);
-    lineage = new LineageReports(store);
+    lineage = new LineageReports(store, workers);
   }
 
   /**
@@ -145,7 +150,7 @@ public final class FactStore {
    * here.
    */
   public StateStore copyTo(StateStore other, InstantSource clock) {
-    FactStore copy = new FactStore(other, clock);
+    FactStore copy = new FactStore(other, clock, workers);
     copy.tables.putAll(tables.all());
     copy.dropped.putAll(dropped.all());
     copyLineageTo(copy);

@@ -6,10 +6,10 @@ import io.freshet.core.model.alert.Incident;
 import io.freshet.core.model.alert.LatestEntries;
 import io.freshet.core.model.alert.Posted;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,8 +54,10 @@ public final class Feed {
   private final Rows<Posted> index;
   private final Rows<Marks> marks;
   private final Rows<Incident> resolved;
+  private final Workers workers;
 
-  public Feed(StateStore store) {
+  public Feed(StateStore store, Workers workers) {
+    this.workers = workers;
     batches = new Rows<>(store, "changes", Batch.class);
     index = new Rows<>(store, "latest-changes", Posted.class).remembered();
     marks = new Rows<>(store, "meta", Marks.class);
@@ -175,7 +177,7 @@ public final class Feed {
     if (tail.isEmpty()) {
       return;
     }
-    Parallel.each(
+    workers.each(
         tail,
         next -> {
           Incident incident = next.entry().incident();

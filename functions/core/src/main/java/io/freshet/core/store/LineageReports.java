@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.facts.Places;
 import io.freshet.core.model.facts.ReportedLineage;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,8 +54,10 @@ final class LineageReports {
       Comparator.comparing(row -> requireNonNullElse(row.value().at(), Instant.MIN));
 
   private final ReportRows<Sources> sources;
+  private final Workers workers;
 
-  LineageReports(CachingStateStore store) {
+  LineageReports(CachingStateStore store, Workers workers) {
+    this.workers = workers;
     sources = new ReportRows<>(store, "lineage", Sources.class);
   }
 
@@ -183,7 +185,7 @@ final class LineageReports {
     sources.rows().putAll(aside);
     sources.rows().putAll(written);
     // After two lakes have swapped names, a report for the other one may just have taken the key.
-    Parallel.each(deleted, row -> sources.rows().deleteIf(row));
+    workers.each(deleted, row -> sources.rows().deleteIf(row));
     return changed;
   }
 

@@ -1,10 +1,10 @@
 package io.freshet.core.store;
 
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.verdict.PastVerdict;
 import io.freshet.core.model.verdict.Summary;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -22,8 +22,10 @@ public final class Snapshots {
   private final StateStore store;
   private final Rows<Pass> passes;
   private final Rows<PastVerdict> latest;
+  private final Workers workers;
 
-  public Snapshots(StateStore store) {
+  public Snapshots(StateStore store, Workers workers) {
+    this.workers = workers;
     this.store = store;
     passes = new Rows<>(store, "snapshots", Pass.class);
     latest = new Rows<>(store, "verdicts", PastVerdict.class).remembered();
@@ -59,7 +61,7 @@ public final class Snapshots {
             next ->
                 Optional.ofNullable(before.get(next.id())).filter(next::saysTheSameAs).isPresent());
     // History first: if we die in between, the next pass repeats the row and loses nothing.
-    Parallel.each(changed.values(), verdict -> history(verdict.id()).put(key(now), verdict));
+    workers.each(changed.values(), verdict -> history(verdict.id()).put(key(now), verdict));
     latest.putAll(changed);
     passes.put(key(now), new Pass(now, summary));
   }
@@ -88,7 +90,7 @@ public final class Snapshots {
   public void prune(Instant cutoff, Consumer<String> onGone) {
     String old = key(cutoff.minusMillis(1));
     passes.deleteRange(old, null);
-    Parallel.each(
+    workers.each(
         latest.list(StateStore.Range.ALL),
         row -> {
           Rows<PastVerdict> history = history(row.key());

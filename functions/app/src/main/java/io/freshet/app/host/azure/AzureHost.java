@@ -16,6 +16,8 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
+import io.freshet.core.port.Workers;
 import io.freshet.core.service.doctor.Finding;
 import io.freshet.core.service.tracking.LakeScanner;
 import java.time.Clock;
@@ -43,6 +45,7 @@ public final class AzureHost implements Api.Source {
   private final SignIn signIn;
   private final ApiKeys keys;
   private final InstantSource clock = Clock.tickMillis(ZoneOffset.UTC);
+  private final Workers workers = new WorkerPool();
   private @Nullable Freshet freshet;
   private Instant loadedAt = Instant.MIN;
   private List<String> configErrors = List.of();
@@ -123,7 +126,8 @@ public final class AzureHost implements Api.Source {
         queue(GATES_QUEUE),
         queue(NOTIFY_QUEUE),
         new HttpSender(),
-        clock);
+        clock,
+        workers);
   }
 
   private StateStore state() {

@@ -3,7 +3,6 @@ package io.freshet.core.service.assessment;
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Hashes;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.Rule;
@@ -12,6 +11,7 @@ import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.forecast.UsualArrival;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.landing.LandingRule;
@@ -47,8 +47,11 @@ public final class Forecaster {
   private final FactStore facts;
   private final CommitHistory history;
   private final CommitHistory.Backfill backfill;
+  private final Workers workers;
 
-  public Forecaster(FactStore facts, CommitHistory history, CommitHistory.Backfill backfill) {
+  public Forecaster(
+      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
+    this.workers = workers;
     this.facts = facts;
     this.history = history;
     this.backfill = backfill;
@@ -73,8 +76,8 @@ public final class Forecaster {
         }
       }
     }
-    return Parallel.map(
-            dues.entrySet(), entry -> update(entry.getKey(), entry.getValue(), assessment))
+    return workers
+        .map(dues.entrySet(), entry -> update(entry.getKey(), entry.getValue(), assessment))
         .contains(true);
   }
 

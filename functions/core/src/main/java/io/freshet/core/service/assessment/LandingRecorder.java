@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.common.Hashes;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Commit;
@@ -12,6 +11,7 @@ import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
@@ -47,9 +47,15 @@ public final class LandingRecorder {
   private final FactStore facts;
   private final CommitHistory history;
   private final CommitHistory.Backfill backfill;
+  private final Workers workers;
 
   public LandingRecorder(
-      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Signals signals) {
+      FactStore facts,
+      CommitHistory history,
+      CommitHistory.Backfill backfill,
+      Signals signals,
+      Workers workers) {
+    this.workers = workers;
     this.signals = signals;
     this.facts = facts;
     this.history = history;
@@ -64,8 +70,8 @@ public final class LandingRecorder {
             .filter(row -> wanted.containsKey(row.getKey()) || !row.getValue().landings().isEmpty())
             .map(Map.Entry::getValue)
             .toList();
-    return Parallel.map(
-            tables, table -> record(table, wanted.getOrDefault(table.id(), Set.of()), assessment))
+    return workers
+        .map(tables, table -> record(table, wanted.getOrDefault(table.id(), Set.of()), assessment))
         .contains(true);
   }
 

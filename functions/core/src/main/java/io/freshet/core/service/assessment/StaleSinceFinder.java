@@ -1,9 +1,9 @@
 package io.freshet.core.service.assessment;
 
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Edge;
 import io.freshet.core.rules.staleness.Verdict;
@@ -27,8 +27,11 @@ public final class StaleSinceFinder {
   private final FactStore facts;
   private final CommitHistory history;
   private final CommitHistory.Backfill backfill;
+  private final Workers workers;
 
-  public StaleSinceFinder(FactStore facts, CommitHistory history, CommitHistory.Backfill backfill) {
+  public StaleSinceFinder(
+      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
+    this.workers = workers;
     this.facts = facts;
     this.history = history;
     this.backfill = backfill;
@@ -50,7 +53,8 @@ public final class StaleSinceFinder {
                 row -> wanted.containsKey(row.getKey()) || !row.getValue().landmarks().isEmpty())
             .map(Map.Entry::getKey)
             .toList();
-    return Parallel.map(
+    return workers
+        .map(
             ids,
             id -> place(id, assessment.table(id).orElseThrow(), wanted.getOrDefault(id, Set.of())))
         .contains(true);

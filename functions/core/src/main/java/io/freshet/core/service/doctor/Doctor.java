@@ -55,8 +55,8 @@ public final class Doctor {
       // Reading the facts shows a damaged row.
       live.assessment();
       // Reported lineage is the one fact about the graph that the lakes do not hold.
-      new FactStore(ports.state(), ports.clock())
-          .copyLineageTo(new FactStore(scratch, ports.clock()));
+      new FactStore(ports.state(), ports.clock(), ports.workers())
+          .copyLineageTo(new FactStore(scratch, ports.clock(), ports.workers()));
       findings.add(Finding.ok(Check.STATE, "store", "It can be read and written."));
     } catch (StorageException e) {
       live = null;

@@ -2,7 +2,6 @@ package io.freshet.core.service.gate;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.Window;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
@@ -16,6 +15,7 @@ import io.freshet.core.model.gate.GateRefresh;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.SourceState;
 import io.freshet.core.port.SetClock;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.Confirmation;
 import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateEvidence;
@@ -53,13 +53,16 @@ public final class GateQueries {
   private final CommitHistory history;
   private final CommitHistory.Backfill backfill;
   private final boolean hidesLater;
+  private final Workers workers;
 
   /** With {@link CommitHistory.Backfill#NONE} it never touches a lake. */
   public GateQueries(
       GateStore store,
       CommitHistory history,
       CommitHistory.Backfill backfill,
-      InstantSource clock) {
+      InstantSource clock,
+      Workers workers) {
+    this.workers = workers;
     hidesLater = clock instanceof SetClock;
     this.store = store;
     this.history = history;
@@ -72,7 +75,7 @@ public final class GateQueries {
         assessment.config().gates().stream()
             .sorted(Comparator.comparing(GateConfig::name))
             .toList();
-    return Parallel.map(gates, gate -> status(gate, gate.today(assessment.asOf()), assessment));
+    return workers.map(gates, gate -> status(gate, gate.today(assessment.asOf()), assessment));
   }
 
   /**
@@ -145,7 +148,8 @@ public final class GateQueries {
 
   /** Every gate on its live dates, oldest first. */
   public List<GateStatus> live(Assessment assessment) {
-    return Parallel.map(
+    return workers
+        .map(
             assessment.config().gates(),
             gate ->
                 gate.liveDates(assessment.asOf()).stream()

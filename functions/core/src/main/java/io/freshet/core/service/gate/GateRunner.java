@@ -15,6 +15,7 @@ import io.freshet.core.model.gate.Signal;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
@@ -60,9 +61,10 @@ public final class GateRunner {
       SourceVerifier verifier,
       Supplier<Assessment> assessor,
       WorkQueue checks,
-      InstantSource clock) {
+      InstantSource clock,
+      Workers workers) {
     this.store = store;
-    this.gates = new GateQueries(store, new CommitHistory(state), tracker, clock);
+    this.gates = new GateQueries(store, new CommitHistory(state), tracker, clock, workers);
     this.verifier = verifier;
     this.assessor = assessor;
     this.publisher = new MarkerPublisher(config, lakes, clock);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
@@ -13,6 +12,7 @@ import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateEvidence;
 import io.freshet.core.rules.gate.GateSources;
@@ -65,7 +65,8 @@ public final class Replay {
       Assessment assessment,
       OpenLakes lakes,
       DeltaLogs logs,
-      FileHistory.Reader reader) {
+      FileHistory.Reader reader,
+      Workers workers) {
     if (from.isAfter(to) || ChronoUnit.DAYS.between(from, to) >= MAX_DAYS) {
       throw new FreshetException(
           "The dates run from "
@@ -78,7 +79,7 @@ public final class Replay {
     }
     Replay replay = new Replay(gate, assessment, reader);
     Instant start = gate.calendar().window(from).start();
-    Parallel.each(
+    workers.each(
         assessment.lineage().reachedFrom(replay.sources.ids(), Lineage.Direction.UPSTREAM),
         id ->
             assessment

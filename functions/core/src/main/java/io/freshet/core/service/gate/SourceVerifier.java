@@ -3,13 +3,13 @@ package io.freshet.core.service.gate;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.AssetIds;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
@@ -27,8 +27,11 @@ public final class SourceVerifier {
   private final TableTracker tracker;
   private final HintFollower follower;
   private final PlatformTracker platforms;
+  private final Workers workers;
 
-  public SourceVerifier(TableTracker tracker, HintFollower follower, PlatformTracker platforms) {
+  public SourceVerifier(
+      TableTracker tracker, HintFollower follower, PlatformTracker platforms, Workers workers) {
+    this.workers = workers;
     this.tracker = tracker;
     this.follower = follower;
     this.platforms = platforms;
@@ -77,7 +80,7 @@ public final class SourceVerifier {
       List<TableFacts> tables =
           unread.stream().flatMap(id -> assessment.table(id).stream()).toList();
       requireVerified(
-          Parallel.map(
+          workers.map(
               tables.stream().filter(table -> table.described() == null).toList(),
               table -> tracker.track(table.lake(), table.path(), DeltaLogs.ANY_LATER)));
       Set<String> systems =

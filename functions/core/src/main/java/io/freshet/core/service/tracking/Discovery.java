@@ -1,6 +1,5 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.TableFacts;
@@ -8,6 +7,7 @@ import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Workers;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -36,11 +36,12 @@ public final class Discovery {
   }
 
   /** Searches from a folder down. Tables in {@code known} cost no call. */
-  public static Found below(String folder, LakeFiles files, LakeConfig lake, Set<String> known) {
+  public static Found below(
+      String folder, LakeFiles files, LakeConfig lake, Set<String> known, Workers workers) {
     Discovery search = new Discovery(files, lake, known);
     List<String> level = search.visit(folder);
     while (!level.isEmpty()) {
-      level = Parallel.map(level, search::visitOrWarn).stream().flatMap(List::stream).toList();
+      level = workers.map(level, search::visitOrWarn).stream().flatMap(List::stream).toList();
     }
     return new Found(
         new TreeSet<>(search.tables), search.warnings.stream().sorted().limit(20).toList());

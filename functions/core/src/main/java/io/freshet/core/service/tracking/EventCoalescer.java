@@ -1,8 +1,9 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.model.common.Mutex;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Mutex;
+import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,8 +20,8 @@ import java.util.function.Supplier;
 public final class EventCoalescer {
   private static final Duration EVENTS_TAKE = Duration.ofMinutes(1);
 
-  private static final class Table {
-    final Mutex reading = new Mutex();
+  private final class Table {
+    final Mutex reading = workers.newMutex();
     boolean awaited;
     boolean owed;
     long after = Long.MAX_VALUE;
@@ -31,8 +32,10 @@ public final class EventCoalescer {
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
   private final FactStore facts;
   private final InstantSource clock;
+  private final Workers workers;
 
-  public EventCoalescer(FactStore facts, InstantSource clock) {
+  public EventCoalescer(FactStore facts, InstantSource clock, Workers workers) {
+    this.workers = workers;
     this.facts = facts;
     this.clock = clock;
   }

@@ -1,6 +1,5 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
@@ -10,6 +9,7 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Stored;
 import java.util.List;
@@ -23,8 +23,11 @@ public final class HintFollower {
   private final OpenLakes lakes;
   private final FactStore facts;
   private final TableTracker tracker;
+  private final Workers workers;
 
-  public HintFollower(Config config, OpenLakes lakes, FactStore facts, TableTracker tracker) {
+  public HintFollower(
+      Config config, OpenLakes lakes, FactStore facts, TableTracker tracker, Workers workers) {
+    this.workers = workers;
     this.config = config;
     this.lakes = lakes;
     this.facts = facts;
@@ -58,8 +61,8 @@ public final class HintFollower {
         paths.add(table.path());
       }
     }
-    paths.addAll(Discovery.below(hint.path(), files, lake, Set.copyOf(paths)).tables());
-    return Parallel.map(paths, path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
+    paths.addAll(Discovery.below(hint.path(), files, lake, Set.copyOf(paths), workers).tables());
+    return workers.map(paths, path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
   }
 
   /** Reads the lake's tables that are not known yet. Throws if some may have been missed. */
@@ -70,11 +73,12 @@ public final class HintFollower {
             .filter(table -> table.lake().equals(lake.name()))
             .map(TableFacts::path)
             .collect(Collectors.toSet());
-    Discovery.Found found = Discovery.below(Discovery.tablesFolder(files), files, lake, known);
+    Discovery.Found found =
+        Discovery.below(Discovery.tablesFolder(files), files, lake, known, workers);
     if (!found.warnings().isEmpty()) {
       throw StorageException.unavailable(found.warnings().get(0), null);
     }
-    return Parallel.map(
+    return workers.map(
         found.tables().stream().filter(path -> !known.contains(path)).toList(),
         path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Lazy;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
@@ -15,9 +14,11 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
@@ -84,6 +85,7 @@ public final class LakeScanner {
   private final TableTracker tracker;
   private final ScanBatches sweeps;
   private final InstantSource clock;
+  private final Workers workers;
 
   public LakeScanner(
       Config config,
@@ -92,12 +94,14 @@ public final class LakeScanner {
       TableTracker tracker,
       StateStore state,
       WorkQueue queue,
-      InstantSource clock) {
+      InstantSource clock,
+      Workers workers) {
+    this.workers = workers;
     this.config = config;
     this.lakes = lakes;
     this.facts = facts;
     this.tracker = tracker;
-    this.sweeps = new ScanBatches(state, queue);
+    this.sweeps = new ScanBatches(state, queue, workers);
     this.clock = clock;
   }
 
@@ -107,7 +111,8 @@ public final class LakeScanner {
   public boolean run(Options options) {
     List<Stored<TableFacts>> rows = facts.tables().list(StateStore.Range.ALL);
     config.lakes().forEach(lake -> setAsideExcluded(lake, rows));
-    return !Parallel.map(config.lakes(), lake -> check(lake, byPath(lake, rows), options))
+    return !workers
+        .map(config.lakes(), lake -> check(lake, byPath(lake, rows), options))
         .contains(false);
   }
 
@@ -164,7 +169,7 @@ public final class LakeScanner {
       sweeps.end(lake.name(), sweep);
       return false;
     }
-    Parallel.each(remaining, batch -> sweeps.ask(lake.name(), batch));
+    workers.each(remaining, batch -> sweeps.ask(lake.name(), batch));
     return true;
   }
 
@@ -236,9 +241,10 @@ public final class LakeScanner {
     TableTracker.Occasion occasion =
         sweep.discovers() ? TableTracker.Occasion.DISCOVERY : TableTracker.Occasion.PASS;
     AtomicInteger done = new AtomicInteger();
-    Lazy<Optional<ScanStatus>> lastCheck = new Lazy<>(() -> facts.lakes().get(lake.name()));
+    Lazy<Optional<ScanStatus>> lastScan = new Lazy<>(() -> facts.lakes().get(lake.name()));
+    Mutex reading = workers.newMutex();
     Set<String> left = new ConcurrentSkipListSet<>();
-    Parallel.each(
+    workers.each(
         paths,
         path -> {
           if (clock.instant().isAfter(until)) {
@@ -249,7 +255,7 @@ public final class LakeScanner {
                 rows.get(path),
                 occasion,
                 DeltaLogs.NO_HINT,
-                lastCheck::get);
+                () -> reading.get(lastScan::get));
             progress.tablesRead(lake.name(), done.incrementAndGet(), paths.size());
           }
         });
@@ -359,7 +365,7 @@ public final class LakeScanner {
             .map(row -> row.getValue().path())
             .filter(path -> !known.contains(path))
             .toList();
-    return Parallel.map(gone, path -> Optional.of(path).filter(any -> isBack(lake, path))).stream()
+    return workers.map(gone, path -> Optional.of(path).filter(any -> isBack(lake, path))).stream()
         .flatMap(Optional::stream)
         .collect(Collectors.toSet());
   }
@@ -381,6 +387,10 @@ public final class LakeScanner {
             .filter(path -> requireNonNull(rows.get(path)).value().log() != null)
             .collect(Collectors.toSet());
     return Discovery.below(
-        hadTablesFolder ? TableLayout.TABLES : Discovery.tablesFolder(files), files, lake, known);
+        hadTablesFolder ? TableLayout.TABLES : Discovery.tablesFolder(files),
+        files,
+        lake,
+        known,
+        workers);
   }
 }

@@ -2,7 +2,6 @@ package io.freshet.core.service.tracking;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.FabricConfig;
@@ -13,6 +12,7 @@ import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import java.time.Duration;
 import java.util.List;
@@ -32,13 +32,16 @@ public final class PlatformPolls {
   private final FactStore facts;
   private final WorkQueue queue;
   private final Consumer<List<String>> onChanged;
+  private final Workers workers;
 
   public PlatformPolls(
       Config config,
       PlatformTracker tracker,
       FactStore facts,
       WorkQueue queue,
-      Consumer<List<String>> onChanged) {
+      Consumer<List<String>> onChanged,
+      Workers workers) {
+    this.workers = workers;
     this.config = config;
     this.tracker = tracker;
     this.facts = facts;
@@ -52,7 +55,7 @@ public final class PlatformPolls {
 
   /** Asks every platform now, for a command that has no workers to leave it to. */
   public void runAll(LakeScanner.Options pass) {
-    Parallel.each(tracker.polled(), system -> tracker.poll(system, pass));
+    workers.each(tracker.polled(), system -> tracker.poll(system, pass));
   }
 
   public void queueAll(LakeScanner.Options pass) {

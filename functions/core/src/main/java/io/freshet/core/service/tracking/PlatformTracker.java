@@ -3,7 +3,6 @@ package io.freshet.core.service.tracking;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Lazy;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
@@ -20,6 +19,7 @@ import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ObservedAsset;
 import io.freshet.core.port.PlatformInventory;
 import io.freshet.core.port.Platforms;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.landing.Emptyings;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.store.CommitHistory;
@@ -57,6 +57,7 @@ public final class PlatformTracker {
   private final FactStore facts;
   private final CommitHistory history;
   private final InstantSource clock;
+  private final Workers workers;
 
   public PlatformTracker(
       Config config,
@@ -64,7 +65,9 @@ public final class PlatformTracker {
       DeltaLogs logs,
       FactStore facts,
       CommitHistory history,
-      InstantSource clock) {
+      InstantSource clock,
+      Workers workers) {
+    this.workers = workers;
     this.config = config;
     this.platforms = platforms;
     this.logs = logs;
@@ -166,7 +169,7 @@ public final class PlatformTracker {
                 asset -> asset.id().length() <= AssetIds.MAX_LENGTH && !system.excludes(asset.id()))
             .toList();
     Set<String> changed = new ConcurrentSkipListSet<>();
-    Parallel.each(
+    workers.each(
         assets,
         asset -> {
           Function<Optional<TableFacts>, TableFacts> step =

@@ -5,11 +5,11 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Hashes;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.RefreshRun;
 import io.freshet.core.model.facts.ReportStatus;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.lineage.SourceList;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.FactStore;
@@ -28,8 +28,10 @@ public final class Reports {
 
   private final Freshet freshet;
   private final FactStore facts;
+  private final Workers workers;
 
-  public Reports(Freshet freshet, FactStore facts) {
+  public Reports(Freshet freshet, FactStore facts, Workers workers) {
+    this.workers = workers;
     this.freshet = freshet;
     this.facts = facts;
   }
@@ -54,7 +56,7 @@ public final class Reports {
             Hashes.brief(views + " " + startedAt + " " + endedAt),
             notAfter(startedAt, assessment),
             notAfter(endedAt, assessment));
-    Parallel.each(views, view -> facts.addRun(view, run, status));
+    workers.each(views, view -> facts.addRun(view, run, status));
     freshet.trackCommits().checkGatesOf(views);
     return views;
   }

@@ -2,10 +2,10 @@ package io.freshet.core.service.tracking;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.model.common.Parallel;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.Workers;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Duration;
@@ -39,8 +39,10 @@ final class ScanBatches {
   private final StateStore store;
   private final Rows<Sweep> sweeps;
   private final WorkQueue queue;
+  private final Workers workers;
 
-  ScanBatches(StateStore store, WorkQueue queue) {
+  ScanBatches(StateStore store, WorkQueue queue, Workers workers) {
+    this.workers = workers;
     this.store = store;
     this.queue = queue;
     sweeps = new Rows<>(store, "sweeps", Sweep.class);
@@ -70,7 +72,7 @@ final class ScanBatches {
     }
     batches(lake).putAll(batches);
     if (sweeps.putIf(lake, sweep, null).isPresent()) {
-      Parallel.each(batches.keySet(), key -> ask(lake, key));
+      workers.each(batches.keySet(), key -> ask(lake, key));
     }
   }
 

@@ -1,36 +1,31 @@
-package io.freshet.core.model.common;
+package io.freshet.core.port;
 
+import io.freshet.core.model.common.StorageException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Runs storage-bound work side by side. */
-public final class Parallel {
-  /** The most calls that one piece of work has under way at once. */
-  public static final int THREADS = 16;
+/** The threads and locks with which storage-bound work runs side by side. */
+public interface Workers {
+  /** Returns once every task has ended. The tasks may call it too. */
+  void runAll(List<? extends FutureTask<?>> tasks) throws InterruptedException;
 
-  private Parallel() {}
+  Mutex newMutex();
 
   /** Maps the items and keeps their order. If one fails, the rest still finish before it throws. */
-  public static <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
+  default <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
     if (items.size() < 2) {
       return items.stream().map(work).toList();
     }
     List<FutureTask<R>> tasks =
         items.stream().map(item -> new FutureTask<>(() -> work.apply(item))).toList();
     try {
-      if (Thread.currentThread() instanceof Scheduled thread) {
-        thread.runAll(tasks);
-      } else {
-        runOnThreads(tasks);
-      }
+      runAll(tasks);
       List<R> results = new ArrayList<>();
       for (Future<R> result : tasks) {
         results.add(result.get());
@@ -39,22 +34,13 @@ public final class Parallel {
     } catch (ExecutionException e) {
       throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
     } catch (InterruptedException e) {
+      tasks.forEach(task -> task.cancel(true));
       Thread.currentThread().interrupt();
       throw StorageException.unavailable("Freshet is stopping.", e);
     }
   }
 
-  private static void runOnThreads(List<? extends FutureTask<?>> tasks)
-      throws InterruptedException {
-    ExecutorService pool = Executors.newFixedThreadPool(Math.min(THREADS, tasks.size()));
-    try {
-      pool.invokeAll(tasks.stream().map(task -> Executors.callable(task)).toList());
-    } finally {
-      pool.shutdownNow();
-    }
-  }
-
-  public static <T> void each(Collection<T> items, Consumer<T> work) {
+  default <T> void each(Collection<T> items, Consumer<T> work) {
     map(
         items,
         item -> {

@@ -1,0 +1,16 @@
+package io.freshet.core.port;
+
+import java.util.function.Supplier;
+
+/** A lock that may be held across storage calls. {@link Workers#newMutex} makes one. */
+public interface Mutex {
+  <T> T get(Supplier<T> work);
+
+  default void run(Runnable work) {
+    get(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+}
