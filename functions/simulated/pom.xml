@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>freshet-simulated</artifactId>
-  <description>Stand-ins for Fabric, Eventhouse and Databricks, for the demo and the tests. Not in the Functions zip.</description>
+  <description>Stand-ins for Eventhouse and Databricks, for the demo and the tests. Not in the Functions zip.</description>
 
   <dependencies>
     <dependency>

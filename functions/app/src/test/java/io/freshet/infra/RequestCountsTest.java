@@ -20,7 +20,7 @@ import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.core.store.MemoryStore;
-import io.freshet.simulated.SimulatedFabric;
+import io.freshet.testkit.SimulatedFabric;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Request;
 import io.freshet.testkit.Tap;

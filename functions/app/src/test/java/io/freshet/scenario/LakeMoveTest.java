@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.port.StateStore;
-import io.freshet.simulated.SimulatedFabric;
+import io.freshet.testkit.SimulatedFabric;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.List;

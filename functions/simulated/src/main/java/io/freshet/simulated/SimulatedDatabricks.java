@@ -232,14 +232,14 @@ public final class SimulatedDatabricks extends SimulatedService {
   }
 
   @Override
-  Fields error(String code) {
+  protected Fields error(String code) {
     return new Fields()
         .text("error_code", code)
         .text("message", "Request " + UUID.randomUUID() + " failed.");
   }
 
   @Override
-  Answer answer(Call call) {
+  protected Answer answer(Call call) {
     Matcher pipeline = PIPELINE.matcher(call.path());
     Matcher delta = DELTA_TABLE.matcher(call.path());
     if (call.has("POST /api/2.0/unity-catalog/temporary-table-credentials")) {

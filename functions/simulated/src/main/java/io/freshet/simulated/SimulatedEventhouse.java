@@ -218,7 +218,7 @@ public final class SimulatedEventhouse extends SimulatedService {
   }
 
   @Override
-  Fields error(String code) {
+  protected Fields error(String code) {
     return new Fields()
         .object(
             "error",
@@ -228,7 +228,7 @@ public final class SimulatedEventhouse extends SimulatedService {
   }
 
   @Override
-  Answer answer(Call call) {
+  protected Answer answer(Call call) {
     Database database = databases.get(call.body().path("db").asText());
     String text = call.body().path("csl").asText();
     if (database == null) {

@@ -37,7 +37,7 @@ public abstract class SimulatedService implements AutoCloseable {
 
   /** A response. */
   public record Answer(int status, Map<String, String> headers, String body) {
-    static Answer ok(Object body) {
+    public static Answer ok(Object body) {
       return new Answer(200, Map.of(), body.toString());
     }
   }
@@ -49,7 +49,7 @@ public abstract class SimulatedService implements AutoCloseable {
   private final HttpServer server;
   private volatile UnaryOperator<String> rewrite = body -> body;
 
-  SimulatedService() {
+  protected SimulatedService() {
     // Otherwise every answer waits 40 ms for a delayed acknowledgement.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     try {
@@ -62,12 +62,12 @@ public abstract class SimulatedService implements AutoCloseable {
     server.start();
   }
 
-  abstract Answer answer(Call call);
+  protected abstract Answer answer(Call call);
 
   /** An error in this service's own form. */
-  abstract Fields error(String code);
+  protected abstract Fields error(String code);
 
-  final Answer failure(int status, String code) {
+  protected final Answer failure(int status, String code) {
     return new Answer(status, Map.of(), error(code).toString());
   }
 
@@ -149,7 +149,7 @@ public abstract class SimulatedService implements AutoCloseable {
    * One page of a list. Pages are short, and the first is empty, so that a client must follow them
    * all.
    */
-  static Fields page(
+  protected static Fields page(
       List<Fields> items,
       String field,
       @Nullable String token,

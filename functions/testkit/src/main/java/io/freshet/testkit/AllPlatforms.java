@@ -3,7 +3,6 @@ package io.freshet.testkit;
 import io.freshet.core.model.common.Fields;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedEventhouse;
-import io.freshet.simulated.SimulatedFabric;
 import io.freshet.simulated.SimulatedService;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,10 +1,11 @@
-package io.freshet.simulated;
+package io.freshet.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
+import io.freshet.simulated.SimulatedService;
 import java.net.URLEncoder;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -148,14 +149,14 @@ public final class SimulatedFabric extends SimulatedService {
   }
 
   @Override
-  Fields error(String code) {
+  protected Fields error(String code) {
     return new Fields()
         .text("errorCode", code)
         .text("message", "Request " + UUID.randomUUID() + " failed.");
   }
 
   @Override
-  Answer answer(Call call) {
+  protected Answer answer(Call call) {
     if (call.path().equals("/v1/workspaces")) {
       return list(
           call,
