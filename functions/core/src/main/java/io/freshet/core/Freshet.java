@@ -207,7 +207,7 @@ public final class Freshet {
   private List<GateStatus> serve(GateConfig gate, Assessment assessment, @Nullable Instant due) {
     List<GateStatus> statuses = runner.check(gate, assessment, due);
     MarkerNotes.update(gate, statuses, assessment, facts);
-    facts.publish();
+    facts.shareChanges();
     refreshStarter.order(gate, statuses, assessment);
     return statuses;
   }

@@ -112,7 +112,7 @@ public final class SnapshotFreshness {
                 (table, from, until) -> gates.hasSignalled(config, table, from, until),
                 workers)
             .record(learned ? freshet.assessment() : assessment);
-    facts.publish();
+    facts.shareChanges();
     return dated || learned || followed ? freshet.assessment() : assessment;
   }
 

@@ -200,7 +200,7 @@ public final class TrackCommits {
   }
 
   public void checkGatesOf(Collection<String> ids) {
-    facts.publish();
+    facts.shareChanges();
     gates
         .affectedBy(ids, config, ports.clock().instant())
         .forEach(

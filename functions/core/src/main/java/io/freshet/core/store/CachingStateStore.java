@@ -60,27 +60,27 @@ public final class CachingStateStore implements StateStore {
   }
 
   private final StateStore store;
-  private final Set<String> mirrored;
+  private final Set<String> cached;
   private final InstantSource clock;
   private final Rows<Entry> journal;
   private final Workers workers;
   private final Set<Place> outdated = ConcurrentHashMap.newKeySet();
-  private final Set<Place> unpublished = ConcurrentHashMap.newKeySet();
+  private final Set<Place> unshared = ConcurrentHashMap.newKeySet();
   private final Mutex syncing;
-  private final Mutex publishing;
+  private final Mutex sharing;
   private volatile Copy copy = new Copy(Map.of());
   private Instant syncedAt = Instant.MIN;
   private Set<String> applied = Set.of();
 
   public CachingStateStore(
-      StateStore store, Set<String> mirrored, InstantSource clock, Workers workers) {
+      StateStore store, Set<Partition> cached, InstantSource clock, Workers workers) {
     this.workers = workers;
-    publishing = workers.newMutex();
+    sharing = workers.newMutex();
     syncing = workers.newMutex();
     this.store = store;
-    this.mirrored = new TreeSet<>(mirrored);
+    this.cached = new TreeSet<>(cached.stream().map(Partition::storedName).toList());
     this.clock = clock;
-    journal = new Rows<>(store, "journal", Entry.class);
+    journal = Partition.JOURNAL.open(store, Entry.class);
   }
 
   /** The copy, with every change that has been published or was made here. */
@@ -141,7 +141,7 @@ public final class CachingStateStore implements StateStore {
 
   private Copy listAll() {
     Map<String, SortedMap<String, Row>> partitions = new HashMap<>();
-    for (String partition : mirrored) {
+    for (String partition : cached) {
       partitions.put(
           partition,
           store.list(partition, Range.ALL).stream()
@@ -185,11 +185,11 @@ public final class CachingStateStore implements StateStore {
   /**
    * Tells other instances of the rows that were written here. Once it returns, they can see them.
    */
-  public void publish() {
-    publishing.run(
+  public void shareChanges() {
+    sharing.run(
         () ->
             drain(
-                unpublished,
+                unshared,
                 places -> {
                   if (!places.isEmpty()) {
                     append(new Entry(places.size() > MOST_ROWS ? List.of() : places));
@@ -210,10 +210,10 @@ public final class CachingStateStore implements StateStore {
 
   /** Counts rows as written here. */
   public void touch(String partition, Collection<String> keys) {
-    if (mirrored.contains(partition)) {
+    if (cached.contains(partition)) {
       List<Place> places = keys.stream().map(key -> new Place(partition, key)).toList();
       outdated.addAll(places);
-      unpublished.addAll(places);
+      unshared.addAll(places);
     }
   }
 
@@ -222,7 +222,7 @@ public final class CachingStateStore implements StateStore {
   }
 
   private void compare(String partition, String key, @Nullable Row row) {
-    if (mirrored.contains(partition) && !Objects.equals(copy.of(partition).get(key), row)) {
+    if (cached.contains(partition) && !Objects.equals(copy.of(partition).get(key), row)) {
       outdated.add(new Place(partition, key));
     }
   }

@@ -65,7 +65,7 @@ public final class CommitHistory {
   }
 
   private Rows<Commit> rows(String id) {
-    return new Rows<>(store, "commits:" + id, Commit.class);
+    return Partition.COMMITS.open(store, id, Commit.class);
   }
 
   static String key(LogFacts log, long version) {

@@ -24,6 +24,7 @@ import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,13 +64,19 @@ public final class FactStore {
     store =
         new CachingStateStore(
             state,
-            Set.of("tables", "lake-notes", "runs", "empty-loads", "expected", "lineage"),
+            EnumSet.of(
+                Partition.TABLES,
+                Partition.LAKE_INFO,
+                Partition.RUNS,
+                Partition.EMPTY_LOADS,
+                Partition.EXPECTED,
+                Partition.LINEAGE),
             clock,
             workers);
-    tables = new Rows<>(store, "tables", TableFacts.class).remembered();
-    dropped = new Rows<>(store, "dropped", Dropped.class);
-    lakes = new Rows<>(store, "lakes", ScanStatus.class);
-    expected = new Rows<>(store, "expected", Expected.class).remembered();
+    tables = Partition.TABLES.open(store, TableFacts.class).remembered();
+    dropped = Partition.DROPPED.open(store, Dropped.class);
+    lakes = Partition.LAKES.open(store, ScanStatus.class);
+    expected = Partition.EXPECTED.open(store, Expected.class).remembered();
     notes = new LakeInfoStore(store, this::places);
     jobs = new JobReports(store);
     lineage = new LineageReports(store, workers);
@@ -188,13 +195,15 @@ public final class FactStore {
   }
 
   /** Lets other instances see what was written here. Call it before asking them to act on that. */
-  public void publish() {
-    store.publish();
+  public void shareChanges() {
+    store.shareChanges();
   }
 
-  /** Has the next {@link #publish} name these tables, in case a worker stored them and died. */
+  /**
+   * Has the next {@link #shareChanges} name these tables, in case a worker stored them and died.
+   */
   public void touch(Collection<String> ids) {
-    store.touch("tables", ids);
+    store.touch(Partition.TABLES.storedName(), ids);
   }
 
   public void pruneJournal() {
@@ -205,7 +214,7 @@ public final class FactStore {
    * The tables' rows as last published, by asset id. A write from one that lags fails its
    * condition.
    */
-  public Map<String, Stored<TableFacts>> publishedTables() {
+  public Map<String, Stored<TableFacts>> cachedTables() {
     return tables.in(store.current());
   }
 

@@ -32,7 +32,6 @@ public final class Feed {
   private static final int BATCH_CHARACTERS = 200_000;
   private static final int PAGE = 20;
   private static final int ATTEMPTS = 100;
-  private static final String MARKS = "feed";
 
   private record Batch(List<Entry> entries) {}
 
@@ -58,10 +57,10 @@ public final class Feed {
 
   public Feed(StateStore store, Workers workers) {
     this.workers = workers;
-    batches = new Rows<>(store, "changes", Batch.class);
-    index = new Rows<>(store, "latest-changes", Posted.class).remembered();
-    marks = new Rows<>(store, "meta", Marks.class);
-    resolved = new Rows<>(store, "incidents", Incident.class);
+    batches = Partition.CHANGES.open(store, Batch.class);
+    index = Partition.LATEST_CHANGES.open(store, Posted.class).remembered();
+    marks = Partition.META.open(store, Marks.class);
+    resolved = Partition.INCIDENTS.open(store, Incident.class);
   }
 
   private static String key(long batch) {
@@ -69,7 +68,7 @@ public final class Feed {
   }
 
   private Marks marks() {
-    return marks.get(MARKS).orElse(Marks.NONE);
+    return marks.get(Partition.Meta.FEED).orElse(Marks.NONE);
   }
 
   private List<Posted> from(long batch, int limit) {
@@ -189,7 +188,7 @@ public final class Feed {
         });
     long head = tail.get(tail.size() - 1).cursor().batch();
     marks.update(
-        MARKS,
+        Partition.Meta.FEED,
         stored ->
             new Marks(
                 Math.max(head, stored.orElse(Marks.NONE).indexed()),
@@ -223,7 +222,7 @@ public final class Feed {
       Stored<Batch> last = old.get(old.size() - 1);
       Cursor pruned = new Cursor(Long.parseLong(last.key()), last.value().entries().size());
       marks.update(
-          MARKS,
+          Partition.Meta.FEED,
           stored ->
               new Marks(
                   stored.orElseThrow().indexed(),

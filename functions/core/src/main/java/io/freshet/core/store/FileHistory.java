@@ -39,7 +39,7 @@ public final class FileHistory {
   }
 
   private Rows<FileChanges> rows(String id) {
-    return new Rows<>(store, "files:" + id, FileChanges.class);
+    return Partition.FILES.open(store, id, FileChanges.class);
   }
 
   /**

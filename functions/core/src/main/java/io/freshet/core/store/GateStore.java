@@ -41,8 +41,8 @@ public final class GateStore {
 
   public GateStore(StateStore store) {
     this.store = store;
-    records = new Rows<>(store, "gates", GateRecord.class);
-    refreshes = new Rows<>(store, "refreshes", GateRefresh.class);
+    records = Partition.GATES.open(store, GateRecord.class);
+    refreshes = Partition.REFRESHES.open(store, GateRefresh.class);
   }
 
   private static String key(GateConfig gate) {
@@ -63,7 +63,7 @@ public final class GateStore {
 
   /** By business date. */
   public Rows<GateDay> days(GateConfig gate) {
-    return new Rows<>(store, "gate:" + key(gate), GateDay.class);
+    return Partition.GATE_DAYS.open(store, key(gate), GateDay.class);
   }
 
   /** A day that was only shadowed does not count once the gate is live. */

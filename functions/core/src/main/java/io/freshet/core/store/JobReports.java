@@ -71,8 +71,8 @@ final class JobReports {
   private final ReportRows<Loads> loads;
 
   JobReports(CachingStateStore store) {
-    runs = new ReportRows<>(store, "runs", Runs.class);
-    loads = new ReportRows<>(store, "empty-loads", Loads.class);
+    runs = new ReportRows<>(store, Partition.RUNS, Runs.class);
+    loads = new ReportRows<>(store, Partition.EMPTY_LOADS, Loads.class);
   }
 
   private static <T> List<T> newest(List<T> some, List<T> more, Comparator<T> order, int kept) {

@@ -49,7 +49,7 @@ public final class LakeInfoStore {
   private final Supplier<Places> places;
 
   LakeInfoStore(CachingStateStore store, Supplier<Places> places) {
-    this.rows = new Rows<>(store, "lake-notes", Row.class).remembered();
+    this.rows = Partition.LAKE_INFO.open(store, Row.class).remembered();
     this.places = places;
   }
 

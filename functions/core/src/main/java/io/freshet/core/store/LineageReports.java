@@ -58,7 +58,7 @@ final class LineageReports {
 
   LineageReports(CachingStateStore store, Workers workers) {
     this.workers = workers;
-    sources = new ReportRows<>(store, "lineage", Sources.class);
+    sources = new ReportRows<>(store, Partition.LINEAGE, Sources.class);
   }
 
   void forget(String id, Places places) {

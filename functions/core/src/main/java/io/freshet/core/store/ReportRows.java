@@ -28,8 +28,8 @@ final class ReportRows<T extends ReportRows.Placed> {
 
   private final Rows<T> rows;
 
-  ReportRows(CachingStateStore store, String partition, Class<T> type) {
-    rows = new Rows<>(store, partition, type).remembered();
+  ReportRows(CachingStateStore store, Partition partition, Class<T> type) {
+    rows = partition.open(store, type).remembered();
   }
 
   Rows<T> rows() {

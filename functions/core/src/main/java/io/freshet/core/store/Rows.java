@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One partition of the state store, holding records of one type. */
+/** One partition of the state store, holding records of one type. {@link Partition} opens it. */
 public final class Rows<T> {
   private static final int ATTEMPTS = 50;
   private static final int SPARE = 50_000;
@@ -22,11 +22,7 @@ public final class Rows<T> {
   private final Class<T> type;
   private final @Nullable Map<String, Stored<T>> decoded;
 
-  public Rows(StateStore store, String partition, Class<T> type) {
-    this(store, partition, type, null);
-  }
-
-  private Rows(
+  Rows(
       StateStore store, String partition, Class<T> type, @Nullable Map<String, Stored<T>> decoded) {
     this.store = store;
     this.partition = partition;

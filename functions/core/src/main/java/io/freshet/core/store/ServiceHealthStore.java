@@ -22,8 +22,7 @@ import java.util.stream.Stream;
 
 /** Freshet's own signs of life, for {@code /health}. */
 public final class ServiceHealthStore {
-  private static final String PASS = "pass";
-  private static final String EVENTS = "events";
+
   private static final Duration EVENT_WRITE_INTERVAL = Duration.ofSeconds(30);
 
   /** How long an event may take before it counts as lost. */
@@ -96,21 +95,24 @@ public final class ServiceHealthStore {
   private final Map<String, Instant> writtenAt = new ConcurrentHashMap<>();
 
   public ServiceHealthStore(StateStore store) {
-    passes = new Rows<>(store, "meta", LastPass.class);
-    events = new Rows<>(store, "meta", Events.class);
+    passes = Partition.META.open(store, LastPass.class);
+    events = Partition.META.open(store, Events.class);
   }
 
   public Optional<LastPass> lastPass() {
-    return passes.get(PASS);
+    return passes.get(Partition.Meta.LAST_PASS);
   }
 
   public void passEnded(LastPass pass) {
-    passes.put(PASS, pass);
+    passes.put(Partition.Meta.LAST_PASS, pass);
     write();
   }
 
   public Events events() {
-    return events.get(EVENTS).orElse(Events.NONE).plus(requireNonNull(unwritten.get()));
+    return events
+        .get(Partition.Meta.EVENTS)
+        .orElse(Events.NONE)
+        .plus(requireNonNull(unwritten.get()));
   }
 
   /** Counts in memory, so that noise costs no storage call and a burst costs few. */
@@ -132,7 +134,7 @@ public final class ServiceHealthStore {
   private void write() {
     Events more = unwritten.getAndSet(Events.NONE);
     if (!more.equals(Events.NONE)) {
-      events.update(EVENTS, stored -> stored.orElse(Events.NONE).plus(more));
+      events.update(Partition.Meta.EVENTS, stored -> stored.orElse(Events.NONE).plus(more));
     }
   }
 }

@@ -15,8 +15,9 @@ public final class SigningKey {
   public static byte[] of(StateStore store) {
     return HexFormat.of()
         .parseHex(
-            new Rows<>(store, "meta", Key.class)
-                .update("signing-key", stored -> stored.orElseGet(SigningKey::random))
+            Partition.META
+                .open(store, Key.class)
+                .update(Partition.Meta.SIGNING_KEY, stored -> stored.orElseGet(SigningKey::random))
                 .hex());
   }
 

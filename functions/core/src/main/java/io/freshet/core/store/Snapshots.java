@@ -27,12 +27,12 @@ public final class Snapshots {
   public Snapshots(StateStore store, Workers workers) {
     this.workers = workers;
     this.store = store;
-    passes = new Rows<>(store, "snapshots", Pass.class);
-    latest = new Rows<>(store, "verdicts", PastVerdict.class).remembered();
+    passes = Partition.SNAPSHOTS.open(store, Pass.class);
+    latest = Partition.VERDICTS.open(store, PastVerdict.class).remembered();
   }
 
   private Rows<PastVerdict> history(String id) {
-    return new Rows<>(store, "history:" + id, PastVerdict.class);
+    return Partition.HISTORY.open(store, id, PastVerdict.class);
   }
 
   private static String key(Instant time) {

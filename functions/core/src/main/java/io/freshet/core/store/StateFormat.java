@@ -14,8 +14,9 @@ public final class StateFormat {
   /** Stamps a new store, and refuses one that a later release has written. */
   public static void require(StateStore store) {
     int found =
-        new Rows<>(store, "meta", Format.class)
-            .update("format", stored -> stored.orElse(new Format(VERSION)))
+        Partition.META
+            .open(store, Format.class)
+            .update(Partition.Meta.FORMAT, stored -> stored.orElse(new Format(VERSION)))
             .version();
     if (found > VERSION) {
       throw StorageException.refused(

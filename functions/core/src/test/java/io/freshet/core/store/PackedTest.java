@@ -26,7 +26,8 @@ class PackedTest {
                         100L,
                         start.plusSeconds(i)))
             .toArray(Marker.Source[]::new);
-    Rows<Marker.Source[]> rows = new Rows<>(new MemoryStore(), "gate:g", Marker.Source[].class);
+    Rows<Marker.Source[]> rows =
+        Partition.GATE_DAYS.open(new MemoryStore(), "g", Marker.Source[].class);
     rows.put("day", sources);
 
     assertThat(rows.get("day").orElseThrow()).containsExactly(sources);

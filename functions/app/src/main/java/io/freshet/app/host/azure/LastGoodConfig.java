@@ -1,13 +1,13 @@
 package io.freshet.app.host.azure;
 
 import io.freshet.core.port.StateStore;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
 import java.util.List;
 import java.util.Optional;
 
 /** The text of the last config that worked, for instances that start while it is broken. */
 final class LastGoodConfig {
-  private static final String KEY = "config";
 
   /** It holds no secret: those are only named in it, and filled in from the environment. */
   private record Saved(String text) {}
@@ -15,19 +15,19 @@ final class LastGoodConfig {
   private final Rows<Saved> rows;
 
   LastGoodConfig(StateStore state) {
-    rows = new Rows<>(state, "meta", Saved.class);
+    rows = Partition.META.open(state, Saved.class);
   }
 
   Optional<String> text() {
-    return rows.get(KEY).map(Saved::text);
+    return rows.get(Partition.Meta.CONFIG).map(Saved::text);
   }
 
   /** One that is too large for a row is not kept, and then an older one must not be either. */
   void save(String text) {
     if (text.length() > StateStore.MAX_VALUE_LENGTH / 2) {
-      rows.deleteAll(List.of(KEY));
+      rows.deleteAll(List.of(Partition.Meta.CONFIG));
     } else {
-      rows.update(KEY, stored -> new Saved(text));
+      rows.update(Partition.Meta.CONFIG, stored -> new Saved(text));
     }
   }
 }

@@ -19,6 +19,7 @@ import io.freshet.core.rules.gate.UndoneLoad;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.store.Feed;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ public final class Announcer {
     this.freshet = freshet;
     this.feed = feed;
     this.outbox = outbox;
-    this.seen = new Rows<>(store, "gates-announced", Seen.class);
+    this.seen = Partition.GATES_ANNOUNCED.open(store, Seen.class);
   }
 
   public void announce() {

@@ -12,6 +12,7 @@ import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.store.Feed;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Duration;
@@ -71,7 +72,7 @@ public final class Outbox {
       InstantSource clock) {
     this.receivers = config.receivers();
     this.publicUrl = config.publicUrl();
-    this.places = new Rows<>(store, "outbox", Place.class);
+    this.places = Partition.OUTBOX.open(store, Place.class);
     this.feed = feed;
     this.sender = sender;
     this.queue = queue;

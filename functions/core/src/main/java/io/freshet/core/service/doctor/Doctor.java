@@ -14,6 +14,7 @@ import io.freshet.core.service.doctor.Finding.Check;
 import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.MemoryStore;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.ServiceHealthStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,8 +83,8 @@ public final class Doctor {
 
   private static void tryWriting(StateStore store) {
     String key = UUID.randomUUID().toString();
-    store.putAll("doctor", Map.of(key, "{}"));
-    store.deleteAll("doctor", List.of(key));
+    store.putAll(Partition.DOCTOR.storedName(), Map.of(key, "{}"));
+    store.deleteAll(Partition.DOCTOR.storedName(), List.of(key));
   }
 
   private static Finding passes(Freshet live) {

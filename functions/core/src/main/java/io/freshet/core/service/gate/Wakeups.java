@@ -5,6 +5,7 @@ import io.freshet.core.model.event.GateCheck;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +24,7 @@ final class Wakeups {
   private final WorkQueue queue;
 
   Wakeups(StateStore store, WorkQueue queue) {
-    this.asked = new Rows<>(store, "wakeups", Asked.class);
+    this.asked = Partition.WAKEUPS.open(store, Asked.class);
     this.queue = queue;
   }
 

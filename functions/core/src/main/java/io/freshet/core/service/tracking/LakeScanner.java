@@ -259,7 +259,7 @@ public final class LakeScanner {
             progress.tablesRead(lake.name(), done.incrementAndGet(), paths.size());
           }
         });
-    facts.publish();
+    facts.shareChanges();
     return List.copyOf(left);
   }
 
@@ -314,7 +314,7 @@ public final class LakeScanner {
                   read(
                       lake,
                       batch.value().paths(),
-                      byPath(lake, facts.publishedTables().values()),
+                      byPath(lake, facts.cachedTables().values()),
                       sweep,
                       clock.instant().plus(TIME_TO_READ),
                       Progress.NONE);

@@ -6,6 +6,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.Workers;
+import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Duration;
@@ -45,7 +46,7 @@ final class ScanBatches {
     this.workers = workers;
     this.store = store;
     this.queue = queue;
-    sweeps = new Rows<>(store, "sweeps", Sweep.class);
+    sweeps = Partition.SCANS.open(store, Sweep.class);
   }
 
   /** The lake and the batch that a queue message names. */
@@ -55,7 +56,7 @@ final class ScanBatches {
   }
 
   Rows<Batch> batches(String lake) {
-    return new Rows<>(store, "batches:" + lake, Batch.class);
+    return Partition.BATCHES.open(store, lake, Batch.class);
   }
 
   Optional<Stored<Sweep>> of(String lake) {

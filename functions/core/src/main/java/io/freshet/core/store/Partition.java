@@ -1,0 +1,110 @@
+package io.freshet.core.store;
+
+import io.freshet.core.port.StateStore;
+
+/**
+ * Every partition of the state store. {@link Rows} can only be opened here, so the list is whole.
+ * The stored names are part of the format and never change. One that ends in a colon stands for a
+ * family of partitions: one for each asset, gate or lake.
+ */
+public enum Partition {
+  /** By asset id: what is known of each table. */
+  TABLES("tables"),
+  /** By asset id: each table that has gone, in case another takes its place. */
+  DROPPED("dropped"),
+  /** For each table: the commits that are older than those in its facts. */
+  COMMITS("commits:"),
+  /** For each table: the files of the commits through which rows were followed. */
+  FILES("files:"),
+  /** By lake or platform: how its scans went. */
+  LAKES("lakes"),
+  /** By lake: what Fabric says about it. */
+  LAKE_INFO("lake-notes"),
+  /** By asset id: the refreshes that jobs reported. */
+  RUNS("runs"),
+  /** By asset id: the empty and failed loads that jobs reported. */
+  EMPTY_LOADS("empty-loads"),
+  /** By asset id: the sources that were reported for a view. */
+  LINEAGE("lineage"),
+  /** By asset id: when today's loads are expected. */
+  EXPECTED("expected"),
+  /** By time: which cached rows each writer changed. */
+  JOURNAL("journal"),
+  /** By lake: the scan that has been split into batches. */
+  SCANS("sweeps"),
+  /** For each lake: the batches that its scan still lacks. */
+  BATCHES("batches:"),
+  /** By time, newest first: the summary of each pass. */
+  SNAPSHOTS("snapshots"),
+  /** For each asset, newest first: each change of its verdict. */
+  HISTORY("history:"),
+  /** By asset id: the newest verdict in its history. */
+  VERDICTS("verdicts"),
+  /** By gate: its holds, past calendars and sources. */
+  GATES("gates"),
+  /** For each gate, by business date: the days on which it opened. */
+  GATE_DAYS("gate:"),
+  /** By gate: the refresh that its newest marker starts. */
+  REFRESHES("refreshes"),
+  /** By gate: when its next delayed check is due. */
+  WAKEUPS("wakeups"),
+  /** By gate: a digest of the state that was last announced. */
+  GATES_ANNOUNCED("gates-announced"),
+  /** By number: the batches of the change feed. */
+  CHANGES("changes"),
+  /** By subject: its latest entry in the feed. */
+  LATEST_CHANGES("latest-changes"),
+  /** By time: the incidents that have been resolved. */
+  INCIDENTS("incidents"),
+  /** By receiver: its place in the feed. */
+  OUTBOX("outbox"),
+  /** A row that the doctor writes and deletes again, to test its access. */
+  DOCTOR("doctor"),
+  /** Single rows, each of its own type, under the keys that {@link Meta} lists. */
+  META("meta");
+
+  /** Every key of {@link #META}. */
+  public static final class Meta {
+    /** The version of the stored format. */
+    static final String FORMAT = "format";
+
+    /** The last pass that ran to its end. */
+    static final String LAST_PASS = "pass";
+
+    /** How many storage events have arrived. */
+    static final String EVENTS = "events";
+
+    /** How far the feed has been indexed and pruned. */
+    static final String FEED = "feed";
+
+    /** The key that signs links. */
+    static final String SIGNING_KEY = "signing-key";
+
+    /** The text of the last config that worked. */
+    public static final String CONFIG = "config";
+
+    private Meta() {}
+  }
+
+  private final String storedName;
+
+  Partition(String storedName) {
+    this.storedName = storedName;
+  }
+
+  public String storedName() {
+    return storedName;
+  }
+
+  public <T> Rows<T> open(StateStore store, Class<T> type) {
+    return open(store, "", type);
+  }
+
+  /** Opens the member of a family that belongs to one asset, gate or lake. */
+  public <T> Rows<T> open(StateStore store, String owner, Class<T> type) {
+    if (!owner.isEmpty() && !storedName.endsWith(":")) {
+      throw new IllegalArgumentException(this + " is not a family of partitions");
+    }
+    return new Rows<>(store, storedName + owner, type, null);
+  }
+}
