@@ -320,7 +320,7 @@ class LakeMoveTest extends Rig {
       assertThat(status("s.dbo.w")).isEqualTo("stale");
       restartAndPass(lake.formatted("Two"), api);
       assertThat(status("s.dbo.w")).isEqualTo("stale");
-      assertThat(facts().notesOf("s").since()).isEqualTo(clock.instant());
+      assertThat(facts().fabricInfoOf("s").since()).isEqualTo(clock.instant());
     }
   }
 

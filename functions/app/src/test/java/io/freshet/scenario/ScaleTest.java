@@ -32,7 +32,7 @@ class ScaleTest extends GateRig {
   }
 
   private Instant checkedAt() {
-    return freshet.assessment().facts().lake("sales").checkedAt();
+    return freshet.assessment().facts().scanStatusOf("sales").checkedAt();
   }
 
   @Test

@@ -38,7 +38,7 @@ final class VerdictJudge {
    * At any moment, facts that pass for verified by a pass hold all that was there when it began.
    */
   void requireHonest(Assessment assessment) {
-    Instant checkedAt = assessment.facts().lake("sales").checkedAt();
+    Instant checkedAt = assessment.facts().scanStatusOf("sales").checkedAt();
     for (Table table : world.tables.values()) {
       LogFacts log =
           assessment

@@ -13,6 +13,7 @@ import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.BrokenLogException;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.ReadMode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +55,7 @@ final class HistoryCommand extends Subcommand {
     String tableId = null;
     try {
       LogFacts log =
-          logs.read(files, "", null, DeltaLogs.NO_HINT, now)
+          logs.read(files, "", null, ReadMode.NEXT_COMMITS, now)
               .orElseThrow(
                   () ->
                       new FreshetException(

@@ -95,13 +95,13 @@ final class LakeOptions {
       return assessment.blindSpots();
     }
     return assessment.config().lakes().stream()
-        .filter(lake -> assessment.facts().lake(lake.name()).problem() != null)
+        .filter(lake -> assessment.facts().scanStatusOf(lake.name()).problem() != null)
         .flatMap(lake -> assessment.blindSpotsOf(lake.name()).stream())
         .toList();
   }
 
   static boolean reachedAny(Assessment assessment) {
     return assessment.config().systems().stream()
-        .anyMatch(system -> assessment.facts().lake(system.name()).problem() == null);
+        .anyMatch(system -> assessment.facts().scanStatusOf(system.name()).problem() == null);
   }
 }

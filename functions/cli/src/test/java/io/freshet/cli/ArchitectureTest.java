@@ -5,6 +5,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.freshet.core.model.facts.TableFacts;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -69,6 +70,15 @@ class ArchitectureTest {
         .areAssignableTo(InstantSource.class)
         .orShould()
         .callMethod(Instant.class, "now")
+        .check(CLASSES);
+  }
+
+  @Test
+  void onlyTableFactsReadsTheStoredFieldThatMarksAPlatformsAsset() {
+    noClasses()
+        .should()
+        .callMethod(TableFacts.class, "described")
+        .because("TableFacts.location() says where an asset is")
         .check(CLASSES);
   }
 

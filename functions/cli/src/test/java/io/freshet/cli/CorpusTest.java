@@ -9,8 +9,8 @@ import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.lake.LakeAddress;
-import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.ReadMode;
 import io.freshet.testkit.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ class CorpusTest {
                     Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
                 Map<String, String> properties =
                     new DeltaLogReader()
-                        .read(files, table, null, DeltaLogs.NO_HINT, Instant.now())
+                        .read(files, table, null, ReadMode.NEXT_COMMITS, Instant.now())
                         .orElseThrow()
                         .properties();
                 assertThat(properties)

@@ -9,6 +9,7 @@ import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.ReadMode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -23,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class DeltaLogReader implements DeltaLogs {
   @Override
   public Optional<LogFacts> read(
-      LakeFiles files, String table, @Nullable LogFacts known, long hint, Instant now) {
+      LakeFiles files, String table, @Nullable LogFacts known, ReadMode mode, Instant now) {
     LogFolder log = LogFolder.of(files, table, now);
     return Optional.ofNullable(known)
-        .flatMap(facts -> NewCommits.after(log, facts, hint))
+        .flatMap(facts -> NewCommits.after(log, facts, mode))
         .or(() -> FullRead.of(log, known));
   }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.ReadMode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -16,8 +16,8 @@ final class NewCommits {
   private NewCommits() {}
 
   /** The facts with the new commits, or empty if something is amiss and the log must be listed. */
-  static Optional<LogFacts> after(LogFolder log, LogFacts known, long hint) {
-    if (hint == DeltaLogs.WHOLE_LOG) {
+  static Optional<LogFacts> after(LogFolder log, LogFacts known, ReadMode mode) {
+    if (mode instanceof ReadMode.WholeLog) {
       return Optional.empty();
     }
     LogFacts.Identity identity = known.identity();
@@ -62,9 +62,7 @@ final class NewCommits {
         return Optional.empty();
       }
       unfinishedSince = bad.file().modified().truncatedTo(ChronoUnit.MILLIS);
-    } else if (hint == DeltaLogs.ANY_LATER
-        ? LogListing.from(log, head.version()).latestVersion() > head.version()
-        : (hint > head.version() + 1 && exists(log, hint))) {
+    } else if (findsCommitBeyondGap(log, head.version(), mode)) {
       return Optional.empty();
     }
     // Asked last: had the table been created again meanwhile, these would be another's commits.
@@ -81,6 +79,13 @@ final class NewCommits {
             commits,
             gap,
             unfinishedSince));
+  }
+
+  private static boolean findsCommitBeyondGap(LogFolder log, long head, ReadMode mode) {
+    if (mode instanceof ReadMode.LookFor wanted) {
+      return wanted.version() > head + 1 && exists(log, wanted.version());
+    }
+    return mode instanceof ReadMode.AnyLater && LogListing.from(log, head).latestVersion() > head;
   }
 
   private static boolean exists(LogFolder log, long version) {

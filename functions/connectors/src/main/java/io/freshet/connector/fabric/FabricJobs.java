@@ -107,7 +107,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
     List<JsonNode> listed = api.runsOf(item);
     List<JobRun> ended =
         loads(listed)
-            .filter(run -> run.outcome() != JobRun.Outcome.UNFINISHED)
+            .filter(run -> run.outcome() != JobRun.State.UNFINISHED)
             .sorted(Comparator.comparing(JobRun::time))
             .toList();
     List<ObservedAsset.Change> successes =
@@ -118,7 +118,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
     List<String> warnings =
         ended.stream()
             .skip(Math.max(0, ended.size() - 1))
-            .filter(last -> last.outcome() != JobRun.Outcome.COMPLETED)
+            .filter(last -> last.outcome() != JobRun.State.COMPLETED)
             .map(last -> "Its last run " + last.setback())
             .collect(Collectors.toCollection(ArrayList::new));
     named(job).stream()

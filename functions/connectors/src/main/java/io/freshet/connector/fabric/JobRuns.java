@@ -55,16 +55,16 @@ public final class JobRuns {
 
   /** Empty unless the event says that a job has ended. Its type has one of two prefixes. */
   public static Optional<JobEvent> announced(String type, JsonNode data) {
-    JobRun.Outcome outcome = outcome(Lenient.text(data, "jobStatus"));
+    JobRun.State outcome = outcome(Lenient.text(data, "jobStatus"));
     String lower = Texts.fold(type);
     if (!lower.matches(
         "microsoft\\.fabric\\.(jobevents\\.)?itemjob(succeeded|failed|statuschanged)")) {
       return Optional.empty();
     } else if (lower.endsWith("failed")
-        && (outcome == JobRun.Outcome.UNFINISHED || outcome == JobRun.Outcome.COMPLETED)) {
-      outcome = JobRun.Outcome.FAILED;
+        && (outcome == JobRun.State.UNFINISHED || outcome == JobRun.State.COMPLETED)) {
+      outcome = JobRun.State.FAILED;
     } else if (lower.endsWith("succeeded") && Lenient.text(data, "jobStatus").isEmpty()) {
-      outcome = JobRun.Outcome.COMPLETED;
+      outcome = JobRun.State.COMPLETED;
     }
     JobRun run =
         new JobRun(
@@ -77,7 +77,7 @@ public final class JobRuns {
             Lenient.time(data, "jobEndTime").orElse(null),
             null,
             null);
-    return outcome == JobRun.Outcome.UNFINISHED || run.id().isEmpty() || run.endedAt() == null
+    return outcome == JobRun.State.UNFINISHED || run.id().isEmpty() || run.endedAt() == null
         ? Optional.empty()
         : Optional.of(
             new JobEvent(
@@ -92,13 +92,13 @@ public final class JobRuns {
   }
 
   /** A status that is new to us counts for nothing. */
-  private static JobRun.Outcome outcome(String status) {
+  private static JobRun.State outcome(String status) {
     return switch (Texts.fold(status)) {
-      case "completed", "succeeded" -> JobRun.Outcome.COMPLETED;
-      case "failed" -> JobRun.Outcome.FAILED;
-      case "cancelled", "canceled" -> JobRun.Outcome.CANCELLED;
-      case "deduped" -> JobRun.Outcome.SKIPPED;
-      default -> JobRun.Outcome.UNFINISHED;
+      case "completed", "succeeded" -> JobRun.State.COMPLETED;
+      case "failed" -> JobRun.State.FAILED;
+      case "cancelled", "canceled" -> JobRun.State.CANCELLED;
+      case "deduped" -> JobRun.State.SKIPPED;
+      default -> JobRun.State.UNFINISHED;
     };
   }
 }

@@ -8,6 +8,7 @@ import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.ReadMode;
 import io.freshet.testkit.TestTable;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,7 +29,7 @@ class StoredAdviceTest {
         "{\"protocol\":{\"minReaderVersion\":3,\"readerFeatures\":[\"catalogManaged\"]}}");
     LakeFiles files = Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
     DeltaLogs logs = new DeltaLogReader();
-    LogFacts read = logs.read(files, "t", null, DeltaLogs.NO_HINT, NOW).orElseThrow();
+    LogFacts read = logs.read(files, "t", null, ReadMode.NEXT_COMMITS, NOW).orElseThrow();
     LogFacts stored =
         new LogFacts(
             read.identity(),
@@ -41,7 +42,7 @@ class StoredAdviceTest {
             null,
             null);
 
-    LogFacts again = logs.read(files, "t", stored, DeltaLogs.NO_HINT, NOW).orElseThrow();
+    LogFacts again = logs.read(files, "t", stored, ReadMode.NEXT_COMMITS, NOW).orElseThrow();
 
     assertThat(again.unsupported()).contains("Databricks platform").doesNotContain("feature off");
     assertThat(again.identity()).isEqualTo(stored.identity());

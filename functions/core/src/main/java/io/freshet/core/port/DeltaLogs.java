@@ -14,25 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The port through which Delta logs are read. */
 public interface DeltaLogs {
-  /** For {@link #read}, when there is no version to look for. */
-  long NO_HINT = -1;
-
-  /** For {@link #read}, to spend a listing on making sure that no commit lies beyond a gap. */
-  long ANY_LATER = -2;
-
-  /** For {@link #read}, to list the log even if its head is as it was. */
-  long WHOLE_LOG = Long.MAX_VALUE;
 
   /**
    * Reads what is new in a table's log. An unchanged table costs two calls and no listing.
    *
-   * @param hint a version that may exist. If it does and the commits stop short of it, the log has
-   *     a gap.
+   * @param mode matters only if something is known, since a first read always lists the log
    * @return the facts, with every commit that was known or read, or empty if there is no log
    * @throws BrokenLogException if the log does not describe a table
    */
   Optional<LogFacts> read(
-      LakeFiles files, String table, @Nullable LogFacts known, long hint, Instant now);
+      LakeFiles files, String table, @Nullable LogFacts known, ReadMode mode, Instant now);
 
   /** Reads one commit. Empty if it is gone or unreadable. */
   Optional<Commit> commit(LakeFiles files, String table, long version, Instant now);

@@ -143,7 +143,8 @@ public final class TrackCommits {
     if (known == null
         || now.isAfter(known.getKey().plus(LINKS_KEPT))
         || known.getValue().equals(LakeLinks.NONE)) {
-      known = Map.entry(now, facts.notes().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
+      known =
+          Map.entry(now, facts.fabricInfo().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
       links.put(lake.name(), known);
     }
     return known.getValue();
@@ -179,17 +180,17 @@ public final class TrackCommits {
     return coalescer.follow(hint, () -> read(hint));
   }
 
-  private List<TableTracker.Outcome> read(Hint hint) {
-    List<TableTracker.Outcome> outcomes = follower.follow(hint);
+  private List<TableTracker.ReadResult> read(Hint hint) {
+    List<TableTracker.ReadResult> outcomes = follower.follow(hint);
     // Even if nothing was new: a worker may have stored the facts and died before it told anyone.
     // If it deleted a table's row, only the hint still names that.
     List<String> ids =
         outcomes.isEmpty() && hint.version() == Hint.FOLDER
             ? List.of(hint.id())
-            : outcomes.stream().map(TableTracker.Outcome::id).toList();
+            : outcomes.stream().map(TableTracker.ReadResult::id).toList();
     facts.touch(ids);
     checkGatesOf(ids);
-    for (TableTracker.Outcome outcome : outcomes) {
+    for (TableTracker.ReadResult outcome : outcomes) {
       if (outcome.isOutage()) {
         throw StorageException.unavailable(
             outcome.id() + " could not be read. " + requireNonNull(outcome.failure()).cause(),

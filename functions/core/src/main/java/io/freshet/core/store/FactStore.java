@@ -11,6 +11,7 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.Places;
 import io.freshet.core.model.facts.RefreshRun;
@@ -108,12 +109,12 @@ public final class FactStore {
    * A table can be dropped and made again between two reads or across them, so it is remembered.
    */
   public void noteDropped(TableFacts table, Instant now) {
-    if (table.log() != null && !table.log().isObserved()) {
+    LogFacts log = table.deltaLog().orElse(null);
+    if (log != null) {
       List<String> features =
-          Stream.concat(Traits.featuresOf(table.log().properties()).stream(), table.lost().stream())
+          Stream.concat(Traits.featuresOf(log.properties()).stream(), table.lost().stream())
               .toList();
-      dropped.put(
-          table.id(), new Dropped(table.log().identity().tableId(), table.path(), now, features));
+      dropped.put(table.id(), new Dropped(log.identity().tableId(), table.path(), now, features));
     }
   }
 
@@ -124,7 +125,7 @@ public final class FactStore {
   public List<String> featuresBefore(TableFacts before, LogFacts read) {
     LogFacts known = before.log();
     if (known == null) {
-      return read.isObserved()
+      return read.kind() == LogFacts.Kind.LISTED_CHANGES
           ? List.of()
           : dropped.get(before.id()).map(Dropped::features).orElse(List.of());
     }
@@ -132,7 +133,9 @@ public final class FactStore {
         !known.identity().epoch().equals(read.identity().epoch())
             || read.newest(commit -> commit.creates() && commit.version() > known.head().version())
                 .isPresent();
-    return again && !read.isObserved() ? Traits.featuresOf(known.properties()) : List.of();
+    return again && read.kind() == LogFacts.Kind.DELTA_LOG
+        ? Traits.featuresOf(known.properties())
+        : List.of();
   }
 
   /** Whether a lake has more than one row, without listing them all. */
@@ -174,11 +177,11 @@ public final class FactStore {
     other.lakes.putAll(checks);
   }
 
-  public LakeInfoStore notes() {
+  public LakeInfoStore fabricInfo() {
     return notes;
   }
 
-  public FabricLakeInfo note(String lake, UnaryOperator<FabricLakeInfo> change) {
+  public FabricLakeInfo updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
     return notes.update(lake, change);
   }
 
@@ -190,7 +193,7 @@ public final class FactStore {
   }
 
   /** By the lake's name. */
-  public Rows<ScanStatus> lakes() {
+  public Rows<ScanStatus> scanStatuses() {
     return lakes;
   }
 
@@ -236,7 +239,9 @@ public final class FactStore {
     // read first, and after a new one no part of the copy is trusted.
     Map<String, ScanStatus> checks = lakes.all();
     Loaded known =
-        loaded != null && loaded.facts().lakes().equals(checks) && loaded.facts().config() == config
+        loaded != null
+                && loaded.facts().scanStatuses().equals(checks)
+                && loaded.facts().config() == config
             ? loaded
             : null;
     CachingStateStore.Copy copy = anew || known == null ? store.reloaded() : store.current();
@@ -260,14 +265,15 @@ public final class FactStore {
             (id, row) -> {
               TableFacts table = row.value();
               DataSystem system = systems.get(table.lake());
-              Description described = table.described();
+
               if (system == null
                   || system.excludes(id)
-                  || (system instanceof LakeConfig) == (described != null)) {
+                  || (system instanceof LakeConfig) != table.isInLake()) {
                 return;
               }
-              if (described != null && described.twin() != null) {
-                twins.put(id, described);
+              if (table.location() instanceof Location.OnPlatform asset
+                  && asset.description().twin() != null) {
+                twins.put(id, asset.description());
               } else {
                 covered.put(id, table);
               }
@@ -324,7 +330,7 @@ public final class FactStore {
       Facts known, Map<String, String> jsonByView, Set<String> withdrawn, Instant now) {
     return lineage.replace(
         store.current(),
-        Places.of(known.config(), known.lakes()),
+        Places.of(known.config(), known.scanStatuses()),
         new AssetIndex(known.tables().keySet(), known.aliases()),
         jsonByView,
         withdrawn,

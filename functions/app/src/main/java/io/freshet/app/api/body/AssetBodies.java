@@ -169,7 +169,7 @@ public final class AssetBodies {
   }
 
   private static void addLog(Fields fields, LogFacts log) {
-    if (log.isObserved()) {
+    if (log.kind() == LogFacts.Kind.LISTED_CHANGES) {
       // Its versions are only our own count.
       log.lastDataChange()
           .ifPresent(

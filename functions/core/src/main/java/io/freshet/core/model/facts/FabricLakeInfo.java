@@ -116,7 +116,7 @@ public record FabricLakeInfo(
   public FabricLakeInfo withRuns(List<JobRun> more) {
     Map<String, JobRun> byId = new HashMap<>();
     Stream.concat(runs.stream(), more.stream())
-        .filter(run -> run.outcome() != JobRun.Outcome.UNFINISHED)
+        .filter(run -> run.outcome() != JobRun.State.UNFINISHED)
         .forEach(run -> byId.put(Texts.fold(run.id()), run));
     List<JobRun> all =
         byId.values().stream()

@@ -14,14 +14,14 @@ import java.util.TreeMap;
 /**
  * All stored facts about the configured lakes and platforms, at one moment.
  *
- * @param lakes how the passes over each lake and platform have gone
+ * @param scanStatuses how the passes over each lake and platform have gone
  * @param twins by its id on a platform, each table that is also in a lake
  */
 public record Facts(
     Config config,
     Map<String, TableFacts> tables,
-    Map<String, ScanStatus> lakes,
-    Map<String, FabricLakeInfo> notes,
+    Map<String, ScanStatus> scanStatuses,
+    Map<String, FabricLakeInfo> fabricInfo,
     Map<String, Description> twins,
     ReportedJobs reportedJobs,
     Map<String, List<Expectation>> expectations,
@@ -52,17 +52,22 @@ public record Facts(
     return Optional.ofNullable(reportedJobs.failedRuns().get(id));
   }
 
-  public ScanStatus lake(String name) {
-    return lakes.getOrDefault(name, ScanStatus.NEVER);
+  public ScanStatus scanStatusOf(String name) {
+    return scanStatuses.getOrDefault(name, ScanStatus.NEVER);
   }
 
-  public FabricLakeInfo notesOf(String lake) {
-    return notes.getOrDefault(lake, FabricLakeInfo.NONE);
+  public FabricLakeInfo fabricInfoOf(String lake) {
+    return fabricInfo.getOrDefault(lake, FabricLakeInfo.NONE);
   }
 
   /** What a platform says of its own asset. */
   public Optional<Description> described(String id) {
-    return Optional.ofNullable(tables.get(id)).map(TableFacts::described);
+    return Optional.ofNullable(tables.get(id)).flatMap(TableFacts::description);
+  }
+
+  /** Whether a platform lists an asset of this id. */
+  public boolean isOnPlatform(String id) {
+    return described(id).isPresent();
   }
 
   /** Each twin's id on its platform, with its id in the lake. */
@@ -86,23 +91,25 @@ public record Facts(
   /** The Fabric jobs that were to refresh a view, newest first. */
   public List<JobRun> jobsOf(String id) {
     TableFacts table = tables.get(id);
-    if (table == null || notesOf(table.lake()).runs().isEmpty()) {
+    if (table == null || fabricInfoOf(table.lake()).runs().isEmpty()) {
       return List.of();
     }
     return config
         .lake(table.lake())
-        .map(lake -> notesOf(lake.name()).runsFor(id, TableLayout.itemOf(table.path()), lake))
+        .map(lake -> fabricInfoOf(lake.name()).runsFor(id, TableLayout.itemOf(table.path()), lake))
         .orElse(List.of());
   }
 
   /** The Fabric jobs that may or may not have been for a view, newest first. */
   public List<JobRun> doubtfulJobsOf(String id) {
     TableFacts table = tables.get(id);
-    if (table == null || notesOf(table.lake()).runs().isEmpty() || !config.refreshJobsCover(id)) {
+    if (table == null
+        || fabricInfoOf(table.lake()).runs().isEmpty()
+        || !config.refreshJobsCover(id)) {
       return List.of();
     }
     List<JobRun> sure = jobsOf(id);
-    return notesOf(table.lake()).othersRunsIn(TableLayout.itemOf(table.path())).stream()
+    return fabricInfoOf(table.lake()).othersRunsIn(TableLayout.itemOf(table.path())).stream()
         .filter(run -> !sure.contains(run))
         .toList();
   }
@@ -116,9 +123,10 @@ public record Facts(
 
   /** The id of the table that a shortcut leads to, if that is in a configured lake. */
   public Optional<String> shortcutTarget(TableFacts table) {
-    return notesOf(table.lake()).links().shortcuts().stream()
+    return fabricInfoOf(table.lake()).links().shortcuts().stream()
         .flatMap(shortcut -> shortcut.addressOf(table.path()).stream())
-        .flatMap(target -> LakeLinks.idAt(target, config, lake -> notesOf(lake).links()).stream())
+        .flatMap(
+            target -> LakeLinks.idAt(target, config, lake -> fabricInfoOf(lake).links()).stream())
         .filter(tables::containsKey)
         .findFirst();
   }

@@ -90,6 +90,11 @@ public record Health(
         : new Trouble(earlier.since(), current.what(), current.fix());
   }
 
+  /** Whether the asset is slow or behind, though rows still reach it. */
+  public boolean isLagging() {
+    return halted == null && (lag != null || behindSince != null);
+  }
+
   /** Why it lacks rows, oldest first. A refresh that began after a failure has made up for it. */
   public List<Trouble> faults(List<RefreshRun> refreshes) {
     return Stream.concat(

@@ -22,7 +22,7 @@ public record JobRun(
     String id,
     String lakehouse,
     boolean scheduled,
-    Outcome outcome,
+    State outcome,
     @Nullable Instant startedAt,
     @Nullable Instant endedAt,
     @Nullable String failure,
@@ -34,7 +34,7 @@ public record JobRun(
   }
 
   /** Only a completed run counts for anything. */
-  public enum Outcome {
+  public enum State {
     UNFINISHED,
     COMPLETED,
     FAILED,
@@ -43,7 +43,7 @@ public record JobRun(
   }
 
   public Optional<RefreshRun> completed() {
-    return outcome == Outcome.COMPLETED && startedAt != null && endedAt != null
+    return outcome == State.COMPLETED && startedAt != null && endedAt != null
         ? Optional.of(new RefreshRun(id, startedAt, endedAt))
         : Optional.empty();
   }

@@ -47,7 +47,19 @@ public record LogFacts(
   }
 
   /** The newest version, with the file and tag that prove it has not been replaced. */
-  public record Head(long version, String file, String tag) {}
+  public record Head(long version, String file, String tag) {
+    /** The head of {@link Kind#LISTED_CHANGES}, which no file stands behind. */
+    public static Head ofListedChanges(long version) {
+      return new Head(version, "", "");
+    }
+  }
+
+  /** What the commits were made from. */
+  public enum Kind {
+    DELTA_LOG,
+    /** A platform's list of changes. Freshet numbers them itself, and there are no properties. */
+    LISTED_CHANGES
+  }
 
   /**
    * Versions that were not read, from {@code from} up to and not including {@code until}.
@@ -78,9 +90,8 @@ public record LogFacts(
     return hiddenUntil(Commit::isData).isPresent() ? Optional.empty() : newest(Commit::isData);
   }
 
-  /** Whether it stands for changes that a platform listed, and not for a Delta log. */
-  public boolean isObserved() {
-    return head.file().isEmpty();
+  public Kind kind() {
+    return head.file().isEmpty() ? Kind.LISTED_CHANGES : Kind.DELTA_LOG;
   }
 
   public boolean isRecent(Commit commit) {

@@ -28,7 +28,7 @@ final class ShortIds {
               if (!item.equals(TableLayout.lakehouseOf(table.path()))
                   && Collections.frequency(
                           namesByLake.computeIfAbsent(
-                              table.lake(), lake -> itemNames(facts.notesOf(lake))),
+                              table.lake(), lake -> itemNames(facts.fabricInfoOf(lake))),
                           nameOf(item))
                       == 1) {
                 ids.put(AssetIds.of(table.lake(), TableLayout.shortFolders(table.path())), id);

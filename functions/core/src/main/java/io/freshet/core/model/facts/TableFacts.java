@@ -2,12 +2,10 @@ package io.freshet.core.model.facts;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.lake.TableLayout;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -166,8 +164,29 @@ public record TableFacts(
         lake, path, null, null, null, List.of(), null, null, List.of(), List.of());
   }
 
+  /** Tells a lake's table from a platform's asset. Both are stored in this one shape. */
+  public Location location() {
+    return described == null
+        ? new Location.InLake(lake, path)
+        : new Location.OnPlatform(path, described);
+  }
+
   public String id() {
-    return described != null ? path : AssetIds.of(lake, TableLayout.folders(path));
+    return location().id();
+  }
+
+  public boolean isInLake() {
+    return location() instanceof Location.InLake;
+  }
+
+  /** What the asset's platform says of it. Empty for a table in a lake. */
+  public Optional<Description> description() {
+    return Optional.ofNullable(described);
+  }
+
+  /** The log, if it has been read and is a Delta log. */
+  public Optional<LogFacts> deltaLog() {
+    return Optional.ofNullable(log).filter(read -> read.kind() == LogFacts.Kind.DELTA_LOG);
   }
 
   /**

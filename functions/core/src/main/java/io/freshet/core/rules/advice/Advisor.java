@@ -4,6 +4,7 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.facts.Description;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.RefreshInfo;
 import io.freshet.core.model.facts.TableFacts;
@@ -14,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Derives the advice from stored facts. */
@@ -39,7 +39,7 @@ public final class Advisor {
         .forEach(
             (id, table) -> {
               advisor.source(id, table);
-              Optional.ofNullable(table.described()).ifPresent(view -> advisor.view(id, view));
+              table.description().ifPresent(view -> advisor.view(id, view));
             });
     return advisor.advice.stream().sorted(Comparator.comparing(Advice::key)).toList();
   }
@@ -66,12 +66,13 @@ public final class Advisor {
               + ". Set this in the job that creates it, too.",
           enable(id, table.lost()));
     }
-    if (table.log() != null && !table.log().isObserved()) {
-      forFabric(id, table, table.log(), readers.stream().filter(this::isLakeView).toList());
-    }
+    table
+        .deltaLog()
+        .ifPresent(
+            log -> forFabric(id, table, log, readers.stream().filter(this::isLakeView).toList()));
     Description listed =
-        table.described() != null
-            ? table.described()
+        table.location() instanceof Location.OnPlatform asset
+            ? asset.description()
             : assessment.facts().twins().get(names.catalogId(id));
     if (listed != null && listed.kind() == AssetKind.TABLE) {
       forDatabricks(
@@ -149,9 +150,7 @@ public final class Advisor {
 
   private void forDatabricks(String id, TableFacts table, Traits traits, List<String> views) {
     List<String> features =
-        table.log() == null || table.log().isObserved()
-            ? traits.features()
-            : Traits.featuresOf(table.log().properties());
+        table.deltaLog().map(log -> Traits.featuresOf(log.properties())).orElse(traits.features());
     Map.of(
             Advice.Kind.NO_ROW_TRACKING,
             Traits.ROW_TRACKING,

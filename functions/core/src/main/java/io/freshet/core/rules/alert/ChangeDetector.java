@@ -132,7 +132,8 @@ public final class ChangeDetector {
     return risk != null
         && new Arrivals(assessment.facts(), assessment.lineage())
             .hasLandedSince(
-                id, risk.time().minus(assessment.facts().lake(AssetIds.lake(id)).trustFor()));
+                id,
+                risk.time().minus(assessment.facts().scanStatusOf(AssetIds.lake(id)).trustFor()));
   }
 
   private void asset(Verdict verdict, String aspect, ChangeType type, String word, String reason) {

@@ -3,6 +3,7 @@ package io.freshet.core.rules.alert;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.alert.Problem;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.gate.GateRefresh;
 import io.freshet.core.rules.gate.GateStatus;
@@ -37,11 +38,9 @@ final class Faults {
                               verdict,
                               fault.sentences(now),
                               assessment));
-              if (table.described() != null
+              if (table.location() instanceof Location.OnPlatform asset
                   && verdict.isSurelyLate()
-                  && table.described().health().halted() == null
-                  && (table.described().health().lag() != null
-                      || table.described().health().behindSince() != null)) {
+                  && asset.description().health().isLagging()) {
                 add(
                     causes,
                     Problem.Kind.LAGGING_VIEW,

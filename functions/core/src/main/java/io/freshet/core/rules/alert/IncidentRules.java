@@ -93,7 +93,7 @@ public final class IncidentRules {
           .system(problem.rootCause())
           .filter(
               lake ->
-                  assessment.facts().lake(lake.name()).problem() != null
+                  assessment.facts().scanStatusOf(lake.name()).problem() != null
                       || allTablesFail(lake.name()))
           .isEmpty();
     }
@@ -123,7 +123,7 @@ public final class IncidentRules {
   }
 
   private boolean isUnreadable(DataSystem lake) {
-    ScanStatus check = assessment.facts().lake(lake.name());
+    ScanStatus check = assessment.facts().scanStatusOf(lake.name());
     boolean lost =
         check.checkedAt() == null
             || check.missedPasses() >= ScanStatus.PASSES_TO_UNKNOWN
@@ -155,7 +155,7 @@ public final class IncidentRules {
 
   /** Empty while the lake is paused, and until a pass has failed outside its pause. */
   private Optional<Cause> lakeCause(String lake) {
-    ScanStatus check = assessment.facts().lake(lake);
+    ScanStatus check = assessment.facts().scanStatusOf(lake);
     DailyHours pause = assessment.config().system(lake).map(DataSystem::pausedBetween).orElse(null);
     if (pause != null
         && (pause.hold(assessment.asOf())
@@ -218,7 +218,7 @@ public final class IncidentRules {
               && verdict.trust().unverified()
               && assessment.table(id).map(TableFacts::failure).isEmpty();
       if (passesStopped
-          || assessment.facts().lake(lake.name()).problem() != null
+          || assessment.facts().scanStatusOf(lake.name()).problem() != null
           || causes.find(Kind.UNREADABLE_LAKE, lake.name()).isPresent()) {
         return lakeCause(lake.name());
       }
@@ -296,7 +296,7 @@ public final class IncidentRules {
             || status.day().lastSignal().progress().refused()
             || status.isLate())) {
       String lake = status.gate().marker().lake().name();
-      (assessment.facts().lake(lake).problem() != null
+      (assessment.facts().scanStatusOf(lake).problem() != null
               ? lakeCause(lake)
               : Optional.of(
                   causes.of(

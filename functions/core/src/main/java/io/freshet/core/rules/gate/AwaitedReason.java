@@ -65,7 +65,7 @@ final class AwaitedReason {
     if (landing.dataCommits().isEmpty()) {
       return "No load has landed in this window.";
     }
-    if (log.isObserved()) {
+    if (log.kind() == LogFacts.Kind.LISTED_CHANGES) {
       return "It was refreshed in this window, but its platform does not say that rows landed.";
     }
     return landing.dataCommits().stream().anyMatch(Commit::isEmptyLoad)

@@ -11,6 +11,7 @@ import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.TableFacts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,7 +96,7 @@ public final class LineageBuilder {
   /** Whether two sets of facts must give the same graph. Most commits change nothing in it. */
   public static boolean buildsTheSame(Facts a, Facts b) {
     return a.config().equals(b.config())
-        && a.notes().equals(b.notes())
+        && a.fabricInfo().equals(b.fabricInfo())
         && a.twins().equals(b.twins())
         && a.reportedSources().equals(b.reportedSources())
         && a.tables().size() == b.tables().size()
@@ -109,7 +110,7 @@ public final class LineageBuilder {
         || (b != null
             && a.lake().equals(b.lake())
             && a.path().equals(b.path())
-            && Objects.equals(a.described(), b.described())
+            && a.description().equals(b.description())
             && Objects.equals(a.catalog(), b.catalog())
             && properties(a).equals(properties(b)));
   }
@@ -121,9 +122,9 @@ public final class LineageBuilder {
   private int lineageLength(String id) {
     TableFacts table = facts.tables().get(id);
     List<String> listed =
-        table == null || table.described() == null
-            ? declared.get(id)
-            : declared.getOrDefault(id, table.described().sources());
+        table != null && table.location() instanceof Location.OnPlatform asset
+            ? declared.getOrDefault(id, asset.description().sources())
+            : declared.get(id);
     if (listed != null || table == null) {
       return listed == null ? 0 : listed.size() * CHARACTERS_PER_SOURCE;
     }
@@ -181,8 +182,8 @@ public final class LineageBuilder {
   }
 
   private Node fromFacts(String id, TableFacts table) {
-    if (table.described() != null) {
-      return described(id, table.described());
+    if (table.location() instanceof Location.OnPlatform asset) {
+      return described(id, asset.description());
     }
     // A shortcut to a view shows that view's properties, which are not about its own lakehouse.
     Optional<String> target = facts.shortcutTarget(table);

@@ -65,12 +65,13 @@ final class SourceResolver {
         .forEach(
             lake ->
                 lakes.put(
-                    lake.name() + "/", LakeNames.of(lake, "", facts.notesOf(lake.name()).links())));
+                    lake.name() + "/",
+                    LakeNames.of(lake, "", facts.fabricInfoOf(lake.name()).links())));
     facts
         .tables()
         .forEach(
             (id, stored) -> {
-              if (stored.described() == null) {
+              if (stored.isInLake()) {
                 Table table = Table.of(id, stored);
                 lakes.computeIfAbsent(
                     table.lake(),
@@ -78,7 +79,7 @@ final class SourceResolver {
                         LakeNames.of(
                             facts.config().lake(stored.lake()).orElseThrow(),
                             TableLayout.itemOf(stored.path()),
-                            facts.notesOf(stored.lake()).links()));
+                            facts.fabricInfoOf(stored.lake()).links()));
                 byId.put(id, table);
                 byName
                     .computeIfAbsent(Texts.fold(table.name()), name -> new ArrayList<>())

@@ -92,7 +92,7 @@ public record Assessment(
         .tables()
         .forEach(
             (id, table) -> {
-              if (table.described() == null && SystemTables.includes(id)) {
+              if (table.isInLake() && SystemTables.includes(id)) {
                 lakes.add(table.lake());
               }
             });
@@ -140,7 +140,7 @@ public record Assessment(
 
   /** Why some of a lake's or a platform's assets may not have been found. */
   public List<String> blindSpotsOf(String name) {
-    ScanStatus check = facts.lake(name);
+    ScanStatus check = facts.scanStatusOf(name);
     String system = "The " + config.system(name).map(DataSystem::noun).orElse("lake") + " " + name;
     if (check.problem() != null) {
       return List.of(system + " cannot be read. " + check.problem());
@@ -156,7 +156,7 @@ public record Assessment(
         .filter(lake -> config.fabric().addressOf(lake).isPresent())
         .flatMap(
             lake ->
-                Stream.ofNullable(facts.notesOf(lake.name()).problem())
+                Stream.ofNullable(facts.fabricInfoOf(lake.name()).problem())
                     .map(
                         problem ->
                             "The names, shortcuts and refresh jobs of the lake "

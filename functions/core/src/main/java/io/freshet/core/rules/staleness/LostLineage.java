@@ -43,7 +43,7 @@ public final class LostLineage {
     this.lineage = lineage;
     tablesByName =
         facts.tables().keySet().stream()
-            .filter(id -> facts.described(id).isEmpty())
+            .filter(id -> !facts.isOnPlatform(id))
             .collect(Collectors.groupingBy(id -> Texts.fold(AssetIds.name(id))));
     for (Report report : facts.reportedLineage().reports()) {
       if (report.id() != null) {
@@ -104,7 +104,7 @@ public final class LostLineage {
     }
     // A lake that was only removed is no loss. One that is back under another name and address
     // shows by its tables' names.
-    Instant lastSeen = facts.lake(AssetIds.lake(view)).checkedAt();
+    Instant lastSeen = facts.scanStatusOf(AssetIds.lake(view)).checkedAt();
     List<String> namesakes = namesakes(view);
     return namesakes.stream().anyMatch(id -> !lineage.node(id).isView())
         && namesakes.stream()

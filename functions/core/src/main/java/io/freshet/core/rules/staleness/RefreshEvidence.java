@@ -147,7 +147,8 @@ public final class RefreshEvidence {
   private static boolean isJobInLakeOf(Node source, RefreshRun run, Facts facts) {
     TableFacts table = facts.tables().get(source.id());
     return table != null
-        && facts.notesOf(table.lake()).runs().stream().anyMatch(job -> job.id().equals(run.id()));
+        && facts.fabricInfoOf(table.lake()).runs().stream()
+            .anyMatch(job -> job.id().equals(run.id()));
   }
 
   /** When the log alone says that the view's last write in a run began. */

@@ -8,6 +8,7 @@ import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.JobRun;
@@ -58,7 +59,8 @@ final class StalenessRules {
 
   private Verdict judge(Node node) {
     TableFacts table = facts.tables().get(node.id());
-    Trust trust = table == null ? Trust.NO_LOG : Trust.of(table, facts.lake(table.lake()), now);
+    Trust trust =
+        table == null ? Trust.NO_LOG : Trust.of(table, facts.scanStatusOf(table.lake()), now);
     String problem = ownProblem(node, trust);
     if (problem != null || table == null || table.log() == null) {
       return new Verdict(
@@ -136,23 +138,23 @@ final class StalenessRules {
         .max(Comparator.comparing(JobRun::time))
         .filter(
             job ->
-                job.outcome() != JobRun.Outcome.COMPLETED
+                job.outcome() != JobRun.State.COMPLETED
                     && (last == null || job.time().isAfter(last.endedAt())))
         .ifPresent(job -> warnings.add("Its last refresh job " + job.setback()));
     uncountedJob(doubtful, edges).ifPresent(warnings::add);
-    if (facts.notesOf(view.lake()).scopes().problem() != null
+    if (facts.fabricInfoOf(view.lake()).scopes().problem() != null
         && sure.stream().anyMatch(JobRun::scheduled)) {
       warnings.add(
           "Fabric's schedules cannot be read, so a scheduled refresh of other views may count for"
               + " it. See freshet doctor.");
     }
     failedRun(id, last).ifPresent(warnings::add);
-    if (facts.notesOf(view.lake()).problem() != null && facts.config().refreshJobsCover(id)) {
+    if (facts.fabricInfoOf(view.lake()).problem() != null && facts.config().refreshJobsCover(id)) {
       warnings.add(
           "Fabric's refresh jobs cannot be read, so a refresh that wrote nothing may be missed.");
     }
-    RefreshInfo upkeep = view.described() == null ? RefreshInfo.NONE : view.described().upkeep();
-    Instant checkedAt = facts.lake(view.lake()).checkedAt();
+    RefreshInfo upkeep = view.description().map(Description::upkeep).orElse(RefreshInfo.NONE);
+    Instant checkedAt = facts.scanStatusOf(view.lake()).checkedAt();
     if (upkeep.nextDue() != null
         && checkedAt != null
         && checkedAt.isAfter(upkeep.nextDue().plus(SCHEDULE_GRACE))) {

@@ -72,9 +72,7 @@ final class TimelinessRules {
     Duration targetLag = verdict.node().isView() ? rule.targetLag() : null;
     boolean ruled = rule.maxAge() != null || targetLag != null || rule.dueBy() != null;
     boolean checked =
-        ruled
-            || facts.expectations().containsKey(verdict.id())
-            || facts.described(verdict.id()).isPresent();
+        ruled || facts.expectations().containsKey(verdict.id()) || facts.isOnPlatform(verdict.id());
     LogFacts log = checked ? log() : null;
     if (log == null) {
       return ruled

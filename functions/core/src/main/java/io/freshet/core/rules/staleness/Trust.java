@@ -91,7 +91,7 @@ public record Trust(
   private static List<String> logWarnings(LogFacts log) {
     List<String> warnings = new ArrayList<>();
     LogFacts.Gap gap = log.gap();
-    if (gap != null && !log.isObserved()) {
+    if (gap != null && log.kind() == LogFacts.Kind.DELTA_LOG) {
       String versions =
           "There is a gap in its history: versions "
               + gap.from()

@@ -124,7 +124,12 @@ public final class Doctor {
               }
               boolean needsAlias =
                   lake.address().kind() == LakeAddress.Kind.ONE_LAKE
-                      && assessment.facts().notesOf(lake.name()).links().namesWith(lake).stream()
+                      && assessment
+                          .facts()
+                          .fabricInfoOf(lake.name())
+                          .links()
+                          .namesWith(lake)
+                          .stream()
                           .noneMatch(
                               link -> link.address().container().matches("[\\p{XDigit}-]{36}"));
               return Finding.warning(

@@ -41,7 +41,7 @@ public final class LakeChecks {
   }
 
   private void lake(LakeConfig lake) {
-    ScanStatus check = assessment.facts().lake(lake.name());
+    ScanStatus check = assessment.facts().scanStatusOf(lake.name());
     long tables =
         assessment.facts().tables().values().stream()
             .filter(table -> table.lake().equals(lake.name()))
@@ -165,7 +165,7 @@ public final class LakeChecks {
           Finding.ok(
               Check.GATE, name, "It waits for " + Words.list(status.resolved().ids()) + "."));
     }
-    if (assessment.facts().lake(status.gate().marker().lake().name()).problem() == null) {
+    if (assessment.facts().scanStatusOf(status.gate().marker().lake().name()).problem() == null) {
       findings.add(MarkerTrial.run(status.gate(), status.date(), lakes));
     }
   }

@@ -64,7 +64,7 @@ public final class PlatformChecks {
         .filter(table -> table.lake().equals(platform.name()))
         .flatMap(
             table ->
-                Stream.ofNullable(table.described())
+                table.description().stream()
                     .flatMap(described -> described.warnings().stream())
                     .map(warning -> Finding.warning(Finding.Check.TABLE, table.id(), warning)))
         .limit(LakeChecks.ASSETS_NAMED)
@@ -72,7 +72,7 @@ public final class PlatformChecks {
   }
 
   private static List<Finding> fabric(LakeConfig lake, Assessment assessment) {
-    FabricLakeInfo notes = assessment.facts().notesOf(lake.name());
+    FabricLakeInfo notes = assessment.facts().fabricInfoOf(lake.name());
     List<Finding> findings = new ArrayList<>();
     if (notes.problem() == null) {
       findings.add(

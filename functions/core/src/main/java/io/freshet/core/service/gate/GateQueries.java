@@ -296,7 +296,7 @@ public final class GateQueries {
               : assessment
                   .config()
                   .lake(AssetIds.lake(id))
-                  .map(lake -> assessment.facts().lake(lake.name()))
+                  .map(lake -> assessment.facts().scanStatusOf(lake.name()))
                   .filter(check -> check.problem() == null)
                   .map(ScanStatus::discoveredAt)
                   .orElse(null);

@@ -50,9 +50,9 @@ public final class MarkerNotes {
             FabricLakeInfo next = notes.with(notes.scopes().withMarkers(markers));
             return next.equals(notes) || Rows.fits(next) ? next : notes;
           };
-      FabricLakeInfo known = assessment.facts().notesOf(lake.name());
+      FabricLakeInfo known = assessment.facts().fabricInfoOf(lake.name());
       if (!markers.isEmpty() && !change.apply(known).equals(known)) {
-        facts.note(lake.name(), change);
+        facts.updateFabricInfo(lake.name(), change);
       }
     }
   }

@@ -221,10 +221,10 @@ public final class RefreshStarter {
     Instant askedAt = requireNonNull(order.askedAt());
     FabricLakeInfo.Start intent =
         new FabricLakeInfo.Start(task.lakehouse(), askedAt, null, task.views());
-    facts.note(task.target(), notes -> notes.withStart(intent));
+    facts.updateFabricInfo(task.target(), notes -> notes.withStart(intent));
     try {
       RefreshRunner.Started started = platforms.jobs().start(task);
-      facts.note(
+      facts.updateFabricInfo(
           task.target(),
           notes ->
               notes.withStart(
@@ -233,7 +233,7 @@ public final class RefreshStarter {
       return running(order, started);
     } catch (StorageException e) {
       if (e.isRefusal()) {
-        facts.note(task.target(), notes -> notes.withoutStart(intent));
+        facts.updateFabricInfo(task.target(), notes -> notes.withoutStart(intent));
       }
       throw e;
     }
@@ -249,13 +249,13 @@ public final class RefreshStarter {
     RefreshTask task = order.tasks().get(0);
     JobRun run = platforms.jobs().follow(task, runId);
     Instant now = clock.instant();
-    if (run.outcome() == JobRun.Outcome.UNFINISHED) {
+    if (run.outcome() == JobRun.State.UNFINISHED) {
       return order.running(runId, now.plus(PAUSE));
     }
     if (!task.isJob() && config.lake(task.target()).isPresent()) {
-      facts.note(task.target(), notes -> notes.withRuns(List.of(run)));
+      facts.updateFabricInfo(task.target(), notes -> notes.withRuns(List.of(run)));
     }
-    if (run.outcome() == JobRun.Outcome.COMPLETED) {
+    if (run.outcome() == JobRun.State.COMPLETED) {
       return order.taskDone(now);
     }
     String why = "Its job " + run.setback();

@@ -84,9 +84,7 @@ public final class Replay {
         id ->
             assessment
                 .table(id)
-                .filter(
-                    table ->
-                        table.log() != null && table.failure() == null && table.described() == null)
+                .filter(table -> table.log() != null && table.failure() == null && table.isInLake())
                 .ifPresent(table -> replay.pasts.put(id, replay.read(table, start, lakes, logs))));
     return from.datesUntil(to.plusDays(1)).map(replay::day).toList();
   }

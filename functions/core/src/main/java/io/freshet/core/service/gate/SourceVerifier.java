@@ -8,7 +8,7 @@ import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.TableFacts;
-import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
@@ -81,11 +81,11 @@ public final class SourceVerifier {
           unread.stream().flatMap(id -> assessment.table(id).stream()).toList();
       requireVerified(
           workers.map(
-              tables.stream().filter(table -> table.described() == null).toList(),
-              table -> tracker.track(table.lake(), table.path(), DeltaLogs.ANY_LATER)));
+              tables.stream().filter(TableFacts::isInLake).toList(),
+              table -> tracker.track(table.lake(), table.path(), ReadMode.ANY_LATER)));
       Set<String> systems =
           tables.stream()
-              .filter(table -> needsRefreshJobs || table.described() != null)
+              .filter(table -> needsRefreshJobs || !table.isInLake())
               .map(TableFacts::lake)
               .collect(Collectors.toSet());
       platforms.polled().stream()
@@ -108,8 +108,8 @@ public final class SourceVerifier {
     }
   }
 
-  private static void requireVerified(List<TableTracker.Outcome> outcomes) {
-    for (TableTracker.Outcome outcome : outcomes) {
+  private static void requireVerified(List<TableTracker.ReadResult> outcomes) {
+    for (TableTracker.ReadResult outcome : outcomes) {
       if (outcome.isOutage()) {
         throw StorageException.unavailable(
             outcome.id() + " could not be verified. " + requireNonNull(outcome.failure()).cause(),

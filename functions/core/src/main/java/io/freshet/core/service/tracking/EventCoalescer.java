@@ -44,7 +44,7 @@ public final class EventCoalescer {
    * Does the work unless that is needless, and returns whether the hint was about a table. A table
    * that is created again starts at version 0, whose event is never passed over.
    */
-  public boolean follow(Hint hint, Supplier<List<TableTracker.Outcome>> work) {
+  public boolean follow(Hint hint, Supplier<List<TableTracker.ReadResult>> work) {
     Table table = tables.computeIfAbsent(hint.id(), id -> new Table());
     synchronized (table) {
       // A read that has not begun will see this commit too, so one table never ties up more than
@@ -58,7 +58,7 @@ public final class EventCoalescer {
     return table.reading.get(() -> follow(table, hint, work));
   }
 
-  private boolean follow(Table table, Hint hint, Supplier<List<TableTracker.Outcome>> work) {
+  private boolean follow(Table table, Hint hint, Supplier<List<TableTracker.ReadResult>> work) {
     Instant now = clock.instant();
     boolean owed;
     synchronized (table) {
@@ -74,13 +74,12 @@ public final class EventCoalescer {
       return true;
     }
     table.until = Instant.MIN;
-    List<TableTracker.Outcome> outcomes = work.get();
+    List<TableTracker.ReadResult> outcomes = work.get();
     if (hint.version() >= 0
         && outcomes.size() == 1
-        && outcomes.get(0).failure() == null
-        && outcomes.get(0).head() >= 0) {
+        && outcomes.get(0).verifiedVersion().isPresent()) {
       table.after = hint.version();
-      table.upTo = outcomes.get(0).head();
+      table.upTo = outcomes.get(0).verifiedVersion().getAsLong();
       table.until = now.plus(EVENTS_TAKE);
     } else {
       tables.remove(hint.id());

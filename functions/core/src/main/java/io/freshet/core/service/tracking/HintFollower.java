@@ -6,9 +6,9 @@ import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
-import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Stored;
@@ -35,7 +35,7 @@ public final class HintFollower {
   }
 
   /** Returns an outcome for each table read: none if the hint was about nothing that we track. */
-  public List<TableTracker.Outcome> follow(Hint hint) {
+  public List<TableTracker.ReadResult> follow(Hint hint) {
     LakeConfig lake = config.lake(hint.lake()).filter(hint::fits).orElse(null);
     if (lake == null) {
       return List.of();
@@ -52,7 +52,9 @@ public final class HintFollower {
               TableFacts.unread(lake.name(), hint.path()),
               row,
               TableTracker.Occasion.ON_DEMAND,
-              hint.version()));
+              hint.version() == Hint.FOLDER
+                  ? ReadMode.NEXT_COMMITS
+                  : new ReadMode.LookFor(hint.version())));
     }
     Set<String> paths = new TreeSet<>();
     for (TableFacts table : facts.tables().all().values()) {
@@ -62,11 +64,11 @@ public final class HintFollower {
       }
     }
     paths.addAll(Discovery.below(hint.path(), files, lake, Set.copyOf(paths), workers).tables());
-    return workers.map(paths, path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
+    return workers.map(paths, path -> tracker.track(lake.name(), path, ReadMode.NEXT_COMMITS));
   }
 
   /** Reads the lake's tables that are not known yet. Throws if some may have been missed. */
-  public List<TableTracker.Outcome> findNew(LakeConfig lake) {
+  public List<TableTracker.ReadResult> findNew(LakeConfig lake) {
     LakeFiles files = lakes.files(lake.name());
     Set<String> known =
         facts.tables().all().values().stream()
@@ -80,7 +82,7 @@ public final class HintFollower {
     }
     return workers.map(
         found.tables().stream().filter(path -> !known.contains(path)).toList(),
-        path -> tracker.track(lake.name(), path, DeltaLogs.NO_HINT));
+        path -> tracker.track(lake.name(), path, ReadMode.NEXT_COMMITS));
   }
 
   /** Discovery looks neither beside a Tables folder nor inside a table, so events must not. */

@@ -12,10 +12,10 @@ import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
-import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.Workers;
@@ -147,7 +147,7 @@ public final class LakeScanner {
         .filter(
             row ->
                 row.value().lake().equals(lake.name())
-                    && row.value().described() == null
+                    && row.value().isInLake()
                     && !lake.excludes(row.key()))
         .forEach(row -> own.put(row.value().path(), row));
     return own;
@@ -194,7 +194,7 @@ public final class LakeScanner {
               ? discover(lake, rows)
               : new Discovery.Found(returned(lake, rows.keySet(), start), List.of());
     } catch (StorageException e) {
-      facts.lakes().put(lake.name(), before.missed(e, start));
+      facts.scanStatuses().put(lake.name(), before.missed(e, start));
       sweeps.of(lake.name()).ifPresent(sweep -> sweeps.end(lake.name(), sweep));
       return true;
     }
@@ -214,7 +214,7 @@ public final class LakeScanner {
                 options.discover() ? Instant.MAX : start.plus(TIME_TO_READ),
                 options.progress());
     if (left.isEmpty()) {
-      facts.lakes().put(lake.name(), verified(before, sweep));
+      facts.scanStatuses().put(lake.name(), verified(before, sweep));
     } else {
       sweeps.begin(lake.name(), sweep.withOwnId(), left, options.batch());
     }
@@ -223,11 +223,11 @@ public final class LakeScanner {
 
   /** A new address is stored at once, since the pass may fan out or die before it stores more. */
   private ScanStatus checkAtItsAddress(LakeConfig lake) {
-    Optional<ScanStatus> stored = facts.lakes().get(lake.name());
+    Optional<ScanStatus> stored = facts.scanStatuses().get(lake.name());
     ScanStatus check = stored.orElse(ScanStatus.NEVER).at(lake.address());
     return stored.isEmpty() || stored.get().equals(check)
         ? check
-        : facts.lakes().update(lake.name(), row -> row.orElse(check).at(lake.address()));
+        : facts.scanStatuses().update(lake.name(), row -> row.orElse(check).at(lake.address()));
   }
 
   /** Returns the tables that there was no time for. */
@@ -241,7 +241,7 @@ public final class LakeScanner {
     TableTracker.Occasion occasion =
         sweep.discovers() ? TableTracker.Occasion.DISCOVERY : TableTracker.Occasion.PASS;
     AtomicInteger done = new AtomicInteger();
-    Lazy<Optional<ScanStatus>> lastScan = new Lazy<>(() -> facts.lakes().get(lake.name()));
+    Lazy<Optional<ScanStatus>> lastScan = new Lazy<>(() -> facts.scanStatuses().get(lake.name()));
     Mutex reading = workers.newMutex();
     Set<String> left = new ConcurrentSkipListSet<>();
     workers.each(
@@ -254,7 +254,7 @@ public final class LakeScanner {
                 TableFacts.unread(lake.name(), path),
                 rows.get(path),
                 occasion,
-                DeltaLogs.NO_HINT,
+                ReadMode.NEXT_COMMITS,
                 () -> reading.get(lastScan::get));
             progress.tablesRead(lake.name(), done.incrementAndGet(), paths.size());
           }
@@ -328,7 +328,7 @@ public final class LakeScanner {
       return false;
     }
     facts
-        .lakes()
+        .scanStatuses()
         .update(
             lake.name(),
             stored ->

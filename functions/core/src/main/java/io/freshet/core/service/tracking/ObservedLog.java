@@ -34,7 +34,7 @@ final class ObservedLog {
       @Nullable LogFacts before, ObservedAsset.Listed listed, Instant seenUntil, Instant now) {
     LogFacts known =
         before != null
-                && before.isObserved()
+                && before.kind() == LogFacts.Kind.LISTED_CHANGES
                 && before.identity().tableId().equals(listed.tableId())
             ? before
             : null;
@@ -87,7 +87,7 @@ final class ObservedLog {
         Map.of(),
         Map.of(),
         null,
-        new LogFacts.Head(version, "", ""),
+        LogFacts.Head.ofListedChanges(version),
         commits,
         gap,
         null);

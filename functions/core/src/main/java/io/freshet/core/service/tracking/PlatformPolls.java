@@ -113,7 +113,7 @@ public final class PlatformPolls {
     for (LakeConfig lake : config.lakes()) {
       Optional<String> lakehouse =
           facts
-              .notes()
+              .fabricInfo()
               .get(lake.name())
               .orElse(FabricLakeInfo.NONE)
               .links()
@@ -127,7 +127,8 @@ public final class PlatformPolls {
         queue(lake, null);
       } else if (lakehouse.isPresent() && event.run().scheduled()) {
         JobRun run = event.run().in(lakehouse.get());
-        onChanged.accept(tracker.note(lake.name(), notes -> notes.withRuns(List.of(run))));
+        onChanged.accept(
+            tracker.updateFabricInfo(lake.name(), notes -> notes.withRuns(List.of(run))));
       }
       ours |= lakehouse.isPresent();
     }

@@ -19,6 +19,7 @@ import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ObservedAsset;
 import io.freshet.core.port.PlatformInventory;
 import io.freshet.core.port.Platforms;
+import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.landing.Emptyings;
 import io.freshet.core.rules.landing.LandingRule;
@@ -46,7 +47,7 @@ public final class PlatformTracker {
    *
    * @param changed the assets whose facts it changed
    */
-  public record Outcome(List<String> changed, @Nullable StorageException failure) {}
+  public record PollResult(List<String> changed, @Nullable StorageException failure) {}
 
   /** Enough for the window of a long weekend. */
   private static final Duration FILES_FOLLOWED = Duration.ofDays(4);
@@ -81,7 +82,7 @@ public final class PlatformTracker {
    *
    * @param pass null unless the poll is a timer pass's, whose failures are counted
    */
-  public Outcome poll(DataSystem system, LakeScanner.@Nullable Options pass) {
+  public PollResult poll(DataSystem system, LakeScanner.@Nullable Options pass) {
     Instant start = clock.instant();
     PlatformInventory inventory;
     try {
@@ -89,20 +90,21 @@ public final class PlatformTracker {
     } catch (RuntimeException e) {
       StorageException failure = expected(e);
       if (system instanceof LakeConfig) {
-        facts.note(system.name(), notes -> notes.withProblem(failure.getMessage()));
+        facts.updateFabricInfo(system.name(), notes -> notes.withProblem(failure.getMessage()));
       } else if (pass != null || failure.isRefusal()) {
         facts
-            .lakes()
+            .scanStatuses()
             .update(system.name(), check -> check.orElse(ScanStatus.NEVER).missed(failure, start));
       }
-      return new Outcome(List.of(), failure);
+      return new PollResult(List.of(), failure);
     }
     if (system instanceof LakeConfig) {
-      return new Outcome(note(system.name(), notes -> updated(notes, inventory, start)), null);
+      return new PollResult(
+          updateFabricInfo(system.name(), notes -> updated(notes, inventory, start)), null);
     }
     List<String> changed = store(system, inventory, pass != null);
     facts
-        .lakes()
+        .scanStatuses()
         .update(
             system.name(),
             stored -> {
@@ -120,7 +122,7 @@ public final class PlatformTracker {
                   null,
                   inventory.warnings());
             });
-    return new Outcome(changed, null);
+    return new PollResult(changed, null);
   }
 
   private FabricLakeInfo updated(FabricLakeInfo notes, PlatformInventory inventory, Instant start) {
@@ -139,9 +141,10 @@ public final class PlatformTracker {
   }
 
   /** Changes a lake's notes, and returns the assets that this may bear on. */
-  public List<String> note(String lake, UnaryOperator<FabricLakeInfo> change) {
-    FabricLakeInfo before = facts.notes().get(lake).orElse(FabricLakeInfo.NONE);
-    return before.equals(change.apply(before)) || before.equals(facts.note(lake, change))
+  public List<String> updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
+    FabricLakeInfo before = facts.fabricInfo().get(lake).orElse(FabricLakeInfo.NONE);
+    return before.equals(change.apply(before))
+            || before.equals(facts.updateFabricInfo(lake, change))
         ? List.of()
         : List.copyOf(facts.tablesOf(lake).keySet());
   }
@@ -162,7 +165,7 @@ public final class PlatformTracker {
   private List<String> store(DataSystem system, PlatformInventory inventory, boolean counted) {
     Map<String, Stored<TableFacts>> rows = facts.tablesOf(system.name());
     Instant seenUntil =
-        facts.lakes().get(system.name()).map(ScanStatus::checkedAt).orElse(Instant.MIN);
+        facts.scanStatuses().get(system.name()).map(ScanStatus::checkedAt).orElse(Instant.MIN);
     List<ObservedAsset> assets =
         inventory.assets().stream()
             .filter(
@@ -221,7 +224,7 @@ public final class PlatformTracker {
       ObservedAsset asset,
       Instant seenUntil,
       boolean counted) {
-    Description earlier = known == null ? null : known.described();
+    Description earlier = known == null ? null : known.description().orElse(null);
     Description description =
         earlier == null ? asset.description() : asset.description().after(earlier);
     TableFacts before =
@@ -237,7 +240,7 @@ public final class PlatformTracker {
               ? ObservedLog.extend(before.log(), listed, seenUntil, clock.instant())
               : withFilesStored(
                   before,
-                  Emptyings.mark(read((ObservedAsset.Logged) asset.dating(), before.log())),
+                  Emptyings.mark(read((ObservedAsset.Logged) asset.dating(), before)),
                   (ObservedAsset.Logged) asset.dating());
     } catch (RuntimeException e) {
       return before.failed(
@@ -272,12 +275,12 @@ public final class PlatformTracker {
     return log;
   }
 
-  private LogFacts read(ObservedAsset.Logged logged, @Nullable LogFacts known) {
+  private LogFacts read(ObservedAsset.Logged logged, TableFacts before) {
     return logs.read(
             logged.files().get(),
             "",
-            known == null || known.isObserved() ? null : known,
-            DeltaLogs.NO_HINT,
+            before.deltaLog().orElse(null),
+            ReadMode.NEXT_COMMITS,
             clock.instant())
         .orElseThrow(
             () ->

@@ -53,6 +53,6 @@ final class Swaps {
     if (before.log().identity().tableId().equals(tableId) || before.readAt() == null) {
       return Optional.empty();
     }
-    return Optional.of(before.lastCheckedAt(() -> facts.lakes().get(before.lake())));
+    return Optional.of(before.lastCheckedAt(() -> facts.scanStatuses().get(before.lake())));
   }
 }

@@ -4,6 +4,7 @@ import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -12,6 +13,7 @@ import io.freshet.core.port.BrokenLogException;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.ReadMode;
 import io.freshet.core.rules.landing.Emptyings;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
@@ -20,6 +22,7 @@ import io.freshet.core.store.Stored;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,10 +43,17 @@ public final class TableTracker implements CommitHistory.Backfill {
   /**
    * How a read ended.
    *
-   * @param head the newest version, or -1 if there is no log
+   * @param verifiedVersion the newest version, or empty if the read failed or found no log
    * @param failure why the stored facts were not verified
    */
-  public record Outcome(String id, long head, TableFacts.@Nullable Failure failure) {
+  public record ReadResult(
+      String id, OptionalLong verifiedVersion, TableFacts.@Nullable Failure failure) {
+    static ReadResult of(String id, @Nullable TableFacts table) {
+      return table == null || table.log() == null || table.failure() != null
+          ? new ReadResult(id, OptionalLong.empty(), table == null ? null : table.failure())
+          : new ReadResult(id, OptionalLong.of(table.log().head().version()), null);
+    }
+
     /** Whether trying again soon may work. */
     public boolean isOutage() {
       return failure != null && !failure.lasting();
@@ -72,37 +82,34 @@ public final class TableTracker implements CommitHistory.Backfill {
   }
 
   /** Reads a table now. A failure of the lake is an outcome; one of the state store is thrown. */
-  public Outcome track(String lake, String path, long hint) {
+  public ReadResult track(String lake, String path, ReadMode mode) {
     TableFacts unread = TableFacts.unread(lake, path);
-    return track(unread, facts.tables().stored(unread.id()).orElse(null), Occasion.ON_DEMAND, hint);
+    return track(unread, facts.tables().stored(unread.id()).orElse(null), Occasion.ON_DEMAND, mode);
   }
 
   /** The same, starting from a row that the caller has read, or has found absent. */
-  Outcome track(
-      TableFacts unread, @Nullable Stored<TableFacts> first, Occasion occasion, long hint) {
-    return track(unread, first, occasion, hint, () -> facts.lakes().get(unread.lake()));
+  ReadResult track(
+      TableFacts unread, @Nullable Stored<TableFacts> first, Occasion occasion, ReadMode mode) {
+    return track(unread, first, occasion, mode, () -> facts.scanStatuses().get(unread.lake()));
   }
 
   /** The same for one of many tables, which share one reading of their lake's last check. */
-  Outcome track(
+  ReadResult track(
       TableFacts unread,
       @Nullable Stored<TableFacts> first,
       Occasion occasion,
-      long hint,
+      ReadMode mode,
       Supplier<Optional<ScanStatus>> scanStatus) {
     String id = unread.id();
     Stored<TableFacts> row = first;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       TableFacts before =
           row != null && row.value().path().equals(unread.path()) ? row.value() : unread;
-      Optional<TableFacts> after = next(before, occasion, hint, scanStatus);
+      Optional<TableFacts> after = next(before, occasion, mode, scanStatus);
       if (after.isEmpty()
           ? row == null || !row.value().equals(before) || facts.tables().deleteIf(row)
           : save(id, row, after.get())) {
-        return new Outcome(
-            id,
-            after.map(TableFacts::log).map(log -> log.head().version()).orElse(-1L),
-            after.map(TableFacts::failure).orElse(null));
+        return ReadResult.of(id, after.orElse(null));
       }
       row = facts.tables().stored(id).orElse(null);
     }
@@ -125,7 +132,10 @@ public final class TableTracker implements CommitHistory.Backfill {
 
   /** The facts after a read, or empty if the table is gone. */
   private Optional<TableFacts> next(
-      TableFacts before, Occasion occasion, long hint, Supplier<Optional<ScanStatus>> scanStatus) {
+      TableFacts before,
+      Occasion occasion,
+      ReadMode mode,
+      Supplier<Optional<ScanStatus>> scanStatus) {
     LakeFiles files = lakes.files(before.lake());
     Instant start = clock.instant();
     LogFacts known = before.log();
@@ -133,14 +143,7 @@ public final class TableTracker implements CommitHistory.Backfill {
     boolean overtaken;
     TableFacts.CatalogFile catalog = before.catalog();
     try {
-      long lookFor =
-          occasion == Occasion.DISCOVERY && known != null ? known.head().version() + 2 : hint;
-      // After a broken log, only a full read shows that it is whole again.
-      lookFor =
-          known != null && before.failure() != null && before.failure().lasting()
-              ? DeltaLogs.WHOLE_LOG
-              : lookFor;
-      log = read(files, before, lookFor).orElse(null);
+      log = read(files, before, modeFor(before, occasion, mode)).orElse(null);
       if (log == null) {
         if (known != null) {
           Discovery.requireReachable(files, TableLayout.isInTables(before.path()));
@@ -168,7 +171,7 @@ public final class TableTracker implements CommitHistory.Backfill {
       boolean mayBeRedefined =
           catalog != null
               && known != null
-              && (hint == DeltaLogs.ANY_LATER || !known.head().equals(log.head()));
+              && (mode instanceof ReadMode.AnyLater || !known.head().equals(log.head()));
       if (mayBeRedefined
           || occasion == Occasion.DISCOVERY
           || known == null
@@ -185,7 +188,12 @@ public final class TableTracker implements CommitHistory.Backfill {
                   before.failure(),
                   e,
                   occasion != Occasion.ON_DEMAND,
-                  () -> facts.lakes().get(before.lake()).map(ScanStatus::checkedAt).orElse(null))));
+                  () ->
+                      facts
+                          .scanStatuses()
+                          .get(before.lake())
+                          .map(ScanStatus::checkedAt)
+                          .orElse(null))));
     }
     if (!overtaken) {
       history.keepOlder(before.id(), known, log);
@@ -198,31 +206,44 @@ public final class TableTracker implements CommitHistory.Backfill {
             : before.failed(TableFacts.Failure.TOO_LARGE));
   }
 
+  private static ReadMode modeFor(TableFacts before, Occasion occasion, ReadMode asked) {
+    if (before.log() == null) {
+      return asked;
+    }
+    if (before.failure() != null && before.failure().lasting()) {
+      // After a broken log, only a full read shows that it is whole again.
+      return ReadMode.WHOLE_LOG;
+    }
+    return occasion == Occasion.DISCOVERY
+        ? new ReadMode.LookFor(before.log().head().version() + 2)
+        : asked;
+  }
+
   /**
    * A log that is cleaned up while it is read looks broken, so a sound table gets a second read.
    */
-  private Optional<LogFacts> read(LakeFiles files, TableFacts before, long lookFor) {
+  private Optional<LogFacts> read(LakeFiles files, TableFacts before, ReadMode mode) {
     try {
-      return logs.read(files, before.path(), before.log(), lookFor, clock.instant());
+      return logs.read(files, before.path(), before.log(), mode, clock.instant());
     } catch (BrokenLogException e) {
       if (before.log() == null || before.failure() != null) {
         throw e;
       }
-      return logs.read(files, before.path(), before.log(), DeltaLogs.WHOLE_LOG, clock.instant());
+      return logs.read(files, before.path(), before.log(), ReadMode.WHOLE_LOG, clock.instant());
     }
   }
 
   @Override
   public Optional<Commit> read(TableFacts table, long version) {
-    return table.described() != null
-        ? Optional.empty()
-        : logs.commit(lakes.files(table.lake()), table.path(), version, clock.instant());
+    return table.location() instanceof Location.InLake at
+        ? logs.commit(lakes.files(at.lake()), at.path(), version, clock.instant())
+        : Optional.empty();
   }
 
   @Override
   public Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed) {
-    return table.described() != null
-        ? Optional.empty()
-        : logs.files(lakes.files(table.lake()), table.path(), commit, followed, clock.instant());
+    return table.location() instanceof Location.InLake at
+        ? logs.files(lakes.files(at.lake()), at.path(), commit, followed, clock.instant())
+        : Optional.empty();
   }
 }
