@@ -20,4 +20,50 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!--
+      Mutation testing of the rules, by this module's tests alone. It takes minutes, so ./check
+      leaves it out. The report is in target/pit-reports.
+        mvn -Pmutation -pl functions/core test
+      Add -Dmutation.classes='io.freshet.core.rules.gate.*' for fewer classes.
+    -->
+    <profile>
+      <id>mutation</id>
+      <properties>
+        <mutation.classes>io.freshet.core.rules.*</mutation.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>${mutation.classes}</targetClasses>
+              <targetTests>io.freshet.core.*</targetTests>
+              <mutationThreshold>85</mutationThreshold>
+              <outputFormats>HTML,XML</outputFormats>
+              <threads>2</threads>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

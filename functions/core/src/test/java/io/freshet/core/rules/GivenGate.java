@@ -1,0 +1,69 @@
+package io.freshet.core.rules;
+
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.LoadConfig;
+import io.freshet.core.model.config.MarkerConfig;
+import io.freshet.core.model.config.PerSource;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One gate of a {@link Given}. Set the fields that a test is about, and leave the rest. */
+public final class GivenGate {
+  public List<String> sources = List.of();
+  public List<String> views = List.of();
+  public @Nullable BusinessCalendar calendar;
+  public @Nullable LocalTime deadline;
+  public GateConfig.Require require = GateConfig.Require.ALL;
+  public PerSource<LocalTime> optional = PerSource.none();
+  public Duration quietFor = Duration.ZERO;
+  public LoadConfig loads = LoadConfig.DEFAULT;
+  public GateConfig.@Nullable Confirm confirm;
+  public @Nullable String refresh;
+  public boolean shadow;
+  public @Nullable String owner;
+
+  private final String name;
+
+  GivenGate(String name) {
+    this.name = name;
+  }
+
+  public GivenGate sources(String... names) {
+    sources = Given.ids(names);
+    return this;
+  }
+
+  public GivenGate views(String... names) {
+    views = Given.ids(names);
+    return this;
+  }
+
+  public GivenGate deadline(String time) {
+    deadline = LocalTime.parse(time);
+    return this;
+  }
+
+  GateConfig config(LakeConfig lake, BusinessCalendar inherited) {
+    MarkerConfig marker =
+        new MarkerConfig(lake, "Files/ready/" + name + "/{date}.json", MarkerConfig.Publish.PUT);
+    return new GateConfig(
+        name,
+        sources,
+        views,
+        marker,
+        calendar == null ? inherited : calendar,
+        deadline,
+        require,
+        optional,
+        quietFor,
+        loads,
+        confirm,
+        refresh,
+        shadow,
+        owner);
+  }
+}
