@@ -102,7 +102,7 @@ final class GateRoutes {
           "from must be at or before to, and at most " + MOST_DAYS + " days before.");
     }
     return Response.json(
-        200, GateBodies.days(gate, freshet.gates().outcomes(gate, from, to, assessment)));
+        200, GateBodies.days(gate, freshet.gates().days(gate, from, to, assessment)));
   }
 
   static Response control(Request request, Freshet freshet) {

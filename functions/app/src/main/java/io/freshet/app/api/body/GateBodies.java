@@ -7,10 +7,10 @@ import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.model.gate.SourceState;
+import io.freshet.core.rules.gate.DaySummary;
 import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
-import io.freshet.core.service.gate.GateQueries;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -101,7 +101,7 @@ public final class GateBodies {
                 .toList());
   }
 
-  public static Fields days(GateConfig gate, List<GateQueries.Outcome> days) {
+  public static Fields days(GateConfig gate, List<DaySummary> days) {
     return new Fields()
         .text("name", gate.name())
         .text("timeZone", gate.calendar().zoneName())
@@ -117,7 +117,7 @@ public final class GateBodies {
                     .time("windowStart", day.window().start())
                     .time("windowEnd", day.window().end())
                     .time("deadline", day.deadline()))
-        .number("daysCounted", days.stream().filter(GateQueries.Outcome::counts).count())
+        .number("daysCounted", days.stream().filter(DaySummary::counts).count())
         .number(
             "daysOnTime",
             days.stream().filter(day -> day.readyAt() != null && !day.late()).count());

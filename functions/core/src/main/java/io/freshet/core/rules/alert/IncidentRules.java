@@ -40,7 +40,7 @@ public final class IncidentRules {
   private final Assessment assessment;
   private final List<GateStatus> gates;
   private final Causes causes = new Causes();
-  private final Upstream upstream;
+  private final UpstreamIndex upstream;
   private final Arrivals arrivals;
   private final Map<String, Set<String>> watchedByGate = new HashMap<>();
   private final Map<String, Problem> problems;
@@ -48,13 +48,13 @@ public final class IncidentRules {
   /** Takes each gate's status on its live dates, oldest first. */
   public IncidentRules(Assessment assessment, List<GateStatus> statuses) {
     this.assessment = assessment;
-    upstream = new Upstream(assessment, causes);
+    upstream = new UpstreamIndex(assessment, causes);
     arrivals = new Arrivals(assessment.facts(), assessment.lineage());
     gates = statuses.stream().filter(status -> !status.gate().shadow()).toList();
     assessment.config().systems().stream()
         .filter(this::isUnreadable)
         .forEach(lake -> lakeCause(lake.name()));
-    Faults.addTo(causes, assessment, gates);
+    FaultRules.addTo(causes, assessment, gates);
     gates.forEach(this::traceUndoneLoads);
     List<Verdict> inOrder =
         assessment.lineage().inOrder().stream().map(node -> assessment.verdict(node.id())).toList();
@@ -286,7 +286,7 @@ public final class IncidentRules {
     if (status.isOutOfSignals() && status.isVerifiedSince(status.confirmBy().orElseThrow())) {
       Cause cause =
           causes
-              .of(Kind.UNCONFIRMED_GATE, name, Unconfirmed.why(status, assessment))
+              .of(Kind.UNCONFIRMED_GATE, name, IncidentWording.why(status, assessment))
               .ownedBy(status.gate().owner());
       cause.gates.add(name);
       cause.views.addAll(status.viewsBehind());

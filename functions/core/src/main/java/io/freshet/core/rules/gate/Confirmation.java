@@ -41,7 +41,7 @@ public record Confirmation(
         SignalledLoads.of(
             day,
             decision.sources(),
-            new UndoneLoads(day, decision.window(), views, upstream, assessment, evidence));
+            new UndoneLoadFinder(day, decision.window(), views, upstream, assessment, evidence));
     Instant again = signalled.landedAgainAt();
     Instant confirmedAt = day.confirmedAt();
     if (confirmedAt != null

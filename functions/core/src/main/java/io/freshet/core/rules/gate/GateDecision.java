@@ -189,17 +189,12 @@ public record GateDecision(
     List<Marker.Source> named = new ArrayList<>();
     for (SourceDay source : sources) {
       SourceState state = stateOf(source);
-      if (state == SourceState.UPDATED) {
-        named.add(source.updatedBy(newestLoad(source).orElseThrow()));
-      } else {
-        named.add(
-            new Marker.Source(
-                source.id(),
-                state == SourceState.REPORTED_EMPTY ? state : SourceState.WAIVED,
-                null,
-                null,
-                null));
-      }
+      named.add(
+          switch (state) {
+            case UPDATED -> source.updatedBy(newestLoad(source).orElseThrow());
+            case REPORTED_EMPTY -> source.withoutLoad(state);
+            case WAIVED, AWAITED, UNKNOWN -> source.withoutLoad(SourceState.WAIVED);
+          });
     }
     Instant readyAt = requireNonNullElse(this.readyAt, now());
     Instant newest =

@@ -49,7 +49,7 @@ public final class GateEvidence {
    */
   public List<SourceDay> sources(GateSources resolved, Instant until) {
     Map<String, SourceDay> sources = new LinkedHashMap<>();
-    ViewSources views = viewSources(resolved, until);
+    ViewSourceRules views = viewSources(resolved, until);
     resolved.ids().forEach(id -> sources.put(id, views.afterItsTables(source(id, until))));
     resolved.unresolved().forEach((id, problem) -> sources.put(id, SourceDay.unknown(id, problem)));
     holdIfRowsAreMissing(resolved, sources);
@@ -75,8 +75,8 @@ public final class GateEvidence {
     return viewSources(resolved, until).loadTimes();
   }
 
-  private ViewSources viewSources(GateSources resolved, Instant until) {
-    return new ViewSources(
+  private ViewSourceRules viewSources(GateSources resolved, Instant until) {
+    return new ViewSourceRules(
         resolved.ids(),
         assessment,
         this::refreshesOf,
@@ -136,7 +136,7 @@ public final class GateEvidence {
                 : "Its load was reported as failed at "
                     + Times.spoken(failedAt, assessment.asOf())
                     + ". ")
-            + AwaitedReason.of(landing, rule, wanted, isJob, log, assessment.asOf());
+            + SourceWording.of(landing, rule, wanted, isJob, log, assessment.asOf());
     return new SourceDay(
         id,
         log.identity().tableId(),

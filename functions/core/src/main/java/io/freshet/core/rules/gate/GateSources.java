@@ -16,8 +16,10 @@ import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -236,5 +239,26 @@ public record GateSources(
     return new TreeSet<>(
         lineage.reachedFrom(
             Stream.concat(ids.stream(), views.stream()).toList(), Lineage.Direction.UPSTREAM));
+  }
+
+  /** The instant since which every log that the gate rests on has been read. */
+  Instant checkedAt(Assessment assessment) {
+    // An unknown asset is left out, because reading it again would tell no more.
+    List<Instant> times =
+        watched(assessment.lineage()).stream()
+            .map(id -> assessment.verdict(id).trust())
+            .filter(trust -> trust.problem() == null)
+            .flatMap(trust -> Stream.ofNullable(trust.checkedAt()))
+            .toList();
+    // That a source does not exist is known only as of its lake's last discovery.
+    return unresolved.keySet().stream()
+        .filter(id -> assessment.table(id).isEmpty())
+        .flatMap(id -> assessment.config().lake(AssetIds.lake(id)).stream())
+        .map(lake -> assessment.facts().scanStatusOf(lake.name()))
+        .filter(scan -> scan.problem() == null)
+        .flatMap(scan -> Stream.ofNullable(scan.discoveredAt()))
+        .reduce(
+            times.isEmpty() ? assessment.asOf() : Collections.min(times),
+            BinaryOperator.minBy(Instant::compareTo));
   }
 }

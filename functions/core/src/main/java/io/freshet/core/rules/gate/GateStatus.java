@@ -45,7 +45,30 @@ public record GateStatus(
     CONFIRMED,
     HELD,
     MISSED,
-    CLOSED
+    CLOSED;
+
+    /**
+     * Decides a day's state.
+     *
+     * @param live null for a date that can no longer change, which has only its stored day to go by
+     */
+    static State of(
+        GateConfig gate, LocalDate date, @Nullable GateDay day, @Nullable GateStatus live) {
+      if (day != null && day.isOpen()) {
+        boolean confirmed = live == null ? day.confirmedAt() != null : live.haveViewsFollowed();
+        return confirmed ? CONFIRMED : READY;
+      }
+      if (live != null && live.isBeingForced()) {
+        return WAITING;
+      }
+      if (!gate.calendar().isOpen(date)) {
+        return CLOSED;
+      }
+      if (live == null || live.canNoLongerOpen()) {
+        return MISSED;
+      }
+      return live.record.hold().isPresent() ? HELD : WAITING;
+    }
   }
 
   public GateConfig gate() {
@@ -76,28 +99,24 @@ public record GateStatus(
   }
 
   public State state() {
-    if (day != null && day.isOpen()) {
-      boolean seen =
-          !resolved.views().isEmpty()
-              && viewsBehind().isEmpty()
-              && confirmation.undone().isEmpty()
-              && resolved.unresolved().isEmpty()
-              && resolved.missingViews().isEmpty();
-      return seen || confirmation.confirmedAt() != null ? State.CONFIRMED : State.READY;
-    }
-    if (isBeingForced()) {
-      return State.WAITING;
-    }
-    if (!gate().calendar().isOpen(date())) {
-      return State.CLOSED;
-    }
-    if (hasEnded()
+    return State.of(gate(), date(), day, this);
+  }
+
+  /** An earlier confirmation stands. A new one needs every view, and every source, to be found. */
+  private boolean haveViewsFollowed() {
+    return confirmation.confirmedAt() != null
+        || (!resolved.views().isEmpty()
+            && viewsBehind().isEmpty()
+            && confirmation.undone().isEmpty()
+            && resolved.unresolved().isEmpty()
+            && resolved.missingViews().isEmpty());
+  }
+
+  private boolean canNoLongerOpen() {
+    return hasEnded()
         && (!isStillDue()
             || staysMissed()
-            || (decision.opensAt() == null && !mayHaveLandedUnseen()))) {
-      return State.MISSED;
-    }
-    return record.hold().isPresent() ? State.HELD : State.WAITING;
+            || (decision.opensAt() == null && !mayHaveLandedUnseen()));
   }
 
   private boolean hasEnded() {

@@ -32,7 +32,7 @@ record SignalledLoads(
     @Nullable Instant landedAgainAt,
     boolean canConfirm) {
 
-  static SignalledLoads of(GateDay day, List<SourceDay> sources, UndoneLoads undoings) {
+  static SignalledLoads of(GateDay day, List<SourceDay> sources, UndoneLoadFinder undoings) {
     Map<String, SourceDay> byId = new HashMap<>();
     Map<String, SourceDay> byTableId = new HashMap<>();
     for (SourceDay source : sources) {

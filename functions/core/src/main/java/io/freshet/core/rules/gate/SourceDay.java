@@ -37,4 +37,9 @@ public record SourceDay(
   public Marker.Source updatedBy(Commit load) {
     return new Marker.Source(id(), SourceState.UPDATED, tableId(), load.version(), load.time());
   }
+
+  /** How a marker names this source when it has no load to name. */
+  Marker.Source withoutLoad(SourceState state) {
+    return new Marker.Source(id, state, null, null, null);
+  }
 }

@@ -158,7 +158,7 @@ final class RowLedger {
     }
     boolean copies =
         changes != null && changes.effect().copies() && write.written() > 0 && !commit.isRestore();
-    Carried carried = new Carried();
+    CopiedRows carried = new CopiedRows();
     if (copies) {
       before.forEach((batch, had) -> carried.add(batch.place, batch.taken(had)));
     }
@@ -203,7 +203,7 @@ final class RowLedger {
   }
 
   /** The new files of one commit share its loaded rows, so they start as one group. */
-  private Group addBatches(Write write, Carried carried) {
+  private Group addBatches(Write write, CopiedRows carried) {
     Commit load = write.loaded() > 0 ? write.commit() : null;
     Group group = new Group(load);
     group.most = write.loaded();

@@ -21,7 +21,7 @@ import io.freshet.core.port.PlatformInventory;
 import io.freshet.core.port.Platforms;
 import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.Workers;
-import io.freshet.core.rules.landing.Emptyings;
+import io.freshet.core.rules.landing.EmptyingDetector;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
@@ -240,7 +240,7 @@ public final class PlatformTracker {
               ? ObservedLog.extend(before.log(), listed, seenUntil, clock.instant())
               : withFilesStored(
                   before,
-                  Emptyings.mark(read((ObservedAsset.Logged) asset.dating(), before)),
+                  EmptyingDetector.mark(read((ObservedAsset.Logged) asset.dating(), before)),
                   (ObservedAsset.Logged) asset.dating());
     } catch (RuntimeException e) {
       return before.failed(

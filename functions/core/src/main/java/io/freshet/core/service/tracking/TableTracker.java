@@ -14,7 +14,7 @@ import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.ReadMode;
-import io.freshet.core.rules.landing.Emptyings;
+import io.freshet.core.rules.landing.EmptyingDetector;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Rows;
@@ -166,7 +166,7 @@ public final class TableTracker implements CommitHistory.Backfill {
           !log.equals(stated)
               && known != null
               && facts.tables().get(before.id()).filter(row -> known.equals(row.log())).isEmpty();
-      log = Emptyings.mark(swaps.check(before, log, files));
+      log = EmptyingDetector.mark(swaps.check(before, log, files));
       // A view that is redefined commits, but its catalog file may follow later.
       boolean mayBeRedefined =
           catalog != null

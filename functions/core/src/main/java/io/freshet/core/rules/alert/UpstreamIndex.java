@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * Says what is upstream of each late view without a walk for each, which a long chain would square.
  */
-final class Upstream {
+final class UpstreamIndex {
   private static final Set<Problem.Kind> HOLD_UP_VIEWS =
       Set.of(
           Problem.Kind.LATE_SOURCE,
@@ -31,7 +31,7 @@ final class Upstream {
   private final Map<String, String> lastChanged = new HashMap<>();
   private int causesSeen;
 
-  Upstream(Assessment assessment, Causes causes) {
+  UpstreamIndex(Assessment assessment, Causes causes) {
     this.assessment = assessment;
     this.causes = causes;
   }

@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tells a signalled load that was undone from a staging table that was cleared after use. */
-final class UndoneLoads {
+final class UndoneLoadFinder {
   /** A job may clear its staging table before it reports the run that read it. */
   private static final Duration TIME_TO_REPORT = Duration.ofMinutes(30);
 
@@ -27,7 +27,7 @@ final class UndoneLoads {
   private final Assessment assessment;
   private final GateEvidence evidence;
 
-  UndoneLoads(
+  UndoneLoadFinder(
       GateDay day,
       Window window,
       List<String> views,
@@ -68,7 +68,7 @@ final class UndoneLoads {
         last =
             new UndoneLoad(
                 source.id(),
-                AwaitedReason.undoneBy(loss.commit(), assessment.asOf()),
+                SourceWording.undoneBy(loss.commit(), assessment.asOf()),
                 loss.stillLanded(),
                 restored ? null : sureFrom(source.id(), loss.time()),
                 loss.madeUpAt());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The most loaded rows that a rewrite can have copied, by their partition, which copying does not
  * change.
  */
-final class Carried {
+final class CopiedRows {
   private final Map<Integer, Long> byPlace = new HashMap<>();
   private long anywhere;
   private long total;

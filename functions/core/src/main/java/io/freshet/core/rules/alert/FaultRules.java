@@ -14,8 +14,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Finds the root causes that are wrong in themselves, whatever the rules and deadlines say. */
-final class Faults {
-  private Faults() {}
+final class FaultRules {
+  private FaultRules() {}
 
   static void addTo(Causes causes, Assessment assessment, List<GateStatus> gates) {
     Instant now = assessment.asOf();

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Objects;
 
 /** Notices a DELETE whose condition matched every row, by counting the table's files. */
-public final class Emptyings {
-  private Emptyings() {}
+public final class EmptyingDetector {
+  private EmptyingDetector() {}
 
   /**
    * The count runs from a commit that replaced every file, for as long as no version is missing.

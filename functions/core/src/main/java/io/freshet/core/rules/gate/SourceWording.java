@@ -11,8 +11,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Says to a person why a source has not landed. */
-final class AwaitedReason {
-  private AwaitedReason() {}
+final class SourceWording {
+  private SourceWording() {}
 
   static String of(
       Landing landing,

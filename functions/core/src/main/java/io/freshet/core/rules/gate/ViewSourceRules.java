@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Holds back the sources that are views. A view has not landed while it is behind the window's
  * first load of a table under it, or while that load is undone.
  */
-final class ViewSources {
+final class ViewSourceRules {
   private final Assessment assessment;
   private final Function<String, Optional<RefreshEvidence>> refreshes;
   private final Instant until;
@@ -35,7 +35,7 @@ final class ViewSources {
   private final Map<String, Landing> undone = new TreeMap<>();
   private final Lazy<Propagation> propagation;
 
-  ViewSources(
+  ViewSourceRules(
       List<String> sources,
       Assessment assessment,
       Function<String, Optional<RefreshEvidence>> refreshes,
@@ -107,7 +107,7 @@ final class ViewSources {
             "It reads "
                 + table.getKey()
                 + ", whose load was "
-                + AwaitedReason.undoneBy(requireNonNull(landing.takenBy()), assessment.asOf())
+                + SourceWording.undoneBy(requireNonNull(landing.takenBy()), assessment.asOf())
                 + ".");
       }
     }

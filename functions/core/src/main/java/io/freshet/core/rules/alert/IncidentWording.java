@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Says why a gate's views have not followed its marker, as far as that is known. */
-final class Unconfirmed {
-  private Unconfirmed() {}
+final class IncidentWording {
+  private IncidentWording() {}
 
   static String why(GateStatus status, Assessment assessment) {
     String known =
