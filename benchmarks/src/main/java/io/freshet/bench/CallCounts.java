@@ -142,7 +142,7 @@ final class CallCounts {
     List<Meter.Call> event =
         instance.track(SyntheticLake.event(name, table.append(instance.clock.instant()).version()));
     List<Meter.Call> check = instance.checkGates();
-    Assessment assessment = instance.freshet.assessment();
+    Assessment assessment = instance.freshet.assessor().current();
     assertThat(assessment.log("sales.dbo." + name).orElseThrow().head().version())
         .isEqualTo(table.version());
     assertThat(instance.freshet.gates().today(assessment).get(0).missing()).hasSize(9);

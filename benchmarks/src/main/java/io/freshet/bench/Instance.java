@@ -1,26 +1,28 @@
 package io.freshet.bench;
 
-import io.freshet.core.port.WorkerPool;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.app.api.body.AssetBodies;
 import io.freshet.app.host.ConfiguredLakes;
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.connector.notify.HttpSender;
 import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.TrackCommits;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.TestClock;
 import java.time.Duration;
@@ -51,7 +53,7 @@ final class Instance {
     SignIn signIn = SignIn.of(Map.of());
     OpenLakes lakes = new ConfiguredLakes(config, signIn);
     freshet =
-        new Freshet(
+        Freshet.wire(
             config,
             new Ports(
                 name -> meter.around(LakeFiles.class, lakes.files(name)),
@@ -62,7 +64,8 @@ final class Instance {
                 dueNow(checks),
                 dueNow(new ConcurrentLinkedQueue<>()),
                 new HttpSender(),
-                clock, new WorkerPool()));
+                clock,
+                new WorkerPool()));
   }
 
   private static WorkQueue dueNow(Queue<String> queue) {
@@ -90,14 +93,20 @@ final class Instance {
   }
 
   private void pass(boolean discover) {
-    assertThat(freshet.pass(new LakeScanner.Options(INTERVAL, discover, LakeScanner.Progress.NONE)))
+    assertThat(
+            freshet
+                .snapshotFreshness()
+                .run(
+                    discover
+                        ? PassOptions.ofCommand(INTERVAL, Progress.NONE)
+                        : PassOptions.ofTimer(INTERVAL)))
         .isEmpty();
   }
 
   /** What the event function does with one message. */
   List<Meter.Call> track(String message) {
     return measure(
-        () -> Messages.events(message, freshet, TrackCommits.OnFailure.THROW, Instance::dropped));
+        () -> Dispatcher.fromQueue(QueueName.EVENTS, message, freshet, Instance::dropped));
   }
 
   /** The gate checks that have been asked for. */
@@ -105,14 +114,14 @@ final class Instance {
     return measure(
         () -> {
           while (!checks.isEmpty()) {
-            Messages.gate(checks.remove(), freshet, Instance::dropped);
+            Dispatcher.fromQueue(QueueName.GATES, checks.remove(), freshet, Instance::dropped);
           }
         });
   }
 
   /** The body of {@code /staleness}, unpaged. */
   JsonNode staleness() {
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = freshet.assessor().current();
     return AssetBodies.staleness(
             assessment, assessment.verdicts().values(), assessment.verdicts().values())
         .node();

@@ -1,7 +1,8 @@
 package io.freshet.bench;
 
-import io.freshet.core.port.WorkerPool;
 import static io.freshet.bench.Report.format;
+
+import io.freshet.core.port.WorkerPool;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -3,9 +3,10 @@ package io.freshet.functions;
 import com.microsoft.azure.functions.ExecutionContext;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.QueueTrigger;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.app.host.azure.AppSettings;
 import io.freshet.app.host.azure.AzureHost;
+import io.freshet.core.model.event.QueueName;
 
 /** Delivers to one receiver. It has its own queue, so that a slow receiver delays no marker. */
 public final class SendNotificationsFunction {
@@ -18,6 +19,7 @@ public final class SendNotificationsFunction {
               dataType = "string")
           String message,
       ExecutionContext context) {
-    Messages.delivery(message, AzureHost.get().freshet(), context.getLogger()::warning);
+    Dispatcher.fromQueue(
+        QueueName.NOTIFY, message, AzureHost.get().freshet(), context.getLogger()::warning);
   }
 }

@@ -4,7 +4,7 @@ import com.microsoft.azure.functions.ExecutionContext;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.TimerTrigger;
 import io.freshet.app.host.azure.AzureHost;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 
 /** Runs a pass: catches up on every table, checks every gate and stores a snapshot. */
 public final class SnapshotFreshnessFunction {
@@ -14,7 +14,8 @@ public final class SnapshotFreshnessFunction {
       ExecutionContext context) {
     AzureHost host = AzureHost.get();
     host.freshet()
-        .pass(new LakeScanner.Options(host.settings.interval(), false, LakeScanner.Progress.NONE))
+        .snapshotFreshness()
+        .run(PassOptions.ofTimer(host.settings.interval()))
         .forEach(context.getLogger()::warning);
   }
 }

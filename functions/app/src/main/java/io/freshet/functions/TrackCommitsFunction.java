@@ -7,10 +7,10 @@ import com.microsoft.azure.functions.annotation.EventHubTrigger;
 import com.microsoft.azure.functions.annotation.ExponentialBackoffRetry;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.QueueTrigger;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.app.host.azure.AppSettings;
 import io.freshet.app.host.azure.AzureHost;
-import io.freshet.core.service.TrackCommits.OnFailure;
+import io.freshet.core.model.event.QueueName;
 import java.util.List;
 
 /** Tracks commits, from each of the ways that storage events arrive. */
@@ -24,16 +24,15 @@ public final class TrackCommitsFunction {
               dataType = "string")
           String message,
       ExecutionContext context) {
-    Messages.events(
-        message, AzureHost.get().freshet(), OnFailure.THROW, context.getLogger()::warning);
+    Dispatcher.fromQueue(
+        QueueName.EVENTS, message, AzureHost.get().freshet(), context.getLogger()::warning);
   }
 
   /** The Functions host answers Event Grid's handshakes itself. */
   @FunctionName("TrackCommitsFromEventGrid")
   public void fromEventGrid(
       @EventGridTrigger(name = "event") String event, ExecutionContext context) {
-    Messages.events(
-        event, AzureHost.get().freshet(), OnFailure.QUEUE, context.getLogger()::warning);
+    Dispatcher.fromStream(event, AzureHost.get().freshet(), context.getLogger()::warning);
   }
 
   /** The stream moves on whatever happens, so a table that cannot be read goes to the queue. */
@@ -58,10 +57,7 @@ public final class TrackCommitsFunction {
         .each(
             messages,
             message ->
-                Messages.events(
-                    message,
-                    AzureHost.get().freshet(),
-                    OnFailure.QUEUE,
-                    context.getLogger()::warning));
+                Dispatcher.fromStream(
+                    message, AzureHost.get().freshet(), context.getLogger()::warning));
   }
 }

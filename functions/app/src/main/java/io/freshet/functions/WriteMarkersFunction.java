@@ -3,9 +3,10 @@ package io.freshet.functions;
 import com.microsoft.azure.functions.ExecutionContext;
 import com.microsoft.azure.functions.annotation.FunctionName;
 import com.microsoft.azure.functions.annotation.QueueTrigger;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.app.host.azure.AppSettings;
 import io.freshet.app.host.azure.AzureHost;
+import io.freshet.core.model.event.QueueName;
 
 /** Evaluates one gate, and publishes its marker if it opens. */
 public final class WriteMarkersFunction {
@@ -18,6 +19,7 @@ public final class WriteMarkersFunction {
               dataType = "string")
           String message,
       ExecutionContext context) {
-    Messages.gate(message, AzureHost.get().freshet(), context.getLogger()::warning);
+    Dispatcher.fromQueue(
+        QueueName.GATES, message, AzureHost.get().freshet(), context.getLogger()::warning);
   }
 }

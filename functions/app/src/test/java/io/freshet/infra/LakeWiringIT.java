@@ -7,10 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.azure.events.Delivery;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.event.Hint;
-import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.port.WorkerPool;
+import io.freshet.core.service.tracking.HintFinder;
+import io.freshet.core.store.FactStore;
+import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.TestEvents;
+import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -326,11 +329,11 @@ class LakeWiringIT {
                     && passes(subscription, event))
         .hasSize(deliveries);
     if (deliveries > 0) {
+      Clock clock = Clock.systemUTC();
+      FactStore facts = new FactStore(new MemoryStore(), clock, new WorkerPool());
       assertThat(
-              Hint.of(
-                  Delivery.of(event).changes().get(0).get(0),
-                  deployment.config(),
-                  any -> LakeLinks.NONE))
+              new HintFinder(deployment.config(), facts, clock)
+                  .hintsIn(Delivery.of(event).changes().get(0)))
           .hasSize(1);
     }
   }

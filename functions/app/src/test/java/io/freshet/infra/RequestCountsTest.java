@@ -3,7 +3,7 @@ package io.freshet.infra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.connector.delta.DeltaLogReader;
@@ -11,14 +11,14 @@ import io.freshet.connector.notify.HttpSender;
 import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
-import io.freshet.core.service.TrackCommits;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Request;
@@ -68,7 +68,7 @@ class RequestCountsTest {
       new ConfigReader(Map.of())
           .parse("freshet.yaml", CONFIG.formatted(fabric.url(), TestEvents.ONE_LAKE_URL), null);
   private final Freshet freshet =
-      new Freshet(
+      Freshet.wire(
           config,
           new Ports(
               name -> files,
@@ -110,7 +110,7 @@ class RequestCountsTest {
     tables.get(TABLES - 1).append(clock.instant());
     Counts opening = measure("The event that opens the gate", () -> announce("t" + (TABLES - 1)));
 
-    assertThat(freshet.assessment().log("sales.dbo.t100").orElseThrow().head().version())
+    assertThat(freshet.assessor().current().log("sales.dbo.t100").orElseThrow().head().version())
         .isEqualTo(1);
     assertThat(opening.writes()).as("the marker's writes").isPositive();
     // The calls to the state have some room, since they cost next to nothing.
@@ -131,8 +131,7 @@ class RequestCountsTest {
 
   private void pass(Duration later) {
     clock.set(clock.instant().plus(later));
-    assertThat(freshet.pass(new LakeScanner.Options(INTERVAL, false, LakeScanner.Progress.NONE)))
-        .isEmpty();
+    assertThat(freshet.snapshotFreshness().run(PassOptions.ofTimer(INTERVAL))).isEmpty();
   }
 
   private void announce(String table) {
@@ -140,7 +139,7 @@ class RequestCountsTest {
         TestEvents.oneLake(
                 "FileRenamed", "RenameFile", "Tables/dbo/" + table + "/" + TestTable.commitFile(1))
             .toString();
-    Messages.events(event, freshet, TrackCommits.OnFailure.THROW, System.out::println);
+    Dispatcher.fromQueue(QueueName.EVENTS, event, freshet, System.out::println);
   }
 
   /** Includes the gate checks that the work asks for. */
@@ -152,10 +151,10 @@ class RequestCountsTest {
     work.run();
     int messages = 0;
     for (; !events.isEmpty(); messages++) {
-      Messages.events(events.remove(), freshet, TrackCommits.OnFailure.THROW, System.out::println);
+      Dispatcher.fromQueue(QueueName.EVENTS, events.remove(), freshet, System.out::println);
     }
     for (; !gateChecks.isEmpty(); messages++) {
-      Messages.gate(gateChecks.remove(), freshet, System.out::println);
+      Dispatcher.fromQueue(QueueName.GATES, gateChecks.remove(), freshet, System.out::println);
     }
     List<Request> requests = server.requests();
     long listings = requests.stream().filter(Request::isListing).count();

@@ -31,7 +31,7 @@ class ClocksTest extends NightRig {
   /** The same ports under a clock that no one has set, as in production. */
   private void useRunningClock() {
     freshet =
-        new Freshet(
+        Freshet.wire(
             freshet.config(),
             new Ports(
                 ports.lakes(),

@@ -2,7 +2,8 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.Fuzz;
 import java.time.Duration;
 import java.util.List;
@@ -31,8 +32,9 @@ abstract class FuzzRig extends GateRig {
   /** Runs a whole pass and what it queues, and reads what it stored. */
   void assertStillWorks() {
     assertThat(
-            freshet.pass(
-                new LakeScanner.Options(Duration.ofDays(1), true, LakeScanner.Progress.NONE)))
+            freshet
+                .snapshotFreshness()
+                .run(PassOptions.ofCommand(Duration.ofDays(1), Progress.NONE)))
         .isEmpty();
     drain();
     for (String route :

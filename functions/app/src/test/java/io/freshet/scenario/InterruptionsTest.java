@@ -3,8 +3,8 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.app.host.Messages;
-import io.freshet.core.service.TrackCommits;
+import io.freshet.app.host.Dispatcher;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.testkit.TestEvents;
 import java.io.File;
 import java.util.List;
@@ -32,7 +32,7 @@ class InterruptionsTest extends GateRig {
   }
 
   private void deliver(String event) {
-    Messages.events(event, freshet, TrackCommits.OnFailure.THROW, log::add);
+    Dispatcher.fromQueue(QueueName.EVENTS, event, freshet, log::add);
   }
 
   @Test

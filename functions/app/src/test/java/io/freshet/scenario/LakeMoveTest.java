@@ -73,11 +73,11 @@ class LakeMoveTest extends Rig {
   }
 
   private Facts facts() {
-    return freshet.assessment().facts();
+    return freshet.assessor().current().facts();
   }
 
   private List<String> sourcesOf(String view) {
-    return freshet.assessment().lineage().node(view).sources();
+    return freshet.assessor().current().lineage().node(view).sources();
   }
 
   private List<String> warnings() {

@@ -258,7 +258,13 @@ class LandedRowsTest extends NightRig {
     LocalDate tuesday = LocalDate.of(2026, 3, 3);
 
     assertThat(
-            freshet.replay(freshet.config().gates().get(0), tuesday, tuesday, freshet.assessment()))
+            freshet
+                .history()
+                .replay(
+                    freshet.config().gates().get(0),
+                    tuesday,
+                    tuesday,
+                    freshet.assessor().current()))
         .extracting(ReplayedDay::readyAt)
         .containsExactly(night("06:00"));
   }

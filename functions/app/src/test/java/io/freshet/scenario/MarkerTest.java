@@ -9,9 +9,9 @@ import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.StorageException;
-import io.freshet.core.model.event.GateCheck;
 import io.freshet.core.model.event.Hint;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.testkit.DataLakeServer;
 import io.freshet.testkit.Races;
 import io.freshet.testkit.TestTable;
@@ -130,9 +130,9 @@ class MarkerTest extends GateRig {
     Races.run(
         20,
         worker -> {
-          freshet.trackCommits().follow(new Hint("sales", "Tables/dbo/a", 1));
-          freshet.trackCommits().follow(new Hint("sales", "Tables/dbo/b", 1));
-          freshet.writeMarkers(new GateCheck("morning", null));
+          freshet.trackCommits().follow(Hint.commit("sales", "Tables/dbo/a", 1));
+          freshet.trackCommits().follow(Hint.commit("sales", "Tables/dbo/b", 1));
+          freshet.writeMarkers().check(new Message.GateCheck("morning", null));
           return worker;
         });
     passAt("03-03 03:00");
@@ -302,9 +302,9 @@ class MarkerTest extends GateRig {
     startGate("");
     pass();
     bothLand("03-03 02:00");
-    freshet.catchUp(new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
+    freshet.snapshotFreshness().catchUp(PassOptions.ofTimer(Duration.ofDays(1)));
     b.drop().createEmpty(at("03-03 02:00"));
-    freshet.writeMarkers(new GateCheck("morning", null));
+    freshet.writeMarkers().check(new Message.GateCheck("morning", null));
 
     assertThat(markers()).isEmpty();
     assertThat(texts(gate().path("missing"))).containsExactly(B);

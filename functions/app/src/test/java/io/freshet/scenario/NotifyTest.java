@@ -157,7 +157,7 @@ class NotifyTest extends GateRig {
     Races.run(
         8,
         worker -> {
-          freshet.outbox().deliver("hook");
+          freshet.sendNotifications().deliver("hook");
           return worker;
         });
 

@@ -58,7 +58,14 @@ class OutsizedInputTest extends FuzzRig {
     assertStillWorks();
 
     assertThat(
-            freshet.assessment().log(A).orElseThrow().lastDataChange().orElseThrow().partitions())
+            freshet
+                .assessor()
+                .current()
+                .log(A)
+                .orElseThrow()
+                .lastDataChange()
+                .orElseThrow()
+                .partitions())
         .extracting(Commit.Partition::column)
         .containsExactly("day");
   }

@@ -55,9 +55,9 @@ class RacesTest extends GateRig {
     pass();
     announce("a", a.append(at("03-02 11:00")).append(at("03-02 11:01")).version() - 1);
     a.drop().create(at("03-02 11:30"));
-    new Freshet(freshet.config(), ports)
+    Freshet.wire(freshet.config(), ports)
         .trackCommits()
-        .follow(new Hint("sales", "Tables/dbo/a", 0));
+        .follow(Hint.commit("sales", "Tables/dbo/a", 0));
 
     announce("a", a.append(at("03-02 11:31")).append(at("03-02 11:32")).version());
     assertThat(asset(A).path("latestVersion").asInt()).isEqualTo(2);
@@ -67,22 +67,22 @@ class RacesTest extends GateRig {
   void aChangeThatIsSlowToReachTheJournalIsStillSeen() {
     start("");
     pass();
-    Freshet other = new Freshet(freshet.config(), ports);
-    other.assessment();
+    Freshet other = Freshet.wire(freshet.config(), ports);
+    other.assessor().current();
     AtomicBoolean stalled = new AtomicBoolean();
     // The filter runs just before the call takes effect, and fails nothing.
     stateCalls.failBefore(
         call -> {
           if (call.equals("putAll journal") && !stalled.getAndSet(true)) {
             clock.set(clock.instant().plusSeconds(45));
-            other.assessment();
+            other.assessor().current();
           }
           return false;
         },
         OUTAGE);
     announce("a", a.append(at("03-02 11:00")).version());
 
-    assertThat(other.assessment().log(A).orElseThrow().head().version()).isEqualTo(1);
+    assertThat(other.assessor().current().log(A).orElseThrow().head().version()).isEqualTo(1);
   }
 
   @Test

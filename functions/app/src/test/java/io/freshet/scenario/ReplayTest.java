@@ -26,7 +26,9 @@ class ReplayTest extends GateRig {
   private static final int DAYS = 6;
 
   private List<ReplayedDay> replay(LocalDate from, LocalDate to) {
-    return freshet.replay(freshet.config().gates().get(0), from, to, freshet.assessment());
+    return freshet
+        .history()
+        .replay(freshet.config().gates().get(0), from, to, freshet.assessor().current());
   }
 
   @Test

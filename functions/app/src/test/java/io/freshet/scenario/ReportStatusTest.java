@@ -50,8 +50,8 @@ class ReportStatusTest extends GateRig {
 
     ok(load(",'status':'Succeeded'"));
     assertThat(markers()).hasSize(1);
-    assertThat(freshet.assessment().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
-    assertThat(freshet.assessment().facts().failedLoadOf(A)).isEmpty();
+    assertThat(freshet.assessor().current().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
+    assertThat(freshet.assessor().current().facts().failedLoadOf(A)).isEmpty();
   }
 
   @Test
@@ -62,7 +62,7 @@ class ReportStatusTest extends GateRig {
 
     assertThat(ok(refresh("08:00", "")).path("status").asText()).isEqualTo("succeeded");
     assertThat(status(V)).isEqualTo("fresh");
-    assertThat(freshet.assessment().facts().failedRunOf(V).map(RefreshRun::startedAt))
+    assertThat(freshet.assessor().current().facts().failedRunOf(V).map(RefreshRun::startedAt))
         .contains(at("03-02 07:00"));
   }
 
@@ -80,8 +80,9 @@ class ReportStatusTest extends GateRig {
 
     ok(load(",'status':'failed'"));
 
-    assertThat(freshet.assessment().facts().emptyLoads().get(B)).containsExactly(at("02-20 06:00"));
-    assertThat(freshet.assessment().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
+    assertThat(freshet.assessor().current().facts().emptyLoads().get(B))
+        .containsExactly(at("02-20 06:00"));
+    assertThat(freshet.assessor().current().facts().failedLoadOf(B)).contains(at("03-02 12:00"));
   }
 
   @ParameterizedTest

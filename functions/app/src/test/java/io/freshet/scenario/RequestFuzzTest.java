@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.app.api.Request;
 import io.freshet.app.api.Response;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.model.event.GateCheck;
 import io.freshet.core.model.event.Hint;
-import io.freshet.core.service.TrackCommits;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.model.event.MessageCodec;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.testkit.Fuzz;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
@@ -207,9 +208,9 @@ class RequestFuzzTest extends FuzzRig {
     List<String> samples = new ArrayList<>(EVENTS);
     samples.addAll(
         List.of(
-            new Hint("sales", "Tables/dbo/a", 1).message(),
-            new Hint("sales", "Tables/dbo", Hint.FOLDER).message(),
-            new GateCheck("morning", at("03-02 12:00")).message(),
+            MessageCodec.encode(Hint.commit("sales", "Tables/dbo/a", 1)),
+            MessageCodec.encode(Hint.folder("sales", "Tables/dbo")),
+            MessageCodec.encode(new Message.GateCheck("morning", at("03-02 12:00"))),
             "{\"freshetPlatform\": \"sales\", \"intervalSeconds\": 300}",
             "{\"receiver\": \"hook\"}"));
     Fuzz.run(
@@ -222,10 +223,10 @@ class RequestFuzzTest extends FuzzRig {
                   ? json
                   : Base64.getEncoder().encodeToString(mutator.bytes(json.getBytes(UTF_8)));
           log.clear();
-          Messages.events(message, freshet, TrackCommits.OnFailure.THROW, log::add);
+          Dispatcher.fromQueue(QueueName.EVENTS, message, freshet, log::add);
           boolean taken = log.isEmpty();
-          Messages.gate(message, freshet, log::add);
-          Messages.delivery(message, freshet, log::add);
+          Dispatcher.fromQueue(QueueName.GATES, message, freshet, log::add);
+          Dispatcher.fromQueue(QueueName.NOTIFY, message, freshet, log::add);
           drain();
           return taken;
         });

@@ -10,8 +10,8 @@ import io.freshet.app.api.Request;
 import io.freshet.app.api.Response;
 import io.freshet.app.host.ConfiguredLakes;
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Examination;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
+import io.freshet.app.host.Doctor;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.connector.notify.HttpSender;
@@ -22,15 +22,16 @@ import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
-import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.ApiDescription;
 import io.freshet.testkit.Tap;
@@ -162,13 +163,13 @@ abstract class Rig {
             new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
             new DeltaLogReader(),
             stateCalls.around(StateStore.class, state),
-            queue(text -> Messages.events(text, freshet, TrackCommits.OnFailure.THROW, log::add)),
-            queue(text -> Messages.gate(text, freshet, log::add)),
-            queue(text -> Messages.delivery(text, freshet, log::add)),
+            queue(text -> Dispatcher.fromQueue(QueueName.EVENTS, text, freshet, log::add)),
+            queue(text -> Dispatcher.fromQueue(QueueName.GATES, text, freshet, log::add)),
+            queue(text -> Dispatcher.fromQueue(QueueName.NOTIFY, text, freshet, log::add)),
             new HttpSender(),
             clock,
             new WorkerPool());
-    freshet = new Freshet(config, ports);
+    freshet = Freshet.wire(config, ports);
     useKeys(ApiKeys.optional(environment));
   }
 
@@ -183,8 +184,7 @@ abstract class Rig {
 
               @Override
               public List<Finding> examine() {
-                return Examination.of(
-                    freshet.config(), ports, SignIn.of(Map.of()), LakeScanner.Progress.NONE);
+                return Doctor.examine(freshet.config(), ports, SignIn.of(Map.of()), Progress.NONE);
               }
             },
             keys);
@@ -209,8 +209,7 @@ abstract class Rig {
   }
 
   List<String> pass() {
-    return freshet.pass(
-        new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
+    return freshet.snapshotFreshness().run(PassOptions.ofTimer(Duration.ofDays(1)));
   }
 
   List<String> passAt(String local) {

@@ -3,11 +3,12 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.Freshet;
-import io.freshet.core.model.event.GateCheck;
 import io.freshet.core.model.event.Hint;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.rules.lineage.Lineage;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.time.Duration;
@@ -21,18 +22,18 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ScaleTest extends GateRig {
-  private static final LakeScanner.Options IN_PAIRS =
-      new LakeScanner.Options(Duration.ofMinutes(5), false, LakeScanner.Progress.NONE, 2);
+  private static final PassOptions IN_PAIRS =
+      new PassOptions(Duration.ofMinutes(5), false, Progress.NONE, 2);
 
   private void sixTables() {
     Stream.of("c", "d", "e", "f").forEach(name -> table(name).create(at("02-01 12:00")));
     startGate("");
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
     drain();
   }
 
   private Instant checkedAt() {
-    return freshet.assessment().facts().scanStatusOf("sales").checkedAt();
+    return freshet.assessor().current().facts().scanStatusOf("sales").checkedAt();
   }
 
   @Test
@@ -41,7 +42,7 @@ class ScaleTest extends GateRig {
     bothLand("03-03 01:00");
     queued.clear();
     lakeCalls.take();
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
     assertThat(lakeCalls.take()).noneMatch(call -> call.contains(".json"));
     assertThat(queued).filteredOn(message -> message.text().contains("Batch")).hasSize(3);
     assertThat(checkedAt()).isEqualTo(at("03-02 12:00"));
@@ -59,13 +60,13 @@ class ScaleTest extends GateRig {
     sixTables();
     a.append(at("03-02 12:01"));
     clock.set(at("03-02 12:05"));
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
     queued.removeIf(message -> message.text().contains("-0\""));
     drain();
     assertThat(checkedAt()).isEqualTo(at("03-02 12:00"));
 
     clock.set(at("03-02 12:10"));
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
     drain();
     assertThat(checkedAt()).isEqualTo(at("03-02 12:05"));
     assertThat(asset(A).path("latestVersion").asInt()).isEqualTo(1);
@@ -74,9 +75,9 @@ class ScaleTest extends GateRig {
   @Test
   void anOutageDuringASweepIsTheLakesOutage() {
     sixTables();
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
     lakeCalls.failBefore(call -> true, OUTAGE);
-    freshet.pass(IN_PAIRS);
+    freshet.snapshotFreshness().run(IN_PAIRS);
 
     assertThat(get("health").path("warnings").toString()).contains("The lake sales cannot be read");
   }
@@ -95,7 +96,7 @@ class ScaleTest extends GateRig {
                 i ->
                     new Thread(
                         () -> {
-                          freshet.trackCommits().follow(new Hint("sales", "Tables/dbo/a", 1));
+                          freshet.trackCommits().follow(Hint.commit("sales", "Tables/dbo/a", 1));
                           returned.countDown();
                         }))
             .toList();
@@ -168,13 +169,13 @@ class ScaleTest extends GateRig {
   void anotherInstanceSeesAChangeWithoutListingTheTables() {
     start("");
     pass();
-    Freshet other = new Freshet(freshet.config(), ports);
-    other.assessment();
+    Freshet other = Freshet.wire(freshet.config(), ports);
+    other.assessor().current();
     a.append(at("03-02 11:00"));
     announce("a", 1);
     stateCalls.take();
 
-    assertThat(other.assessment().log(A).orElseThrow().head().version()).isEqualTo(1);
+    assertThat(other.assessor().current().log(A).orElseThrow().head().version()).isEqualTo(1);
     assertThat(stateCalls.take()).containsExactly("list lakes", "list journal", "get tables " + A);
   }
 
@@ -183,9 +184,9 @@ class ScaleTest extends GateRig {
     TestTable view = table("v").from("a").create(at("02-03 12:00"));
     start("");
     pass();
-    Lineage before = freshet.assessment().lineage();
+    Lineage before = freshet.assessor().current().lineage();
     announce("a", a.append(at("03-02 11:00")).version());
-    assertThat(freshet.assessment().lineage()).isSameAs(before);
+    assertThat(freshet.assessor().current().lineage()).isSameAs(before);
     assertThat(status(V)).isEqualTo("stale");
 
     announce(
@@ -201,8 +202,8 @@ class ScaleTest extends GateRig {
     clock.set(at("03-03 01:00"));
     a.append(at("03-03 00:10"));
     announce("a", 1);
-    Freshet other = new Freshet(freshet.config(), ports);
-    other.assessment();
+    Freshet other = Freshet.wire(freshet.config(), ports);
+    other.assessor().current();
     a.drop().createEmpty(at("03-03 00:20"));
     announce("a", 0);
     state.deleteAll(
@@ -211,7 +212,7 @@ class ScaleTest extends GateRig {
     b.append(at("03-03 00:30"));
     announce("b", 1);
 
-    other.writeMarkers(new GateCheck("morning", null));
+    other.writeMarkers().check(new Message.GateCheck("morning", null));
     assertThat(markers()).isEmpty();
   }
 }

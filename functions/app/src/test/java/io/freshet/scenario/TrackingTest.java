@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.service.TrackCommits;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
@@ -132,12 +132,11 @@ class TrackingTest extends Rig {
     for (String message :
         List.of(event, Base64.getEncoder().encodeToString(event.getBytes(UTF_8)))) {
       a.append(at("03-02 01:00"));
-      Messages.events(message, freshet, TrackCommits.OnFailure.THROW, log::add);
+      Dispatcher.fromQueue(QueueName.EVENTS, message, freshet, log::add);
       assertThat(asset(A).path("latestVersion").asLong()).isEqualTo(a.version());
     }
     Stream.of("", "{", "not base64!", "42", "e30=")
-        .forEach(
-            message -> Messages.events(message, freshet, TrackCommits.OnFailure.THROW, log::add));
+        .forEach(message -> Dispatcher.fromQueue(QueueName.EVENTS, message, freshet, log::add));
     assertThat(log).hasSize(5).allMatch(line -> line.startsWith("Dropped a malformed message."));
   }
 
@@ -150,8 +149,7 @@ class TrackingTest extends Rig {
             .toString();
     lakeCalls.failBefore(call -> true, OUTAGE);
 
-    assertThatThrownBy(
-            () -> Messages.events(event, freshet, TrackCommits.OnFailure.THROW, log::add))
+    assertThatThrownBy(() -> Dispatcher.fromQueue(QueueName.EVENTS, event, freshet, log::add))
         .hasMessageContaining("Storage is down");
     assertThat(ok(call("POST", "events", event)).path("accepted").asInt()).isEqualTo(1);
     lakeCalls.heal();

@@ -1,20 +1,21 @@
 package io.freshet.simulation;
 
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
-import io.freshet.core.service.TrackCommits.OnFailure;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.simulation.Trace.Promise;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,9 +67,17 @@ final class Cluster {
                 world,
                 this,
                 "events",
-                (text, on) -> Messages.events(text, on, OnFailure.THROW, log)),
-            new Queue(world, this, "gates", (text, on) -> Messages.gate(text, on, log)),
-            new Queue(world, this, "notify", (text, on) -> Messages.delivery(text, on, log)));
+                (text, on) -> Dispatcher.fromQueue(QueueName.EVENTS, text, on, log)),
+            new Queue(
+                world,
+                this,
+                "gates",
+                (text, on) -> Dispatcher.fromQueue(QueueName.GATES, text, on, log)),
+            new Queue(
+                world,
+                this,
+                "notify",
+                (text, on) -> Dispatcher.fromQueue(QueueName.NOTIFY, text, on, log)));
     writers = new Writers(world, event -> queues.get(0).send(event, Duration.ZERO));
     faults = new Faults(world, writers);
     IntStream.range(0, world.plan.instances()).forEach(i -> instances.add(newInstance()));
@@ -111,7 +120,7 @@ final class Cluster {
 
   private Freshet start(Instance instance) {
     world.trace.note(instance.name, () -> "starts with its clock ahead by " + instance.clockError);
-    return new Freshet(config, ports.apply(() -> world.now().plus(instance.clockError)));
+    return Freshet.wire(config, ports.apply(() -> world.now().plus(instance.clockError)));
   }
 
   /** A dead instance gives way to a new one, which remembers nothing. */
@@ -121,10 +130,9 @@ final class Cluster {
   }
 
   void pass() {
-    LakeScanner.Options options =
-        new LakeScanner.Options(
-            world.plan.interval(), false, LakeScanner.Progress.NONE, world.plan.batch());
-    invoke("pass", () -> "", freshet -> freshet.pass(options), ending -> {});
+    PassOptions options =
+        new PassOptions(world.plan.interval(), false, Progress.NONE, world.plan.batch());
+    invoke("pass", () -> "", freshet -> freshet.snapshotFreshness().run(options), ending -> {});
   }
 
   /** Runs a function on any instance. */

@@ -73,10 +73,10 @@ final class Operator {
   private void send(Freshet freshet, Request request, int daysBack) {
     Invocation invocation = (Invocation) world.scheduler.current().owner;
     GateConfig config = freshet.config().gate(request.gate).orElseThrow();
-    LocalDate date = config.today(freshet.now()).minusDays(daysBack);
+    LocalDate date = config.today(freshet.clock().instant()).minusDays(daysBack);
     request.date = date;
     try {
-      freshet.control(request.control, config, date, "It is a drill.");
+      freshet.writeMarkers().control(request.control, config, date, "It is a drill.");
       request.answer = Answer.DONE;
     } catch (ConflictException e) {
       // A write that the client repeated can be refused because of its own first try.
@@ -84,7 +84,7 @@ final class Operator {
     } catch (FreshetException e) {
       // The date can change between the request and its handling.
       if (e instanceof StorageException
-          || config.today(freshet.now()).minusDays(daysBack).equals(date)) {
+          || config.today(freshet.clock().instant()).minusDays(daysBack).equals(date)) {
         throw e;
       }
     }

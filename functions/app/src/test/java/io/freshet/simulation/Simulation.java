@@ -192,7 +192,7 @@ final class Simulation {
     cluster.invokeOnEach(
         "ask",
         freshet -> {
-          Assessment assessment = freshet.assessment();
+          Assessment assessment = freshet.assessor().current();
           written.forEach(
               table -> verdicts.requireCurrent(assessment, table, Promise.EVENTS_SUFFICE));
         });
@@ -201,7 +201,10 @@ final class Simulation {
 
   private void ask() {
     cluster.invoke(
-        "ask", () -> "", freshet -> verdicts.requireHonest(freshet.assessment()), ending -> {});
+        "ask",
+        () -> "",
+        freshet -> verdicts.requireHonest(freshet.assessor().current()),
+        ending -> {});
   }
 
   /** A refresh that had nothing to write. */
@@ -253,7 +256,7 @@ final class Simulation {
     cluster.invokeOnEach(
         "ask",
         freshet -> {
-          Assessment assessment = freshet.assessment();
+          Assessment assessment = freshet.assessor().current();
           verdicts.requireConverged(assessment);
           sources.requireTrue(freshet, assessment, began);
           feed.requireCurrent(assessment);

@@ -8,7 +8,7 @@ import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.rules.gate.GateStatus;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -47,20 +47,21 @@ abstract class ControlCommand extends StateCommand {
             .config()
             .gate(name)
             .orElseThrow(() -> new FreshetException(freshet.config().noSuchGate(name)));
-    if (freshet.serviceHealth().lastPass().isEmpty()) {
+    if (!freshet.serviceChecks().hasHadAPass()) {
       main.terminal.warn(
           "No pass has used this state. If Freshet runs elsewhere, give the same --state, or this"
               + " will not reach it.");
     }
-    LocalDate day = requireNonNullElse(date, gate.today(freshet.now()));
+    LocalDate day = requireNonNullElse(date, gate.today(freshet.clock().instant()));
     if (control == GateRecord.Control.FORCE || control == GateRecord.Control.RELEASE) {
       // With no server beside us, the stored facts can be hours old.
-      freshet.catchUp(
-          new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, false, main.terminal.progress()));
+      freshet
+          .snapshotFreshness()
+          .catchUp(PassOptions.ofTimer(LakeOptions.USUAL_INTERVAL).with(main.terminal.progress()));
     }
-    freshet.control(control, gate, day, reason).ifPresent(main.terminal::warn);
-    freshet.deliverAll().forEach(main.terminal::warn);
-    GateStatus status = freshet.gates().status(gate, day, freshet.assessment());
+    freshet.writeMarkers().control(control, gate, day, reason).ifPresent(main.terminal::warn);
+    freshet.sendNotifications().deliverAll().forEach(main.terminal::warn);
+    GateStatus status = freshet.gates().status(gate, day, freshet.assessor().current());
     if (json) {
       main.terminal.print(GateBodies.gate(status));
     } else {

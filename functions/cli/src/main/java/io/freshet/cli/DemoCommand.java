@@ -8,7 +8,7 @@ import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ final class DemoCommand extends Subcommand {
           new LocalHost(config, state, main.signIn(), story.clock(), terminal::warn)) {
         story.tell(host.freshet());
         if (json) {
-          Assessment assessment = host.freshet().assessment();
+          Assessment assessment = host.freshet().assessor().current();
           terminal.print(
               AssetBodies.staleness(
                   assessment, assessment.verdicts().values(), assessment.verdicts().values()));
@@ -69,7 +69,7 @@ final class DemoCommand extends Subcommand {
           return Main.DONE;
         }
         Runnable watch = host.prepareWatching();
-        host.startPasses(LakeOptions.USUAL_INTERVAL, LakeScanner.Progress.NONE);
+        host.startPasses(LakeOptions.USUAL_INTERVAL, Progress.NONE);
         server.start(host);
         watch.run();
         narrator.out().println("Serving it now (Ctrl-C stops it).");

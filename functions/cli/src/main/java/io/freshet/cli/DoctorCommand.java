@@ -3,7 +3,7 @@ package io.freshet.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.app.api.body.DoctorBodies;
-import io.freshet.app.host.Examination;
+import io.freshet.app.host.Doctor;
 import io.freshet.cli.Terminal.Tone;
 import io.freshet.cli.TextTable.Cell;
 import io.freshet.core.model.common.FreshetException;
@@ -84,7 +84,7 @@ final class DoctorCommand extends Subcommand {
   }
 
   private List<Finding> examine(Config config, StateStore store) {
-    return Examination.of(
+    return Doctor.examine(
         config,
         LakeOptions.ports(config, store, lakes.clock.still(), main),
         main.signIn(),

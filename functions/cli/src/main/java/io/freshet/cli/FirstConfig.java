@@ -182,8 +182,10 @@ final class FirstConfig {
                     .map(
                         tables,
                         id ->
-                            freshet.loadTimes(
-                                assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
+                            freshet
+                                .history()
+                                .loadTimes(
+                                    assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
                 zone)
             .orElse(null);
     if (rhythm == null) {

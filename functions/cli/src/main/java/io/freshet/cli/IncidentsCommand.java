@@ -24,16 +24,16 @@ final class IncidentsCommand extends StateCommand {
 
   @Override
   void run(Freshet freshet) {
-    if (acknowledge != null && freshet.announcer().acknowledge(acknowledge, reason).isEmpty()) {
+    if (acknowledge != null && freshet.incidents().acknowledge(acknowledge, reason).isEmpty()) {
       throw new FreshetException(
           "There is no incident "
               + Words.quote(acknowledge)
               + ". Run freshet incidents to list them.");
     }
     if (acknowledge != null) {
-      freshet.deliverAll().forEach(main.terminal::warn);
+      freshet.sendNotifications().deliverAll().forEach(main.terminal::warn);
     }
-    List<Incident> incidents = freshet.announcer().incidents();
+    List<Incident> incidents = freshet.incidents().list();
     if (json) {
       main.terminal.print(IncidentBodies.incidents(incidents));
     } else {

@@ -7,7 +7,7 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,8 +59,9 @@ final class InitCommand extends Subcommand {
             clock.still(),
             main);
     Assessment assessment =
-        freshet.catchUp(
-            new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
+        freshet
+            .snapshotFreshness()
+            .catchUp(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, main.terminal.progress()));
     if (!LakeOptions.warn(assessment, main.terminal) || assessment.facts().tables().isEmpty()) {
       return Main.CANNOT_RUN;
     }

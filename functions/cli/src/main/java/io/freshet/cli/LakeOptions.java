@@ -11,7 +11,7 @@ import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -51,12 +51,13 @@ final class LakeOptions {
 
   Assessment read(Config loaded, StateStore scratch, Main main) {
     return oneOff(loaded, scratch, clock.still(), main)
-        .catchUp(new LakeScanner.Options(USUAL_INTERVAL, true, main.terminal.progress()));
+        .snapshotFreshness()
+        .catchUp(PassOptions.ofCommand(USUAL_INTERVAL, main.terminal.progress()));
   }
 
   /** A Freshet with no workers. What it would queue is left to the next pass. */
   static Freshet oneOff(Config config, StateStore state, InstantSource clock, Main main) {
-    return new Freshet(config, ports(config, state, clock, main));
+    return Freshet.wire(config, ports(config, state, clock, main));
   }
 
   static Ports ports(Config config, StateStore state, InstantSource clock, Main main) {

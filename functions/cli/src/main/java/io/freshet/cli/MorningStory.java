@@ -1,14 +1,14 @@
 package io.freshet.cli;
 
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.cli.demo.SampleLake;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Json;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.rules.staleness.RefreshSequence;
-import io.freshet.core.service.TrackCommits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ final class MorningStory extends Story {
         name -> lake.create(name, yesterday.plusSeconds(60L * SampleLake.NAMES.indexOf(name))));
     scene(
         freshet, "Three tables and three materialized lake views, loaded and refreshed yesterday");
-    Tables.assets(terminal, freshet.assessment());
+    Tables.assets(terminal, freshet.assessor().current());
 
     announce(freshet, lake.optimize("table1", after(20)));
     scene(freshet, "OPTIMIZE rewrites table1's files. No row changes, so nothing is stale");
@@ -65,7 +65,7 @@ final class MorningStory extends Story {
 
     announce(freshet, lake.insert("table1", after(20)));
     scene(freshet, "An insert into table1 makes all three views stale");
-    Tables.assets(terminal, freshet.assessment());
+    Tables.assets(terminal, freshet.assessor().current());
     gates(freshet);
 
     announce(freshet, lake.insert("table3", after(10)));
@@ -75,7 +75,7 @@ final class MorningStory extends Story {
         freshet,
         "table3 is loaded and then rolled back. When table2 lands, every source has had a load, but"
             + " the gate stays shut");
-    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
 
     after(60);
     scene(
@@ -90,11 +90,11 @@ final class MorningStory extends Story {
     gatesAndIncidents(freshet);
     printMarkers();
 
-    RefreshSequence.of(freshet.assessment())
+    RefreshSequence.of(freshet.assessor().current())
         .forEach(
             plan -> announce(freshet, lake.refresh(AssetIds.name(plan.view().id()), after(10))));
     scene(freshet, "The views are refreshed in the order of the refresh plan, and all are fresh");
-    Tables.assets(terminal, freshet.assessment());
+    Tables.assets(terminal, freshet.assessor().current());
     gates(freshet);
   }
 
@@ -107,22 +107,22 @@ final class MorningStory extends Story {
             .text("subject", "/" + commit)
             .object("data", new Fields().text("api", "RenameFile"));
 
-    Messages.events(event.toString(), freshet, TrackCommits.OnFailure.THROW, terminal::warn);
+    Dispatcher.fromQueue(QueueName.EVENTS, event.toString(), freshet, terminal::warn);
   }
 
   private void totals(Freshet freshet) {
-    terminal.out().println(Tables.totals(freshet.assessment().summary()));
+    terminal.out().println(Tables.totals(freshet.assessor().current().summary()));
   }
 
   private void gates(Freshet freshet) {
     terminal.out().println();
-    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
   }
 
   private void gatesAndIncidents(Freshet freshet) {
-    Tables.gates(terminal, freshet.gates().today(freshet.assessment()));
+    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
     terminal.out().println();
-    Tables.incidents(terminal, freshet.announcer().incidents());
+    Tables.incidents(terminal, freshet.incidents().list());
   }
 
   private void printMarkers() {

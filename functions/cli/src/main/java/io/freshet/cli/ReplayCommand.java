@@ -12,7 +12,7 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.ReplayedDay;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
@@ -57,15 +57,18 @@ final class ReplayCommand extends Subcommand {
         loaded.gate(name).orElseThrow(() -> new FreshetException(loaded.noSuchGate(name)));
     Freshet freshet = LakeOptions.oneOff(loaded, new MemoryStore(), clock.still(), main);
     Assessment assessment =
-        freshet.catchUp(
-            new LakeScanner.Options(LakeOptions.USUAL_INTERVAL, true, main.terminal.progress()));
+        freshet
+            .snapshotFreshness()
+            .catchUp(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, main.terminal.progress()));
     if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;
     }
     LocalDate last = requireNonNullElse(to, gate.today(assessment.asOf()));
     List<ReplayedDay> days =
-        freshet.replay(
-            gate, requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1)), last, assessment);
+        freshet
+            .history()
+            .replay(
+                gate, requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1)), last, assessment);
     GateStatus today = freshet.gates().status(gate, gate.today(assessment.asOf()), assessment);
     today.decision().sources().stream()
         .filter(source -> source.problem() != null)

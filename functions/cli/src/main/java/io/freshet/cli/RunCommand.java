@@ -6,7 +6,7 @@ import io.freshet.core.model.alert.Incident;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import java.time.Duration;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -38,8 +38,8 @@ final class RunCommand extends Subcommand {
 
   private int run(Freshet freshet) {
     List<String> problems =
-        freshet.pass(new LakeScanner.Options(interval, true, main.terminal.progress()));
-    Assessment assessment = freshet.assessment();
+        freshet.snapshotFreshness().run(PassOptions.ofCommand(interval, main.terminal.progress()));
+    Assessment assessment = freshet.assessor().current();
     List<GateStatus> gates = freshet.gates().today(assessment);
     if (json) {
       main.terminal.print(GateBodies.gates(gates, assessment.asOf()));
@@ -50,7 +50,7 @@ final class RunCommand extends Subcommand {
         Tables.gates(main.terminal, gates);
       }
       List<Incident> open =
-          freshet.announcer().incidents().stream()
+          freshet.incidents().list().stream()
               .filter(incident -> incident.resolvedAt() == null)
               .toList();
       if (!open.isEmpty()) {
@@ -59,7 +59,7 @@ final class RunCommand extends Subcommand {
       }
     }
     gates.forEach(gate -> gate.configProblems().forEach(main.terminal::warn));
-    freshet.deliverAll().forEach(main.terminal::warn);
+    freshet.sendNotifications().deliverAll().forEach(main.terminal::warn);
     problems.forEach(main.terminal::error);
     return LakeOptions.warn(assessment, main.terminal) && problems.isEmpty()
         ? failOn.exitCode(assessment, gates)

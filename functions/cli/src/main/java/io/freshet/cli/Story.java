@@ -3,7 +3,8 @@ package io.freshet.cli;
 import io.freshet.cli.demo.SampleLake;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.FreshetException;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,7 +59,8 @@ abstract class Story implements AutoCloseable {
   /** Runs a whole pass, as {@code freshet run} does, and prints the heading. */
   final void scene(Freshet freshet, String heading) {
     freshet
-        .pass(new LakeScanner.Options(Duration.ofHours(1), true, LakeScanner.Progress.NONE))
+        .snapshotFreshness()
+        .run(PassOptions.ofCommand(Duration.ofHours(1), Progress.NONE))
         .forEach(terminal::warn);
     terminal
         .out()

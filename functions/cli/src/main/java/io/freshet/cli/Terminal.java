@@ -3,7 +3,7 @@ package io.freshet.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.Progress;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.Map;
@@ -78,10 +78,10 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
     err.println(paint("error: ", Tone.BAD) + safe(text));
   }
 
-  LakeScanner.Progress progress() {
+  Progress progress() {
     return !interactive
-        ? LakeScanner.Progress.NONE
-        : new LakeScanner.Progress() {
+        ? Progress.NONE
+        : new Progress() {
           private final Map<String, Integer> drawn = new HashMap<>();
 
           @Override

@@ -8,7 +8,7 @@ import io.freshet.cli.local.WebServer;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.model.common.Json;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import io.freshet.flows.PowerAutomate.Trigger;
 import io.freshet.testkit.Connector;
@@ -93,8 +93,7 @@ class PowerAutomateTest {
 
   private void passAt(String time) {
     clock.set(at(time));
-    host.freshet()
-        .pass(new LakeScanner.Options(Duration.ofDays(1), false, LakeScanner.Progress.NONE));
+    host.freshet().snapshotFreshness().run(PassOptions.ofTimer(Duration.ofDays(1)));
   }
 
   private void loadOrders(String time) {

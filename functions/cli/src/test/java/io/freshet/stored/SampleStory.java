@@ -7,7 +7,7 @@ import io.freshet.app.api.ApiKeys;
 import io.freshet.app.api.Request;
 import io.freshet.app.api.Response;
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.connector.delta.DeltaLogReader;
@@ -15,6 +15,7 @@ import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
@@ -22,9 +23,9 @@ import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
-import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.AllPlatforms;
 import io.freshet.testkit.TestClock;
 import io.freshet.testkit.TestEvents;
@@ -115,7 +116,7 @@ final class SampleStory implements AutoCloseable {
     LakeFiles files = Lakes.open(LakeAddress.folder(lake.toString()), null, signIn);
     due.clear();
     freshet =
-        new Freshet(
+        Freshet.wire(
             config,
             new Ports(
                 name -> files,
@@ -124,13 +125,16 @@ final class SampleStory implements AutoCloseable {
                 state,
                 queue(
                     text ->
-                        Messages.events(
+                        Dispatcher.fromQueue(
+                            QueueName.EVENTS,
                             text,
                             freshet,
-                            TrackCommits.OnFailure.THROW,
                             org.assertj.core.api.Assertions::fail)),
-                queue(text -> Messages.gate(text, freshet, Assertions::fail)),
-                queue(text -> Messages.delivery(text, freshet, Assertions::fail)),
+                queue(
+                    text -> Dispatcher.fromQueue(QueueName.GATES, text, freshet, Assertions::fail)),
+                queue(
+                    text ->
+                        Dispatcher.fromQueue(QueueName.NOTIFY, text, freshet, Assertions::fail)),
                 (receiver, changes, publicUrl, now) -> {
                   changes.forEach(change -> notified.add(change.entry().title()));
                   return Optional.empty();
@@ -184,15 +188,14 @@ final class SampleStory implements AutoCloseable {
 
     // The last pass has fanned out, and its batches are still on the queue.
     clock.set(at("12:00"));
-    freshet.pass(
-        new LakeScanner.Options(Duration.ofMinutes(30), false, LakeScanner.Progress.NONE, 4));
+    freshet
+        .snapshotFreshness()
+        .run(new PassOptions(Duration.ofMinutes(30), false, Progress.NONE, 4));
   }
 
   void passAt(String time) {
     clock.set(at(time));
-    assertThat(
-            freshet.pass(
-                new LakeScanner.Options(Duration.ofMinutes(30), false, LakeScanner.Progress.NONE)))
+    assertThat(freshet.snapshotFreshness().run(PassOptions.ofTimer(Duration.ofMinutes(30))))
         .isEmpty();
     drain();
   }

@@ -35,7 +35,7 @@ final class AssetRoutes {
   static Response staleness(Request request, Freshet freshet) {
     Predicate<Status> status = request.anyOf("status", Status.class);
     Predicate<Timeliness> timeliness = request.anyOf("timeliness", Timeliness.class);
-    Assessment assessment = freshet.recentAssessment();
+    Assessment assessment = freshet.assessor().recent();
     Optional<String> id = request.asset(assessment.lineage().index());
     Optional<String> lake =
         request
@@ -82,7 +82,7 @@ final class AssetRoutes {
         request.choice("direction", Lineage.Direction.class).orElse(Lineage.Direction.BOTH);
     int depth =
         (int) Math.min(request.number("depth", 0).orElse(Long.MAX_VALUE), Integer.MAX_VALUE);
-    Assessment assessment = freshet.recentAssessment();
+    Assessment assessment = freshet.assessor().recent();
     Graph graph =
         request
             .asset(assessment.lineage().index())
@@ -102,7 +102,7 @@ final class AssetRoutes {
   }
 
   static Response refreshPlan(Request request, Freshet freshet) {
-    Assessment assessment = freshet.recentAssessment();
+    Assessment assessment = freshet.assessor().recent();
     Set<String> needed =
         request
             .asset(assessment.lineage().index())
@@ -122,7 +122,7 @@ final class AssetRoutes {
   }
 
   static Response advice(Request request, Freshet freshet) {
-    Assessment assessment = freshet.recentAssessment();
+    Assessment assessment = freshet.assessor().recent();
     Optional<String> id = request.asset(assessment.lineage().index());
     List<Advice> shown =
         Advisor.on(assessment).stream()
@@ -136,7 +136,7 @@ final class AssetRoutes {
   }
 
   static Response commits(Request request, Freshet freshet) {
-    Assessment assessment = freshet.recentAssessment();
+    Assessment assessment = freshet.assessor().recent();
     String id =
         request
             .asset(assessment.lineage().index())

@@ -119,7 +119,7 @@ final class ChangeRoutes {
         new Fields()
             .text("id", cursor + "-start")
             .text("cursor", cursor)
-            .time("time", freshet.now())
+            .time("time", freshet.clock().instant())
             .text("kind", "start")
             .text("type", "start")
             .text("title", "The trigger has started")
@@ -131,7 +131,7 @@ final class ChangeRoutes {
   static Response incidents(Request request, Freshet freshet) {
     Predicate<Incident.State> state = request.anyOf("state", Incident.State.class);
     List<Incident> shown =
-        freshet.announcer().incidents().stream()
+        freshet.incidents().list().stream()
             .filter(incident -> state.test(incident.state()))
             .filter(
                 incident ->
@@ -148,7 +148,7 @@ final class ChangeRoutes {
     String id = Route.segments(request).get(1);
     Incident incident =
         freshet
-            .announcer()
+            .incidents()
             .acknowledge(id, Body.of(request).text("reason"))
             .orElseThrow(
                 () ->

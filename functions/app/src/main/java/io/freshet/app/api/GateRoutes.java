@@ -30,7 +30,7 @@ final class GateRoutes {
 
   static Response all(Request request, Freshet freshet) {
     Optional<LocalDate> date = date(request);
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = freshet.assessor().current();
     List<GateConfig> gates =
         assessment.config().gates().stream()
             .sorted(Comparator.comparing(GateConfig::name))
@@ -51,7 +51,7 @@ final class GateRoutes {
     }
     Until until = request.choice("until", Until.class).orElse(null);
     GateStatus status =
-        status(gate(request, freshet), date(request), freshet.assessment(), freshet);
+        status(gate(request, freshet), date(request), freshet.assessor().current(), freshet);
     if (until == Until.CONFIRMED && status.gate().views().isEmpty()) {
       throw new FreshetException(
           "The gate "
@@ -84,7 +84,7 @@ final class GateRoutes {
   /** When the gate opened on each of its past business days, oldest first. */
   static Response days(Request request, Freshet freshet) {
     GateConfig gate = gate(request, freshet);
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = freshet.assessor().current();
     LocalDate today = gate.today(assessment.asOf());
     LocalDate to =
         request
@@ -114,9 +114,11 @@ final class GateRoutes {
         body.optionalText("date")
             .map(text -> Times.parseDate("date", text))
             .or(() -> date(request))
-            .orElse(gate.today(freshet.now()));
-    Optional<String> problem = freshet.control(control, gate, date, body.text("reason"));
-    Fields answer = GateBodies.gate(freshet.gates().status(gate, date, freshet.assessment()));
+            .orElse(gate.today(freshet.clock().instant()));
+    Optional<String> problem =
+        freshet.writeMarkers().control(control, gate, date, body.text("reason"));
+    Fields answer =
+        GateBodies.gate(freshet.gates().status(gate, date, freshet.assessor().current()));
     problem.ifPresent(answer.node().withArrayProperty("warnings")::add);
     return Response.json(200, answer);
   }

@@ -50,7 +50,7 @@ final class HistoryRoute {
           pass -> AssetBodies.summary(new Fields().time("time", pass.time()), pass.summary()));
     }
     Set<String> ids = new TreeSet<>(snapshots.ids());
-    ids.addAll(freshet.assessment().verdicts().keySet());
+    ids.addAll(freshet.assessor().current().verdicts().keySet());
     Optional<String> id = request.asset(new AssetIndex(ids));
     Page<PastVerdict> page;
     if (at.isPresent()) {

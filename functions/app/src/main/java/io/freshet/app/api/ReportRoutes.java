@@ -74,7 +74,9 @@ final class ReportRoutes {
     Body body = Body.of(request);
     ReportStatus status = status(request, body);
     Instant time =
-        body.optionalText("time").map(text -> Times.parse("time", text)).orElseGet(freshet::now);
+        body.optionalText("time")
+            .map(text -> Times.parse("time", text))
+            .orElseGet(freshet.clock()::instant);
     return Response.json(
         200,
         new Fields()

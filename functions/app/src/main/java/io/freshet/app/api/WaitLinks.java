@@ -32,7 +32,7 @@ final class WaitLinks {
     String date = status.date().toString();
     String expires =
         Long.toString(
-            Times.latest(freshet.now(), status.decision().window().end())
+            Times.latest(freshet.clock().instant(), status.decision().window().end())
                 .plus(AFTER_THE_WINDOW)
                 .getEpochSecond());
     return request.link(
@@ -61,7 +61,7 @@ final class WaitLinks {
       throw new HttpProblem(
           403, "This link's signature does not match. Use the Location header as it was given.");
     }
-    if (freshet.now().getEpochSecond() > Long.parseLong(expires)) {
+    if (freshet.clock().instant().getEpochSecond() > Long.parseLong(expires)) {
       throw new HttpProblem(
           403, "This link has expired. Ask for the gate again with the read key.");
     }
@@ -73,6 +73,6 @@ final class WaitLinks {
         new Fields()
             .texts("wait", List.of(Route.segments(request).get(1), date, until, expires))
             .toString();
-    return HexFormat.of().formatHex(Hashes.hmac(freshet.signingKey(), signed));
+    return HexFormat.of().formatHex(Hashes.hmac(freshet.signingKey().get(), signed));
   }
 }

@@ -57,7 +57,7 @@ final class FolderWatcher {
     }
     seen.keySet().stream()
         .filter(table -> !now.containsKey(table))
-        .forEach(table -> hints.add(new Hint(lake.name(), table, Hint.FOLDER)));
+        .forEach(table -> hints.add(Hint.folder(lake.name(), table)));
     now.forEach(
         (table, log) -> {
           if (!log.equals(seen.get(table))) {

@@ -3,23 +3,24 @@ package io.freshet.cli.local;
 import io.freshet.app.api.Api;
 import io.freshet.app.host.ConfiguredLakes;
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Examination;
-import io.freshet.app.host.Messages;
+import io.freshet.app.host.Dispatcher;
+import io.freshet.app.host.Doctor;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.connector.notify.HttpSender;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.TrackCommits;
 import io.freshet.core.service.doctor.Finding;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
+import io.freshet.core.service.tracking.Progress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -56,17 +57,20 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     events =
         new InProcessQueue(
             4 + config.systems().size(),
-            message -> Messages.events(message, freshet(), TrackCommits.OnFailure.THROW, log),
+            message -> Dispatcher.fromQueue(QueueName.EVENTS, message, freshet(), log),
             this::report,
             RETRY_PAUSE);
     gates =
         new InProcessQueue(
-            2, message -> Messages.gate(message, freshet(), log), this::report, RETRY_PAUSE);
+            2,
+            message -> Dispatcher.fromQueue(QueueName.GATES, message, freshet(), log),
+            this::report,
+            RETRY_PAUSE);
     // A thread for each receiver, so that one that hangs holds up no other.
     deliveries =
         new InProcessQueue(
             config.receivers().size() + 2,
-            message -> Messages.delivery(message, freshet(), log),
+            message -> Dispatcher.fromQueue(QueueName.NOTIFY, message, freshet(), log),
             this::report,
             RETRY_PAUSE);
     this.signIn = signIn;
@@ -82,12 +86,12 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             new HttpSender(),
             clock,
             new WorkerPool());
-    freshet = new Freshet(config, ports);
+    freshet = Freshet.wire(config, ports);
   }
 
   @Override
   public List<Finding> examine() {
-    return Examination.of(freshet.config(), ports, signIn, LakeScanner.Progress.NONE);
+    return Doctor.examine(freshet.config(), ports, signIn, Progress.NONE);
   }
 
   @Override
@@ -97,9 +101,9 @@ public final class LocalHost implements Api.Source, AutoCloseable {
 
   /** Runs the first pass, and then one after each interval. */
   @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures.
-  public void startPasses(Duration interval, LakeScanner.Progress progress) {
-    pass(new LakeScanner.Options(interval, true, progress));
-    LakeScanner.Options later = new LakeScanner.Options(interval, false, LakeScanner.Progress.NONE);
+  public void startPasses(Duration interval, Progress progress) {
+    pass(PassOptions.ofCommand(interval, progress));
+    PassOptions later = PassOptions.ofTimer(interval);
     timer.scheduleWithFixedDelay(
         () -> reporting(() -> pass(later)),
         interval.toMillis(),
@@ -107,9 +111,9 @@ public final class LocalHost implements Api.Source, AutoCloseable {
         TimeUnit.MILLISECONDS);
   }
 
-  private synchronized void pass(LakeScanner.Options options) {
-    List<String> problems = new ArrayList<>(freshet.pass(options));
-    Assessment assessment = freshet.assessment();
+  private synchronized void pass(PassOptions options) {
+    List<String> problems = new ArrayList<>(freshet.snapshotFreshness().run(options));
+    Assessment assessment = freshet.assessor().current();
     problems.addAll(assessment.warnings());
     freshet.gates().today(assessment).forEach(gate -> problems.addAll(gate.configProblems()));
     problems.stream().filter(problem -> !lastProblems.contains(problem)).forEach(log);
@@ -135,9 +139,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     long start = System.nanoTime();
     reporting(
         () ->
-            watchers.forEach(
-                watcher ->
-                    watcher.look().forEach(hint -> events.send(hint.message(), Duration.ZERO))));
+            watchers.forEach(watcher -> watcher.look().forEach(hint -> ports.queues().send(hint))));
     // A large lake is looked at less often, so that watching takes a tenth of the time at most.
     timer.schedule(
         () -> watch(watchers),

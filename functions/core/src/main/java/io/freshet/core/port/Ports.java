@@ -26,4 +26,8 @@ public record Ports(
     return new Ports(
         lakes, platforms, logs, other, events, checks, deliveries, sender, clock, workers);
   }
+
+  public Queues queues() {
+    return new Queues(events, checks, deliveries);
+  }
 }

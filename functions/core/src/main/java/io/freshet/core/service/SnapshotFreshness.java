@@ -1,187 +1,127 @@
 package io.freshet.core.service;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.core.Freshet;
-import io.freshet.core.model.config.Config;
-import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.port.Ports;
-import io.freshet.core.port.Workers;
-import io.freshet.core.rules.alert.ChangeDetector;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.assessment.Forecaster;
-import io.freshet.core.service.assessment.LandingRecorder;
-import io.freshet.core.service.assessment.StaleSinceFinder;
+import io.freshet.core.service.alert.Announcer;
+import io.freshet.core.service.assessment.Assessor;
+import io.freshet.core.service.assessment.HistoryReview;
+import io.freshet.core.service.history.Pruner;
 import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.PlatformPolls;
-import io.freshet.core.service.tracking.TableTracker;
-import io.freshet.core.store.CommitHistory;
-import io.freshet.core.store.FactStore;
-import io.freshet.core.store.GateStore;
 import io.freshet.core.store.ServiceHealthStore;
+import io.freshet.core.store.Snapshots;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
-/** The timer's work: reading the lakes, checking the gates, and writing down the result. */
+/**
+ * The use case of the timer function, called a pass: it reads every lake, checks every gate, and
+ * writes down the result.
+ */
 public final class SnapshotFreshness {
-  private static final Duration PRUNE_INTERVAL = Duration.ofDays(1);
 
-  private final Freshet freshet;
-  private final Config config;
-  private final Workers workers;
-  private final FactStore facts;
-  private final GateStore gates;
+  private final LakeScanner scanner;
   private final PlatformPolls polls;
-  private final LakeScanner catchUp;
-  private final CommitHistory.Backfill backfill;
+  private final HistoryReview review;
+  private final Assessor assessor;
+  private final WriteMarkers writeMarkers;
+  private final Announcer announcer;
+  private final Snapshots snapshots;
+  private final Pruner pruner;
+  private final ServiceHealthStore serviceHealth;
+  private final Ports ports;
 
   public SnapshotFreshness(
-      Freshet freshet, Ports ports, FactStore facts, TableTracker tracker, PlatformPolls polls) {
-    this.freshet = freshet;
-    workers = ports.workers();
-    this.facts = facts;
+      LakeScanner scanner,
+      PlatformPolls polls,
+      HistoryReview review,
+      Assessor assessor,
+      WriteMarkers writeMarkers,
+      Announcer announcer,
+      Snapshots snapshots,
+      Pruner pruner,
+      ServiceHealthStore serviceHealth,
+      Ports ports) {
+    this.scanner = scanner;
     this.polls = polls;
-    config = freshet.config();
-    gates = new GateStore(ports.state());
-    catchUp =
-        new LakeScanner(
-            config,
-            ports.lakes(),
-            facts,
-            tracker,
-            ports.state(),
-            ports.events(),
-            ports.clock(),
-            workers);
-    backfill = tracker;
+    this.review = review;
+    this.assessor = assessor;
+    this.writeMarkers = writeMarkers;
+    this.announcer = announcer;
+    this.snapshots = snapshots;
+    this.pruner = pruner;
+    this.serviceHealth = serviceHealth;
+    this.ports = ports;
   }
 
-  public Assessment readOnly(LakeScanner.Options options) {
-    read(options, () -> {});
-    return study();
-  }
-
-  public List<String> run(LakeScanner.Options options) {
-    Instant start = freshet.now();
-    // Gates on other lakes, and deadlines, do not wait for the batches of a large one.
-    return read(options, () -> checkGates(freshet.assessment()))
-        ? conclude(options, start)
-        : checkGates(freshet.assessment());
-  }
-
-  public boolean take(JsonNode message) {
-    return polls.take(message) || catchUp.take(message, this::conclude);
+  /** Runs one pass, and returns what went wrong without stopping it. */
+  public List<String> run(PassOptions options) {
+    Instant start = ports.clock().instant();
+    boolean done = read(options, () -> writeMarkers.checkAll(assessor.current()));
+    // The last batch of a large lake will conclude the pass. Deadlines, and the gates on other
+    // lakes, do not wait for it.
+    return done ? conclude(options, start) : writeMarkers.checkAll(assessor.current());
   }
 
   /**
-   * Returns whether every lake is done.
-   *
-   * @param meanwhile runs once the lakes are read, if platforms are being waited for
+   * Brings the facts up to date and returns the verdicts. It checks no gate and announces nothing.
    */
-  private boolean read(LakeScanner.Options options, Runnable meanwhile) {
-    if (options.discover() && polls.areNeeded()) {
-      workers.each(
-          List.<Runnable>of(
-              () -> polls.runAll(options),
-              () -> {
-                catchUp.run(options);
-                meanwhile.run();
-              }),
-          Runnable::run);
+  public Assessment catchUp(PassOptions options) {
+    read(options, () -> {});
+    return review.run();
+  }
+
+  /** Reads one batch of a large lake, and concludes the pass if it was the last. */
+  public void scan(Message.ScanBatch batch) {
+    scanner.read(batch).ifPresent(scan -> conclude(scan.options(), scan.start()));
+  }
+
+  public void poll(Message.PlatformPoll poll) {
+    polls.run(poll);
+  }
+
+  /**
+   * Reads the lakes and has the platforms polled. Returns whether every lake is done.
+   *
+   * @param meanwhile runs once the lakes are read, if a command is still to wait for its platforms
+   */
+  private boolean read(PassOptions options, Runnable meanwhile) {
+    if (options.standalone() && polls.areNeeded()) {
+      Runnable lakes =
+          () -> {
+            scanner.run(options);
+            meanwhile.run();
+          };
+      ports.workers().each(List.of(() -> polls.runAll(options), lakes), Runnable::run);
       return true;
     }
     polls.queueAll(options);
-    return catchUp.run(options);
+    return scanner.run(options);
   }
 
-  /** Stores what takes a look into the tables' history, and returns the verdicts. */
-  private Assessment study() {
-    Assessment assessment = freshet.assessment();
-    boolean dated =
-        new StaleSinceFinder(facts, freshet.commits(), backfill, workers).place(assessment);
-    boolean learned =
-        new Forecaster(facts, freshet.commits(), backfill, workers).update(assessment);
-    boolean followed =
-        new LandingRecorder(
-                facts,
-                freshet.commits(),
-                backfill,
-                (table, from, until) -> gates.hasSignalled(config, table, from, until),
-                workers)
-            .record(learned ? freshet.assessment() : assessment);
-    facts.shareChanges();
-    return dated || learned || followed ? freshet.assessment() : assessment;
-  }
-
-  private List<String> conclude(LakeScanner.Options options, Instant start) {
-    Assessment assessment = study();
-    // Markers come before the snapshot: someone may be waiting for one.
-    List<String> problems = checkGates(assessment);
-    freshet.announcer().announce();
-    freshet
-        .snapshots()
-        .record(
-            assessment.asOf(),
-            assessment.summary(),
-            assessment.verdicts().values().stream()
-                .map(verdict -> verdict.toHistory(assessment.asOf()))
-                .toList());
+  private List<String> conclude(PassOptions options, Instant start) {
+    Assessment assessment = review.run();
+    // Markers come before the snapshot, because someone may be waiting for one.
+    List<String> problems = writeMarkers.checkAll(assessment);
+    announcer.announce();
+    Instant asOf = assessment.asOf();
+    snapshots.record(
+        asOf,
+        assessment.summary(),
+        assessment.verdicts().values().stream().map(verdict -> verdict.toHistory(asOf)).toList());
     Instant prunedAt =
-        freshet
-            .serviceHealth()
-            .lastPass()
-            .map(ServiceHealthStore.LastPass::prunedAt)
-            .orElse(Instant.MIN);
-    if (!start.isBefore(
-        prunedAt.plus(Collections.min(List.of(PRUNE_INTERVAL, config.retention()))))) {
-      prune(assessment, start.minus(config.retention()));
-      prunedAt = start;
-    }
-    facts.pruneJournal();
-    Instant end = freshet.now();
-    freshet
-        .serviceHealth()
-        .passEnded(
-            new ServiceHealthStore.LastPass(
-                end, end.plus(options.trustFor(Duration.between(start, end))), prunedAt, problems));
+        pruner.run(
+            assessment,
+            start,
+            serviceHealth
+                .lastPass()
+                .map(ServiceHealthStore.LastPass::prunedAt)
+                .orElse(Instant.MIN));
+    Instant end = ports.clock().instant();
+    Instant overdueAt = end.plus(options.trustFor(Duration.between(start, end)));
+    serviceHealth.passEnded(new ServiceHealthStore.LastPass(end, overdueAt, prunedAt, problems));
     return problems;
-  }
-
-  private List<String> checkGates(Assessment assessment) {
-    return workers.map(config.gates(), gate -> freshet.check(gate, assessment)).stream()
-        .flatMap(Optional::stream)
-        .toList();
-  }
-
-  private void prune(Assessment assessment, Instant cutoff) {
-    CommitHistory history = freshet.commits();
-    freshet
-        .snapshots()
-        .prune(
-            cutoff,
-            id -> {
-              history.forget(id);
-              facts.forget(id);
-            });
-    freshet
-        .feed()
-        .prune(cutoff, entry -> ChangeDetector.isSettled(entry, config, assessment.asOf()));
-    freshet.outbox().prune();
-    Instant commitCutoff = cutoff;
-    for (GateConfig gate : config.gates()) {
-      // However short the retention, a day that can still get a marker must remember that it has.
-      LocalDate live = gate.liveDates(assessment.asOf()).get(0).minusDays(7);
-      LocalDate keepFrom = Collections.min(List.of(live, gate.calendar().dateAt(cutoff)));
-      gates.days(gate).deleteRange("", keepFrom.toString());
-      commitCutoff =
-          Collections.min(List.of(commitCutoff, gate.calendar().window(keepFrom).start()));
-    }
-    Instant oldest = commitCutoff;
-    workers.each(
-        assessment.facts().tables().keySet(),
-        id -> assessment.log(id).ifPresent(log -> history.prune(id, log, oldest)));
   }
 }

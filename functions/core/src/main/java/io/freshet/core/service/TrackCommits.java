@@ -3,172 +3,125 @@ package io.freshet.core.service;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.StorageException;
-import io.freshet.core.model.config.Config;
-import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.event.GateCheck;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.StorageEvent;
-import io.freshet.core.model.facts.FabricLakeInfo;
-import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.port.Ports;
 import io.freshet.core.service.tracking.EventCoalescer;
+import io.freshet.core.service.tracking.GateCheckRequests;
+import io.freshet.core.service.tracking.HintFinder;
 import io.freshet.core.service.tracking.HintFollower;
+import io.freshet.core.service.tracking.PlatformPolls;
 import io.freshet.core.service.tracking.TableTracker;
 import io.freshet.core.store.FactStore;
-import io.freshet.core.store.GateStore;
 import io.freshet.core.store.ServiceHealthStore;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Turns events into facts, and asks for the gates that they touch to be checked. */
+/**
+ * The use case of the storage-event function: it turns events into facts, and asks for the gates
+ * that they touch to be checked.
+ */
 public final class TrackCommits {
   /** More tables than this in one delivery go to the queue, so that the sender is answered soon. */
   private static final int READ_AT_ONCE = 16;
-
-  private static final Duration LINKS_KEPT = Duration.ofMinutes(1);
 
   /** How many events pointed at a configured lake's tables, and how many did not. */
   public record Counts(int accepted, int ignored) {}
 
   /** What to do with a hint whose table cannot be read right now. */
   public enum OnFailure {
-    /** Put it on the queue, for senders that do not try again. */
+    /** Put it on the queue, because the sender will not try again. */
     QUEUE,
-    /** Throw, for the queue itself. */
+    /** Throw, so that the queue delivers the message again. */
     THROW
   }
 
-  private final Config config;
-  private final Ports ports;
-  private final HintFollower follower;
-  private final ServiceHealthStore serviceHealth;
-
-  private final FactStore facts;
-  private final GateStore gates;
+  private final HintFinder hintFinder;
   private final EventCoalescer coalescer;
-  private final Predicate<JobEvent> jobs;
-
-  /** A lake's links change seldom, and an event should not pay a state call to know them. */
-  private final Map<String, Map.Entry<Instant, LakeLinks>> links = new ConcurrentHashMap<>();
+  private final HintFollower follower;
+  private final FactStore facts;
+  private final GateCheckRequests gateChecks;
+  private final PlatformPolls platforms;
+  private final ServiceHealthStore serviceHealth;
+  private final Ports ports;
 
   public TrackCommits(
-      Config config,
-      Ports ports,
-      FactStore facts,
-      GateStore gates,
+      HintFinder hintFinder,
+      EventCoalescer coalescer,
       HintFollower follower,
+      FactStore facts,
+      GateCheckRequests gateChecks,
+      PlatformPolls platforms,
       ServiceHealthStore serviceHealth,
-      Predicate<JobEvent> jobs) {
-    this.facts = facts;
-    this.gates = gates;
-    this.coalescer = new EventCoalescer(facts, ports.clock(), ports.workers());
-    this.jobs = jobs;
-    this.config = config;
-    this.ports = ports;
+      Ports ports) {
+    this.hintFinder = hintFinder;
+    this.coalescer = coalescer;
     this.follower = follower;
+    this.facts = facts;
+    this.gateChecks = gateChecks;
+    this.platforms = platforms;
     this.serviceHealth = serviceHealth;
+    this.ports = ports;
   }
 
   /**
-   * Takes a delivery.
+   * Takes a delivery of events.
    *
    * @param events for each event, the storage changes that it reports, which may be none
-   * @param ended what those of them say that are about jobs
+   * @param jobs the jobs that the events say have ended
    */
-  public Counts accept(List<List<StorageEvent>> events, List<JobEvent> ended, OnFailure onFailure) {
-    List<List<Hint>> hints =
-        events.stream()
-            .map(
-                changes ->
-                    changes.stream()
-                        .flatMap(change -> Hint.of(change, config, this::linksOf).stream())
-                        .toList())
-            .toList();
-    Map<String, Hint> newest = new LinkedHashMap<>();
-    hints.stream()
+  public Counts accept(List<List<StorageEvent>> events, List<JobEvent> jobs, OnFailure onFailure) {
+    List<List<Hint>> hintsByEvent = events.stream().map(hintFinder::hintsIn).toList();
+    Map<String, Hint> byPlace = new LinkedHashMap<>();
+    hintsByEvent.stream()
         .flatMap(List::stream)
-        .forEach(hint -> newest.merge(place(hint), hint, TrackCommits::moreTelling));
-    List<Hint> all = List.copyOf(newest.values());
-    int now = Math.min(all.size(), READ_AT_ONCE);
-    ports.workers().each(all.subList(now, all.size()), this::queue);
-    Set<String> elsewhere = ConcurrentHashMap.newKeySet();
+        .forEach(hint -> byPlace.merge(place(hint), hint, Hint::orMoreTelling));
+
+    Map<String, Hint> taken = new ConcurrentHashMap<>(byPlace);
+    List<Hint> hints = List.copyOf(byPlace.values());
+    int readNow = Math.min(hints.size(), READ_AT_ONCE);
+    ports.workers().each(hints.subList(readNow, hints.size()), ports.queues()::send);
     ports
         .workers()
         .each(
-            all.subList(0, now),
+            hints.subList(0, readNow),
             hint -> {
-              try {
-                if (!follow(hint)) {
-                  elsewhere.add(place(hint));
-                }
-              } catch (StorageException e) {
-                if (onFailure == OnFailure.THROW) {
-                  throw e;
-                }
-                queue(hint);
+              if (!followOrQueue(hint, onFailure)) {
+                taken.remove(place(hint));
               }
             });
+
     int accepted =
         (int)
-            hints.stream()
-                .filter(own -> own.stream().anyMatch(hint -> !elsewhere.contains(place(hint))))
+            hintsByEvent.stream()
+                .filter(own -> own.stream().map(TrackCommits::place).anyMatch(taken::containsKey))
                 .count();
-    accepted += (int) ended.stream().filter(jobs).count();
-    serviceHealth.count(
-        all.stream()
-            .filter(hint -> !elsewhere.contains(place(hint)))
-            .map(Hint::lake)
-            .collect(Collectors.toSet()),
-        accepted,
-        events.size() - accepted,
-        ports.clock().instant());
-    return new Counts(accepted, events.size() - accepted);
-  }
-
-  private LakeLinks linksOf(LakeConfig lake) {
-    if (config.fabric().addressOf(lake).isEmpty()) {
-      return LakeLinks.NONE;
-    }
-    Instant now = ports.clock().instant();
-    Map.Entry<Instant, LakeLinks> known = links.get(lake.name());
-    if (known == null
-        || now.isAfter(known.getKey().plus(LINKS_KEPT))
-        || known.getValue().equals(LakeLinks.NONE)) {
-      known =
-          Map.entry(now, facts.fabricInfo().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
-      links.put(lake.name(), known);
-    }
-    return known.getValue();
-  }
-
-  /**
-   * A drop, or version 0, says that the versions may have started again, which a later one would
-   * hide.
-   */
-  private static Hint moreTelling(Hint a, Hint b) {
-    if (a.version() == 0 || b.version() == 0) {
-      return a.version() == 0 ? a : b;
-    }
-    return a.version() == Hint.FOLDER || (b.version() != Hint.FOLDER && a.version() >= b.version())
-        ? a
-        : b;
+    accepted += (int) jobs.stream().filter(platforms::accept).count();
+    Counts counts = new Counts(accepted, events.size() - accepted);
+    Set<String> lakes = taken.values().stream().map(Hint::lake).collect(Collectors.toSet());
+    serviceHealth.count(lakes, counts.accepted(), counts.ignored(), ports.clock().instant());
+    return counts;
   }
 
   private static String place(Hint hint) {
     return hint.lake() + ":" + hint.path();
   }
 
-  private void queue(Hint hint) {
-    ports.events().send(hint.message(), Duration.ZERO);
+  private boolean followOrQueue(Hint hint, OnFailure onFailure) {
+    try {
+      return follow(hint);
+    } catch (StorageException e) {
+      if (onFailure == OnFailure.THROW) {
+        throw e;
+      }
+      ports.queues().send(hint);
+      return true;
+    }
   }
 
   /**
@@ -182,14 +135,15 @@ public final class TrackCommits {
 
   private List<TableTracker.ReadResult> read(Hint hint) {
     List<TableTracker.ReadResult> outcomes = follower.follow(hint);
-    // Even if nothing was new: a worker may have stored the facts and died before it told anyone.
-    // If it deleted a table's row, only the hint still names that.
+    // The gates are checked even if nothing was new, because an earlier worker may have stored the
+    // facts and then died. If that worker deleted a table's row, only the hint still names the
+    // table.
     List<String> ids =
-        outcomes.isEmpty() && hint.version() == Hint.FOLDER
+        outcomes.isEmpty() && hint.isFolder()
             ? List.of(hint.id())
             : outcomes.stream().map(TableTracker.ReadResult::id).toList();
     facts.touch(ids);
-    checkGatesOf(ids);
+    gateChecks.sendFor(ids);
     for (TableTracker.ReadResult outcome : outcomes) {
       if (outcome.isOutage()) {
         throw StorageException.unavailable(
@@ -198,13 +152,5 @@ public final class TrackCommits {
       }
     }
     return outcomes;
-  }
-
-  public void checkGatesOf(Collection<String> ids) {
-    facts.shareChanges();
-    gates
-        .affectedBy(ids, config, ports.clock().instant())
-        .forEach(
-            gate -> ports.checks().send(new GateCheck(gate.name(), null).message(), Duration.ZERO));
   }
 }

@@ -4,7 +4,7 @@ import io.freshet.app.api.Api;
 import io.freshet.app.api.ApiKeys;
 import io.freshet.app.host.ConfiguredLakes;
 import io.freshet.app.host.ConfiguredPlatforms;
-import io.freshet.app.host.Examination;
+import io.freshet.app.host.Doctor;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.queue.StorageQueue;
 import io.freshet.connector.azure.state.TableStore;
@@ -19,7 +19,7 @@ import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.port.Workers;
 import io.freshet.core.service.doctor.Finding;
-import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.Progress;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +72,7 @@ public final class AzureHost implements Api.Source {
       ConfigSetting setting = ConfigSetting.load(settings, signIn);
       Config config = setting.parse(settings);
       if (freshet == null || !freshet.config().equals(config)) {
-        freshet = new Freshet(config, ports(config));
+        freshet = Freshet.wire(config, ports(config));
         if (setting.folder() == null) {
           new LastGoodConfig(state()).save(setting.text());
         }
@@ -90,7 +90,7 @@ public final class AzureHost implements Api.Source {
       return new LastGoodConfig(state())
           .text()
           .map(text -> new ConfigSetting("The last good config", text, null).parse(settings))
-          .map(config -> new Freshet(config, ports(config)));
+          .map(config -> Freshet.wire(config, ports(config)));
     } catch (FreshetException e) {
       // What is wrong with the current config is the error to show.
       return Optional.empty();
@@ -104,7 +104,7 @@ public final class AzureHost implements Api.Source {
       return Stream.concat(
               keys.problems().stream()
                   .map(problem -> Finding.failed(Finding.Check.CONFIG, "app settings", problem)),
-              Examination.of(config, ports(config), signIn, LakeScanner.Progress.NONE).stream())
+              Doctor.examine(config, ports(config), signIn, Progress.NONE).stream())
           .toList();
     } catch (FreshetException e) {
       return List.of(Finding.failed(Finding.Check.CONFIG, "FRESHET_CONFIG", e.getMessage()));

@@ -3,14 +3,14 @@ package io.freshet.core.service.alert;
 import io.freshet.core.model.alert.Cursor;
 import io.freshet.core.model.alert.Entry;
 import io.freshet.core.model.alert.Posted;
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.ReceiverConfig;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.store.Feed;
 import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
@@ -60,7 +60,7 @@ public final class Outbox {
   private final Rows<Place> places;
   private final Feed feed;
   private final Sender sender;
-  private final WorkQueue queue;
+  private final Queues queues;
   private final InstantSource clock;
 
   public Outbox(
@@ -68,14 +68,14 @@ public final class Outbox {
       StateStore store,
       Feed feed,
       Sender sender,
-      WorkQueue queue,
+      Queues queues,
       InstantSource clock) {
     this.receivers = config.receivers();
     this.publicUrl = config.publicUrl();
     this.places = Partition.OUTBOX.open(store, Place.class);
     this.feed = feed;
     this.sender = sender;
-    this.queue = queue;
+    this.queues = queues;
     this.clock = clock;
   }
 
@@ -161,7 +161,7 @@ public final class Outbox {
   }
 
   private void ask(String name, Duration delay) {
-    queue.send(new Fields().text("receiver", name).toString(), delay);
+    queues.send(new Message.Notification(name), delay);
   }
 
   /**

@@ -12,21 +12,16 @@ import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.Signal;
-import io.freshet.core.port.OpenLakes;
-import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
-import io.freshet.core.port.Workers;
+import io.freshet.core.port.Ports;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.TableTracker;
-import io.freshet.core.store.CommitHistory;
+import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.store.GateStore;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +31,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates a gate and acts on the result. Safe to run many times at once. */
@@ -46,30 +40,27 @@ public final class GateRunner {
   private final GateStore store;
   private final GateQueries gates;
   private final SourceVerifier verifier;
-  private final Supplier<Assessment> assessor;
+  private final Assessor assessor;
   private final MarkerPublisher publisher;
   private final SignalWriter signals;
-  private final Wakeups wakeups;
+  private final DelayedChecks delayedChecks;
   private final Set<String> checkedHere = ConcurrentHashMap.newKeySet();
 
+  /** The queries must be able to read from the lake the commits that the store lacks. */
   public GateRunner(
       Config config,
-      StateStore state,
+      Ports ports,
       GateStore store,
-      OpenLakes lakes,
-      TableTracker tracker,
+      GateQueries gates,
       SourceVerifier verifier,
-      Supplier<Assessment> assessor,
-      WorkQueue checks,
-      InstantSource clock,
-      Workers workers) {
+      Assessor assessor) {
     this.store = store;
-    this.gates = new GateQueries(store, new CommitHistory(state), tracker, clock, workers);
+    this.gates = gates;
     this.verifier = verifier;
     this.assessor = assessor;
-    this.publisher = new MarkerPublisher(config, lakes, clock);
-    this.signals = new SignalWriter(store, publisher);
-    this.wakeups = new Wakeups(state, checks);
+    publisher = new MarkerPublisher(config, ports.lakes(), ports.clock());
+    signals = new SignalWriter(store, publisher);
+    delayedChecks = new DelayedChecks(ports.state(), ports.queues());
   }
 
   /**
@@ -97,14 +88,14 @@ public final class GateRunner {
       try {
         GateStatus status = check(gate, date, assessment);
         statuses.add(status);
-        Wakeups.of(status).forEach(next::add);
+        DelayedChecks.of(status).forEach(next::add);
         Optional.ofNullable(status.day()).flatMap(publisher::claimedUntil).ifPresent(next::add);
       } catch (StorageException e) {
         failure = e;
       }
     }
     // An in-process queue starts empty, and a queue's clock can run ahead of ours.
-    wakeups.ask(
+    delayedChecks.ask(
         gate,
         next.stream(),
         now,
@@ -167,12 +158,12 @@ public final class GateRunner {
   /** Stored facts may be minutes old. Nothing is signalled until the logs themselves agree. */
   private Assessment reread(GateConfig gate, GateStatus status, Assessment assessment) {
     SourceVerifier.Round round = verifier.begin(status, assessment);
-    Assessment current = assessor.get();
+    Assessment current = assessor.current();
     // A view that was read again may have gained a source, which must then be read too.
     for (Set<String> ids = watch(gate, current);
         round.read(ids, current);
         ids = watch(gate, current)) {
-      current = assessor.get();
+      current = assessor.current();
     }
     return current;
   }
@@ -192,7 +183,7 @@ public final class GateRunner {
     try {
       return reread(gate, status, assessment);
     } catch (StorageException e) {
-      return assessor.get();
+      return assessor.current();
     }
   }
 

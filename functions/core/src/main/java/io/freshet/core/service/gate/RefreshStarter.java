@@ -2,13 +2,12 @@ package io.freshet.core.service.gate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.gate.GateDay;
@@ -16,8 +15,8 @@ import io.freshet.core.model.gate.GateRefresh;
 import io.freshet.core.model.gate.RefreshTask;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.port.Platforms;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.RefreshRunner;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.RefreshTaskPlanner;
 import io.freshet.core.rules.staleness.Assessment;
@@ -39,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * first.
  */
 public final class RefreshStarter {
-  private static final String KEY = "refresh";
+
   private static final Duration LEASE = Duration.ofMinutes(5);
   private static final Duration PAUSE = Duration.ofMinutes(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
@@ -53,7 +52,7 @@ public final class RefreshStarter {
   private final GateStore gates;
   private final FactStore facts;
   private final Platforms platforms;
-  private final WorkQueue queue;
+  private final Queues queues;
   private final InstantSource clock;
 
   public RefreshStarter(
@@ -61,19 +60,14 @@ public final class RefreshStarter {
       GateStore gates,
       FactStore facts,
       Platforms platforms,
-      WorkQueue queue,
+      Queues queues,
       InstantSource clock) {
     this.config = config;
     this.gates = gates;
     this.facts = facts;
     this.platforms = platforms;
-    this.queue = queue;
+    this.queues = queues;
     this.clock = clock;
-  }
-
-  /** The gate that a queue message asks to move on. */
-  public static Optional<String> gateIn(JsonNode message) {
-    return Optional.ofNullable(message.path(KEY).textValue());
   }
 
   /**
@@ -145,7 +139,7 @@ public final class RefreshStarter {
   }
 
   private void ask(GateConfig gate, Duration delay) {
-    queue.send(new Fields().text(KEY, gate.name()).toString(), delay);
+    queues.send(new Message.RefreshStep(gate.name()), delay);
   }
 
   /** Takes an order's next step, if it is due. Returns whether a job has ended. */

@@ -22,11 +22,21 @@ public final class EventCoalescer {
 
   private final class Table {
     final Mutex reading = workers.newMutex();
+
+    /** A worker is waiting for its turn to read. */
     boolean awaited;
+
+    /** An event was left to the waiting worker, which therefore must read. */
     boolean owed;
-    long after = Long.MAX_VALUE;
-    long upTo;
+
+    /**
+     * Until this instant, the last read covers the versions above {@code after}, up to {@code
+     * upTo}.
+     */
     Instant until = Instant.MIN;
+
+    long after;
+    long upTo;
   }
 
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
@@ -49,7 +59,7 @@ public final class EventCoalescer {
     synchronized (table) {
       // A read that has not begun will see this commit too, so one table never ties up more than
       // two workers.
-      if (table.awaited && hint.version() >= 0) {
+      if (table.awaited && !hint.isFolder()) {
         table.owed = true;
         return true;
       }
@@ -67,18 +77,21 @@ public final class EventCoalescer {
       table.awaited = false;
     }
     if (!owed
-        && hint.version() > table.after
-        && hint.version() <= table.upTo
         && now.isBefore(table.until)
-        && isStored(hint)) {
+        && hint.version().stream()
+            .anyMatch(
+                version ->
+                    version > table.after
+                        && version <= table.upTo
+                        && isStored(hint.id(), version))) {
       return true;
     }
     table.until = Instant.MIN;
     List<TableTracker.ReadResult> outcomes = work.get();
-    if (hint.version() >= 0
+    if (!hint.isFolder()
         && outcomes.size() == 1
         && outcomes.get(0).verifiedVersion().isPresent()) {
-      table.after = hint.version();
+      table.after = hint.version().getAsLong();
       table.upTo = outcomes.get(0).verifiedVersion().getAsLong();
       table.until = now.plus(EVENTS_TAKE);
     } else {
@@ -87,13 +100,13 @@ public final class EventCoalescer {
     return !outcomes.isEmpty();
   }
 
-  /** Another instance may have had that event for version 0, and stored a shorter log. */
-  private boolean isStored(Hint hint) {
+  /** Another instance may have seen the table created again, and stored a shorter log. */
+  private boolean isStored(String id, long version) {
     return facts
         .tables()
-        .get(hint.id())
+        .get(id)
         .map(TableFacts::log)
-        .filter(log -> log.head().version() >= hint.version())
+        .filter(log -> log.head().version() >= version)
         .isPresent();
   }
 }

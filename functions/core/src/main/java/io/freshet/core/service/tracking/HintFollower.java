@@ -46,15 +46,15 @@ public final class HintFollower {
     if (!known && !isWhereTablesAre(files, hint.path())) {
       return List.of();
     }
-    if (known || hint.version() != Hint.FOLDER) {
+    if (known || !hint.isFolder()) {
       return List.of(
           tracker.track(
               TableFacts.unread(lake.name(), hint.path()),
               row,
               TableTracker.Occasion.ON_DEMAND,
-              hint.version() == Hint.FOLDER
+              hint.isFolder()
                   ? ReadMode.NEXT_COMMITS
-                  : new ReadMode.LookFor(hint.version())));
+                  : new ReadMode.LookFor(hint.version().getAsLong())));
     }
     Set<String> paths = new TreeSet<>();
     for (TableFacts table : facts.tables().all().values()) {
@@ -85,7 +85,10 @@ public final class HintFollower {
         path -> tracker.track(lake.name(), path, ReadMode.NEXT_COMMITS));
   }
 
-  /** Discovery looks neither beside a Tables folder nor inside a table, so events must not. */
+  /**
+   * Discovery looks neither beside a Tables folder nor inside a table, so an event must not add a
+   * table from there.
+   */
   private static boolean isWhereTablesAre(LakeFiles files, String path) {
     if (!TableLayout.isInTables(path) && files.isFolder(TableLayout.TABLES)) {
       return false;

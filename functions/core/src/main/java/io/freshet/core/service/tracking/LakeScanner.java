@@ -1,14 +1,14 @@
 package io.freshet.core.service.tracking;
 
+import io.freshet.core.port.Queues;
 import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Lazy;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
@@ -17,7 +17,6 @@ import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Rows;
@@ -34,13 +33,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** Brings every table up to date, whether or not events came. */
 public final class LakeScanner {
   private static final Duration DISCOVERY_INTERVAL = Duration.ofHours(1);
-  private static final int USUAL_BATCH = 500;
 
   /** No table is begun after this, which leaves an invocation time to end within five minutes. */
   private static final Duration TIME_TO_READ = Duration.ofMinutes(2);
@@ -50,34 +47,6 @@ public final class LakeScanner {
 
   /** A batch that can never be done must not stop the other tables from being read again. */
   private static final Duration SWEEP_GIVEN_UP = Duration.ofHours(1);
-
-  private static final Duration SLACK = Duration.ofMinutes(1);
-
-  /** Told of each table read, from many threads. */
-  public interface Progress {
-    Progress NONE = (lake, done, total) -> {};
-
-    void tablesRead(String lake, int done, int total);
-  }
-
-  /**
-   * How to run a pass.
-   *
-   * @param interval the time until the next one
-   * @param discover whether this is a command's own pass. That looks for new tables even if that
-   *     was done within the hour, and leaves nothing to the queue.
-   * @param batch a lake with more tables is shared out over the queue, in batches of this size
-   */
-  public record Options(Duration interval, boolean discover, Progress progress, int batch) {
-    public Options(Duration interval, boolean discover, Progress progress) {
-      this(interval, discover, progress, USUAL_BATCH);
-    }
-
-    /** How long after a pass its facts hold: three passes, however long they take. */
-    public Duration trustFor(Duration took) {
-      return interval.plus(took).multipliedBy(ScanStatus.PASSES_TO_UNKNOWN).plus(SLACK);
-    }
-  }
 
   private final Config config;
   private final OpenLakes lakes;
@@ -93,7 +62,7 @@ public final class LakeScanner {
       FactStore facts,
       TableTracker tracker,
       StateStore state,
-      WorkQueue queue,
+      Queues queues,
       InstantSource clock,
       Workers workers) {
     this.workers = workers;
@@ -101,14 +70,14 @@ public final class LakeScanner {
     this.lakes = lakes;
     this.facts = facts;
     this.tracker = tracker;
-    this.sweeps = new ScanBatches(state, queue, workers);
+    this.sweeps = new ScanBatches(state, queues, workers);
     this.clock = clock;
   }
 
   /**
    * Returns whether every lake is done. If not, the last batch of each of the others will say so.
    */
-  public boolean run(Options options) {
+  public boolean run(PassOptions options) {
     List<Stored<TableFacts>> rows = facts.tables().list(StateStore.Range.ALL);
     config.lakes().forEach(lake -> setAsideExcluded(lake, rows));
     return !workers
@@ -173,11 +142,12 @@ public final class LakeScanner {
     return true;
   }
 
-  private boolean check(LakeConfig lake, Map<String, Stored<TableFacts>> rows, Options options) {
+  private boolean check(
+      LakeConfig lake, Map<String, Stored<TableFacts>> rows, PassOptions options) {
     ScanStatus before = checkAtItsAddress(lake);
     Instant start = clock.instant();
     boolean discover =
-        options.discover()
+        options.standalone()
             || before.discoveredAt() == null
             || !before.warnings().isEmpty()
             || Duration.between(before.discoveredAt(), start).abs().compareTo(DISCOVERY_INTERVAL)
@@ -186,7 +156,7 @@ public final class LakeScanner {
     try {
       // First, so that an outage is not taken for a slow sweep.
       reach(lake, rows);
-      if (!options.discover() && resume(lake)) {
+      if (!options.standalone() && resume(lake)) {
         return false;
       }
       found =
@@ -204,19 +174,19 @@ public final class LakeScanner {
         new ScanBatches.Sweep(
             Times.wire(start), start, discover, options.interval(), found.warnings());
     List<String> left =
-        !options.discover() && paths.size() > options.batch()
+        !options.standalone() && paths.size() > options.batchSize()
             ? List.copyOf(paths)
             : read(
                 lake,
                 paths,
                 rows,
                 sweep,
-                options.discover() ? Instant.MAX : start.plus(TIME_TO_READ),
+                options.standalone() ? Instant.MAX : start.plus(TIME_TO_READ),
                 options.progress());
     if (left.isEmpty()) {
       facts.scanStatuses().put(lake.name(), verified(before, sweep));
     } else {
-      sweeps.begin(lake.name(), sweep.withOwnId(), left, options.batch());
+      sweeps.begin(lake.name(), sweep.withOwnId(), left, options.batchSize());
     }
     return left.isEmpty();
   }
@@ -277,30 +247,22 @@ public final class LakeScanner {
         before.firstPlace());
   }
 
-  /**
-   * Reads the batch that a queue message names, and returns whether it named one.
-   *
-   * @param onLast told of the pass and its start, if this batch was the last that its lake lacked
-   */
-  public boolean take(JsonNode message, BiConsumer<Options, Instant> onLast) {
-    Optional<Map.Entry<String, String>> named = ScanBatches.batchIn(message);
-    named.ifPresent(
-        batch ->
-            config
-                .lake(batch.getKey())
-                .ifPresent(
-                    lake ->
-                        sweeps
-                            .of(lake.name())
-                            .filter(
-                                sweep ->
-                                    batch.getValue().startsWith(sweep.value().id())
-                                        && finishes(lake, sweep, batch.getValue()))
-                            .ifPresent(
-                                sweep ->
-                                    onLast.accept(
-                                        sweep.value().options(), sweep.value().start()))));
-    return named.isPresent();
+  /** A scan whose last batch has been read. */
+  public record Finished(PassOptions options, Instant start) {}
+
+  /** Reads one batch, and returns its scan if this was the last batch that the lake lacked. */
+  public Optional<Finished> read(Message.ScanBatch batch) {
+    return config
+        .lake(batch.lake())
+        .flatMap(
+            lake ->
+                sweeps
+                    .of(lake.name())
+                    .filter(
+                        sweep ->
+                            batch.key().startsWith(sweep.value().id())
+                                && finishes(lake, sweep, batch.key())))
+        .map(sweep -> new Finished(sweep.value().options(), sweep.value().start()));
   }
 
   private boolean finishes(LakeConfig lake, Stored<ScanBatches.Sweep> row, String key) {

@@ -1,23 +1,21 @@
 package io.freshet.core.service.tracking;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.FabricConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.JobEvent;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
-import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,28 +23,27 @@ import org.jspecify.annotations.Nullable;
  * else.
  */
 public final class PlatformPolls {
-  private static final String KEY = "freshetPlatform";
 
   private final Config config;
   private final PlatformTracker tracker;
   private final FactStore facts;
-  private final WorkQueue queue;
-  private final Consumer<List<String>> onChanged;
+  private final Queues queues;
+  private final GateCheckRequests gateChecks;
   private final Workers workers;
 
   public PlatformPolls(
       Config config,
       PlatformTracker tracker,
       FactStore facts,
-      WorkQueue queue,
-      Consumer<List<String>> onChanged,
+      Queues queues,
+      GateCheckRequests gateChecks,
       Workers workers) {
     this.workers = workers;
     this.config = config;
     this.tracker = tracker;
     this.facts = facts;
-    this.queue = queue;
-    this.onChanged = onChanged;
+    this.queues = queues;
+    this.gateChecks = gateChecks;
   }
 
   public boolean areNeeded() {
@@ -54,38 +51,25 @@ public final class PlatformPolls {
   }
 
   /** Asks every platform now, for a command that has no workers to leave it to. */
-  public void runAll(LakeScanner.Options pass) {
+  public void runAll(PassOptions pass) {
     workers.each(tracker.polled(), system -> tracker.poll(system, pass));
   }
 
-  public void queueAll(LakeScanner.Options pass) {
+  public void queueAll(PassOptions pass) {
     tracker.polled().forEach(system -> queue(system, pass.interval()));
   }
 
   private void queue(DataSystem system, @Nullable Duration interval) {
-    queue.send(
-        new Fields()
-            .text(KEY, system.name())
-            .number("intervalSeconds", interval == null ? null : interval.toSeconds())
-            .toString(),
-        Duration.ZERO);
+    queues.send(new Message.PlatformPoll(system.name(), interval));
   }
 
-  /**
-   * Does what a queue message asks, and returns whether it was for a poll. The next pass repeats
-   * one that fails.
-   */
-  public boolean take(JsonNode message) {
-    JsonNode seconds = message.path("intervalSeconds");
-    LakeScanner.Options pass =
-        seconds.isInt()
-            ? new LakeScanner.Options(
-                Duration.ofSeconds(seconds.asInt()), false, LakeScanner.Progress.NONE)
-            : null;
+  /** Polls the platform that a queue message names. If that fails, the next pass asks again. */
+  public void run(Message.PlatformPoll poll) {
+    Duration interval = poll.passInterval();
+    PassOptions pass = interval == null ? null : PassOptions.ofTimer(interval);
     tracker.polled().stream()
-        .filter(system -> system.name().equals(message.path(KEY).textValue()))
-        .forEach(system -> onChanged.accept(tracker.poll(system, pass).changed()));
-    return message.has(KEY);
+        .filter(system -> system.name().equals(poll.name()))
+        .forEach(system -> gateChecks.sendFor(tracker.poll(system, pass).changed()));
   }
 
   /** Returns whether the event may be about a configured lake's views, or a configured job. */
@@ -127,7 +111,7 @@ public final class PlatformPolls {
         queue(lake, null);
       } else if (lakehouse.isPresent() && event.run().scheduled()) {
         JobRun run = event.run().in(lakehouse.get());
-        onChanged.accept(
+        gateChecks.sendFor(
             tracker.updateFabricInfo(lake.name(), notes -> notes.withRuns(List.of(run))));
       }
       ours |= lakehouse.isPresent();

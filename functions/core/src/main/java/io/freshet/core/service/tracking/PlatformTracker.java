@@ -82,7 +82,7 @@ public final class PlatformTracker {
    *
    * @param pass null unless the poll is a timer pass's, whose failures are counted
    */
-  public PollResult poll(DataSystem system, LakeScanner.@Nullable Options pass) {
+  public PollResult poll(DataSystem system, @Nullable PassOptions pass) {
     Instant start = clock.instant();
     PlatformInventory inventory;
     try {

@@ -1,6 +1,5 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.Freshet;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.common.FreshetException;
@@ -12,6 +11,7 @@ import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.lineage.SourceList;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.store.FactStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,13 +26,16 @@ import java.util.TreeSet;
 public final class Reports {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-  private final Freshet freshet;
+  private final Assessor assessor;
   private final FactStore facts;
+  private final GateCheckRequests gateChecks;
   private final Workers workers;
 
-  public Reports(Freshet freshet, FactStore facts, Workers workers) {
+  public Reports(
+      Assessor assessor, FactStore facts, GateCheckRequests gateChecks, Workers workers) {
     this.workers = workers;
-    this.freshet = freshet;
+    this.assessor = assessor;
+    this.gateChecks = gateChecks;
     this.facts = facts;
   }
 
@@ -44,7 +47,7 @@ public final class Reports {
   /** Records how a refresh ended, and returns the ids of its views. */
   public List<String> refresh(
       List<String> typed, Instant startedAt, Instant endedAt, ReportStatus status) {
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = assessor.current();
     if (endedAt.isBefore(startedAt)) {
       throw new FreshetException("endedAt is before startedAt. Swap them.");
     }
@@ -57,17 +60,17 @@ public final class Reports {
             notAfter(startedAt, assessment),
             notAfter(endedAt, assessment));
     workers.each(views, view -> facts.addRun(view, run, status));
-    freshet.trackCommits().checkGatesOf(views);
+    gateChecks.sendFor(views);
     return views;
   }
 
   /** Records that a table's load had no rows or failed, and returns the table's id. */
   public String load(String typed, Instant time, ReportStatus status) {
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = assessor.current();
     requirePast("time", time, assessment.asOf());
     String id = table(typed, assessment);
     facts.addLoad(id, notAfter(time, assessment), status);
-    freshet.trackCommits().checkGatesOf(List.of(id));
+    gateChecks.sendFor(List.of(id));
     return id;
   }
 
@@ -77,7 +80,7 @@ public final class Reports {
    * @return the ids that match no table yet, which are kept in case a view has just been created
    */
   public List<String> lineage(Map<String, String> sourcesJsonByView) {
-    Assessment assessment = freshet.assessment();
+    Assessment assessment = assessor.current();
     AssetIndex tables =
         new AssetIndex(assessment.facts().tables().keySet(), assessment.facts().aliases());
     Map<String, String> reported = new TreeMap<>();
@@ -112,10 +115,8 @@ public final class Reports {
       throw new FreshetException(
           tables.whyNot(unmatched.get(0)) + " An id starts with the lake's name in the config.");
     }
-    freshet
-        .trackCommits()
-        .checkGatesOf(
-            facts.reportSources(assessment.facts(), reported, withdrawn, assessment.asOf()));
+    gateChecks.sendFor(
+        facts.reportSources(assessment.facts(), reported, withdrawn, assessment.asOf()));
     return unmatched;
   }
 

@@ -1,10 +1,9 @@
 package io.freshet.core.service.tracking;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.Workers;
 import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
@@ -19,7 +18,6 @@ import java.util.UUID;
 
 /** The passes over lakes that are shared out in batches. A batch's row stays until it is done. */
 final class ScanBatches {
-  private static final String KEY = "freshetBatch";
 
   /** One pass over one lake. Its id starts the keys of its batches. */
   record Sweep(
@@ -29,8 +27,8 @@ final class ScanBatches {
       return new Sweep(id + "-" + UUID.randomUUID(), start, discovers, interval, warnings);
     }
 
-    LakeScanner.Options options() {
-      return new LakeScanner.Options(interval, false, LakeScanner.Progress.NONE);
+    PassOptions options() {
+      return PassOptions.ofTimer(interval);
     }
   }
 
@@ -39,20 +37,14 @@ final class ScanBatches {
 
   private final StateStore store;
   private final Rows<Sweep> sweeps;
-  private final WorkQueue queue;
+  private final Queues queues;
   private final Workers workers;
 
-  ScanBatches(StateStore store, WorkQueue queue, Workers workers) {
+  ScanBatches(StateStore store, Queues queues, Workers workers) {
     this.workers = workers;
     this.store = store;
-    this.queue = queue;
+    this.queues = queues;
     sweeps = Partition.SCANS.open(store, Sweep.class);
-  }
-
-  /** The lake and the batch that a queue message names. */
-  static Optional<Map.Entry<String, String>> batchIn(JsonNode message) {
-    return Optional.ofNullable(message.path(KEY).textValue())
-        .map(key -> Map.entry(message.path("lake").asText(), key));
   }
 
   Rows<Batch> batches(String lake) {
@@ -78,7 +70,7 @@ final class ScanBatches {
   }
 
   void ask(String lake, String batch) {
-    queue.send(new Fields().text(KEY, batch).text("lake", lake).toString(), Duration.ZERO);
+    queues.send(new Message.ScanBatch(lake, batch));
   }
 
   List<String> remaining(String lake, Sweep sweep, int limit) {

@@ -26,11 +26,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Notes a gate's markers beside Fabric's jobs, so that the run which one sets off can be told. */
-public final class MarkerNotes {
+public final class MarkerTimes {
   /** A marker is recorded as published a moment after it can be seen. */
   private static final Duration TIME_TO_RECORD = Duration.ofMinutes(1);
 
-  private MarkerNotes() {}
+  private MarkerTimes() {}
 
   /** Writes nothing if the markers are known. */
   public static void update(
@@ -86,7 +86,7 @@ public final class MarkerNotes {
     }
     return day.signals().stream()
         .filter(Signal::isPublished)
-        .map(MarkerNotes::visibleAt)
+        .map(MarkerTimes::visibleAt)
         .flatMap(
             at ->
                 views.entrySet().stream()

@@ -1,9 +1,9 @@
 package io.freshet.core.service.gate;
 
 import io.freshet.core.model.config.GateConfig;
-import io.freshet.core.model.event.GateCheck;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
@@ -14,18 +14,18 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Asks for a gate to be checked at the moment something falls due, and not at the next pass. */
-final class Wakeups {
+final class DelayedChecks {
   /** Anything later is left to a later pass, which keeps the queue short. */
   private static final Duration HORIZON = Duration.ofDays(1);
 
   private record Asked(Instant due) {}
 
   private final Rows<Asked> asked;
-  private final WorkQueue queue;
+  private final Queues queues;
 
-  Wakeups(StateStore store, WorkQueue queue) {
+  DelayedChecks(StateStore store, Queues queues) {
     this.asked = Partition.WAKEUPS.open(store, Asked.class);
-    this.queue = queue;
+    this.queues = queues;
   }
 
   /** The instants at which the clock alone changes where a gate stands. */
@@ -53,7 +53,7 @@ final class Wakeups {
       return;
     }
     if (again || asked.get(gate.name()).filter(last -> last.due().equals(due)).isEmpty()) {
-      queue.send(new GateCheck(gate.name(), due).message(), Duration.between(now, due));
+      queues.send(new Message.GateCheck(gate.name(), due), Duration.between(now, due));
       asked.put(gate.name(), new Asked(due));
     }
   }

@@ -1,0 +1,56 @@
+package io.freshet.core.service;
+
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Workers;
+import io.freshet.core.service.alert.Outbox;
+import io.freshet.core.service.gate.RefreshStarter;
+import java.util.List;
+
+/**
+ * The use case of the notification function: it makes the calls to other systems that a gate check
+ * must not wait for.
+ */
+public final class SendNotifications {
+
+  private final Outbox outbox;
+  private final RefreshStarter refreshes;
+  private final WriteMarkers writeMarkers;
+  private final Config config;
+  private final Workers workers;
+
+  public SendNotifications(
+      Outbox outbox,
+      RefreshStarter refreshes,
+      WriteMarkers writeMarkers,
+      Config config,
+      Workers workers) {
+    this.outbox = outbox;
+    this.refreshes = refreshes;
+    this.writeMarkers = writeMarkers;
+    this.config = config;
+    this.workers = workers;
+  }
+
+  /** Sends a receiver the changes that it has not had. */
+  public void deliver(String receiver) {
+    outbox.deliver(receiver);
+  }
+
+  /** Takes the next step of a gate's refresh, and checks the gate if a job has ended. */
+  public void advanceRefresh(String gate) {
+    if (config.gate(gate).filter(refreshes::advance).isPresent()) {
+      writeMarkers.check(new Message.GateCheck(gate, null));
+    }
+  }
+
+  /**
+   * Gives each refresh and receiver one try, for a command that has no workers. Returns what is
+   * failing.
+   */
+  public List<String> deliverAll() {
+    workers.each(config.gates(), gate -> advanceRefresh(gate.name()));
+    workers.each(config.receivers(), receiver -> deliver(receiver.name()));
+    return outbox.problems();
+  }
+}

@@ -1,0 +1,23 @@
+package io.freshet.core.service.doctor;
+
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.ServiceHealthStore;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The verdict on Freshet itself, with what it rests on. */
+public record ServiceHealth(
+    State state,
+    Assessment assessment,
+    @Nullable Instant lastPassAt,
+    ServiceHealthStore.Events events,
+    List<String> configErrors,
+    List<String> warnings) {
+  /** {@link ServiceChecks#health} says when each holds. */
+  public enum State {
+    OK,
+    DEGRADED,
+    DOWN
+  }
+}

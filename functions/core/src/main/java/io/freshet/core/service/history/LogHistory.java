@@ -1,0 +1,47 @@
+package io.freshet.core.service.history;
+
+import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Ports;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.gate.Replay;
+import io.freshet.core.service.gate.ReplayedDay;
+import io.freshet.core.service.tracking.TableTracker;
+import io.freshet.core.store.CommitHistory;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+
+/**
+ * Answers questions about the past from the tables' logs, which it reads where the store lacks
+ * them.
+ */
+public final class LogHistory {
+
+  private final CommitHistory commits;
+  private final TableTracker tracker;
+  private final Ports ports;
+
+  public LogHistory(CommitHistory commits, TableTracker tracker, Ports ports) {
+    this.commits = commits;
+    this.tracker = tracker;
+    this.ports = ports;
+  }
+
+  /**
+   * When a table's loads have landed since an instant, as far as its last thousand commits tell.
+   */
+  public List<Instant> loadTimes(TableFacts table, Instant since) {
+    return commits.since(table, since, 1_000, tracker).commits().stream()
+        .filter(Commit::isLoad)
+        .map(Commit::time)
+        .toList();
+  }
+
+  public List<ReplayedDay> replay(
+      GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
+    return Replay.of(
+        gate, from, to, assessment, ports.lakes(), ports.logs(), tracker, ports.workers());
+  }
+}

@@ -1,0 +1,8 @@
+package io.freshet.core.service.tracking;
+
+/** Is told of each table that a pass has read, from many threads. */
+public interface Progress {
+  Progress NONE = (lake, done, total) -> {};
+
+  void tablesRead(String lake, int done, int total);
+}
