@@ -1,6 +1,5 @@
 package io.freshet.app.host;
 
-import io.freshet.core.store.Partition;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.StorageException;
@@ -19,6 +18,7 @@ import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.Progress;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.MemoryStore;
+import io.freshet.core.store.Partition;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -123,7 +123,12 @@ public final class ServiceChecks {
               }
               boolean needsAlias =
                   lake.address().kind() == LakeAddress.Kind.ONE_LAKE
-                      && assessment.facts().fabricInfoOf(lake.name()).links().namesWith(lake).stream()
+                      && assessment
+                          .facts()
+                          .fabricInfoOf(lake.name())
+                          .links()
+                          .namesWith(lake)
+                          .stream()
                           .noneMatch(
                               link -> link.address().container().matches("[\\p{XDigit}-]{36}"));
               return Finding.warning(

@@ -88,9 +88,7 @@ public final class EventCoalescer {
     }
     table.until = Instant.MIN;
     List<TableTracker.ReadResult> outcomes = work.get();
-    if (!hint.isFolder()
-        && outcomes.size() == 1
-        && outcomes.get(0).verifiedVersion().isPresent()) {
+    if (!hint.isFolder() && outcomes.size() == 1 && outcomes.get(0).verifiedVersion().isPresent()) {
       table.after = hint.version().getAsLong();
       table.upTo = outcomes.get(0).verifiedVersion().getAsLong();
       table.until = now.plus(EVENTS_TAKE);

@@ -59,7 +59,8 @@ public final class HintFinder {
     if (known == null
         || now.isAfter(known.getKey().plus(LINKS_KEPT))
         || known.getValue().equals(LakeLinks.NONE)) {
-      known = Map.entry(now, facts.fabricInfo().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
+      known =
+          Map.entry(now, facts.fabricInfo().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
       links.put(lake.name(), known);
     }
     return known.getValue();

@@ -1,7 +1,7 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.port.Queues;
 import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Lazy;
 import io.freshet.core.model.common.StorageException;
@@ -15,6 +15,7 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.Workers;
