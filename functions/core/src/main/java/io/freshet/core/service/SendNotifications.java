@@ -11,26 +11,12 @@ import java.util.List;
  * The use case of the notification function: it makes the calls to other systems that a gate check
  * must not wait for.
  */
-public final class SendNotifications {
-
-  private final Outbox outbox;
-  private final RefreshStarter refreshes;
-  private final WriteMarkers writeMarkers;
-  private final Config config;
-  private final Workers workers;
-
-  public SendNotifications(
-      Outbox outbox,
-      RefreshStarter refreshes,
-      WriteMarkers writeMarkers,
-      Config config,
-      Workers workers) {
-    this.outbox = outbox;
-    this.refreshes = refreshes;
-    this.writeMarkers = writeMarkers;
-    this.config = config;
-    this.workers = workers;
-  }
+public record SendNotifications(
+    Outbox outbox,
+    RefreshStarter refreshes,
+    WriteMarkers writeMarkers,
+    Config config,
+    Workers workers) {
 
   /** Sends a receiver the changes that it has not had. */
   public void deliver(String receiver) {

@@ -20,41 +20,17 @@ import java.util.List;
  * The use case of the timer function, called a pass: it reads every lake, checks every gate, and
  * writes down the result.
  */
-public final class SnapshotFreshness {
-
-  private final LakeScanner scanner;
-  private final PlatformPolls polls;
-  private final HistoryReview review;
-  private final Assessor assessor;
-  private final WriteMarkers writeMarkers;
-  private final Announcer announcer;
-  private final Snapshots snapshots;
-  private final Pruner pruner;
-  private final ServiceHealthStore serviceHealth;
-  private final Ports ports;
-
-  public SnapshotFreshness(
-      LakeScanner scanner,
-      PlatformPolls polls,
-      HistoryReview review,
-      Assessor assessor,
-      WriteMarkers writeMarkers,
-      Announcer announcer,
-      Snapshots snapshots,
-      Pruner pruner,
-      ServiceHealthStore serviceHealth,
-      Ports ports) {
-    this.scanner = scanner;
-    this.polls = polls;
-    this.review = review;
-    this.assessor = assessor;
-    this.writeMarkers = writeMarkers;
-    this.announcer = announcer;
-    this.snapshots = snapshots;
-    this.pruner = pruner;
-    this.serviceHealth = serviceHealth;
-    this.ports = ports;
-  }
+public record SnapshotFreshness(
+    LakeScanner scanner,
+    PlatformPolls polls,
+    HistoryReview review,
+    Assessor assessor,
+    WriteMarkers writeMarkers,
+    Announcer announcer,
+    Snapshots snapshots,
+    Pruner pruner,
+    ServiceHealthStore serviceHealth,
+    Ports ports) {
 
   /** Runs one pass, and returns what went wrong without stopping it. */
   public List<String> run(PassOptions options) {

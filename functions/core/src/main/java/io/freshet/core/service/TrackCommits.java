@@ -26,7 +26,15 @@ import java.util.stream.Collectors;
  * The use case of the storage-event function: it turns events into facts, and asks for the gates
  * that they touch to be checked.
  */
-public final class TrackCommits {
+public record TrackCommits(
+    HintFinder hintFinder,
+    EventCoalescer coalescer,
+    HintFollower follower,
+    FactStore facts,
+    GateCheckRequests gateChecks,
+    PlatformPolls platforms,
+    ServiceHealthStore serviceHealth,
+    Ports ports) {
   /** More tables than this in one delivery go to the queue, so that the sender is answered soon. */
   private static final int READ_AT_ONCE = 16;
 
@@ -39,34 +47,6 @@ public final class TrackCommits {
     QUEUE,
     /** Throw, so that the queue delivers the message again. */
     THROW
-  }
-
-  private final HintFinder hintFinder;
-  private final EventCoalescer coalescer;
-  private final HintFollower follower;
-  private final FactStore facts;
-  private final GateCheckRequests gateChecks;
-  private final PlatformPolls platforms;
-  private final ServiceHealthStore serviceHealth;
-  private final Ports ports;
-
-  public TrackCommits(
-      HintFinder hintFinder,
-      EventCoalescer coalescer,
-      HintFollower follower,
-      FactStore facts,
-      GateCheckRequests gateChecks,
-      PlatformPolls platforms,
-      ServiceHealthStore serviceHealth,
-      Ports ports) {
-    this.hintFinder = hintFinder;
-    this.coalescer = coalescer;
-    this.follower = follower;
-    this.facts = facts;
-    this.gateChecks = gateChecks;
-    this.platforms = platforms;
-    this.serviceHealth = serviceHealth;
-    this.ports = ports;
   }
 
   /**

@@ -25,35 +25,15 @@ import org.jspecify.annotations.Nullable;
  * The use case of the marker function: it checks a gate, publishes its marker if it opens, and
  * starts what follows from that.
  */
-public final class WriteMarkers {
-
-  private final Assessor assessor;
-  private final GateRunner runner;
-  private final GateControl control;
-  private final FactStore facts;
-  private final RefreshStarter refreshes;
-  private final Announcer announcer;
-  private final Config config;
-  private final Workers workers;
-
-  public WriteMarkers(
-      Assessor assessor,
-      GateRunner runner,
-      GateControl control,
-      FactStore facts,
-      RefreshStarter refreshes,
-      Announcer announcer,
-      Config config,
-      Workers workers) {
-    this.assessor = assessor;
-    this.runner = runner;
-    this.control = control;
-    this.facts = facts;
-    this.refreshes = refreshes;
-    this.announcer = announcer;
-    this.config = config;
-    this.workers = workers;
-  }
+public record WriteMarkers(
+    Assessor assessor,
+    GateRunner runner,
+    GateControl control,
+    FactStore facts,
+    RefreshStarter refreshes,
+    Announcer announcer,
+    Config config,
+    Workers workers) {
 
   /**
    * Checks one gate, and announces what has changed. A gate that has left the config is skipped.

@@ -18,22 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Lists incidents, and lets a person acknowledge one. */
-public final class Incidents {
-
-  private final Assessor assessor;
-  private final GateQueries gates;
-  private final Feed feed;
-  private final Announcer announcer;
-  private final InstantSource clock;
-
-  public Incidents(
-      Assessor assessor, GateQueries gates, Feed feed, Announcer announcer, InstantSource clock) {
-    this.assessor = assessor;
-    this.gates = gates;
-    this.feed = feed;
-    this.announcer = announcer;
-    this.clock = clock;
-  }
+public record Incidents(
+    Assessor assessor, GateQueries gates, Feed feed, Announcer announcer, InstantSource clock) {
 
   /** Open incidents as things stand now, and resolved ones as they were. Newest first. */
   public List<Incident> list() {

@@ -33,7 +33,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Stores, once a day for each source with a deadline, when it is expected. */
-public final class Forecaster {
+public record Forecaster(
+    FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
   private static final int DAYS_LEARNED = 56;
   private static final int VERSIONS_SEARCHED = 1_000;
 
@@ -42,19 +43,6 @@ public final class Forecaster {
     String basis() {
       return Hashes.brief(calendar.zone() + " " + calendar.window(date) + " " + deadline);
     }
-  }
-
-  private final FactStore facts;
-  private final CommitHistory history;
-  private final CommitHistory.Backfill backfill;
-  private final Workers workers;
-
-  public Forecaster(
-      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
-    this.workers = workers;
-    this.facts = facts;
-    this.history = history;
-    this.backfill = backfill;
   }
 
   /** Returns whether any facts changed. */

@@ -7,26 +7,12 @@ import io.freshet.core.store.FactStore;
  * Works out what takes a look at the tables' older commits, and stores it so that verdicts need
  * only the facts.
  */
-public final class HistoryReview {
-
-  private final Assessor assessor;
-  private final FactStore facts;
-  private final StaleSinceFinder staleSince;
-  private final Forecaster forecaster;
-  private final LandingRecorder landings;
-
-  public HistoryReview(
-      Assessor assessor,
-      FactStore facts,
-      StaleSinceFinder staleSince,
-      Forecaster forecaster,
-      LandingRecorder landings) {
-    this.assessor = assessor;
-    this.facts = facts;
-    this.staleSince = staleSince;
-    this.forecaster = forecaster;
-    this.landings = landings;
-  }
+public record HistoryReview(
+    Assessor assessor,
+    FactStore facts,
+    StaleSinceFinder staleSince,
+    Forecaster forecaster,
+    LandingRecorder landings) {
 
   /** Returns the verdicts, with what was found. */
   public Assessment run() {

@@ -34,32 +34,18 @@ import java.util.stream.Stream;
  * commits older than their facts reach. The answer is stored with the table, so that verdicts need
  * no more than the facts.
  */
-public final class LandingRecorder {
+public record LandingRecorder(
+    FactStore facts,
+    CommitHistory history,
+    CommitHistory.Backfill backfill,
+    Signals signals,
+    Workers workers) {
 
   private static final int STRETCHES_KEPT = 10;
 
   /** Knows whether a gate wrote a marker for a table's load while the load was there. */
   public interface Signals {
     boolean covered(String table, Instant from, Instant until);
-  }
-
-  private final Signals signals;
-  private final FactStore facts;
-  private final CommitHistory history;
-  private final CommitHistory.Backfill backfill;
-  private final Workers workers;
-
-  public LandingRecorder(
-      FactStore facts,
-      CommitHistory history,
-      CommitHistory.Backfill backfill,
-      Signals signals,
-      Workers workers) {
-    this.workers = workers;
-    this.signals = signals;
-    this.facts = facts;
-    this.history = history;
-    this.backfill = backfill;
   }
 
   /** Returns whether any facts changed. */

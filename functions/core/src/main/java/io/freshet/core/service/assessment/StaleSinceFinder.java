@@ -21,21 +21,9 @@ import java.util.TreeSet;
  * Finds when each stale view fell behind, if that is further back than its source's facts reach.
  * The answer is stored with the source, so that verdicts need no more than the facts.
  */
-public final class StaleSinceFinder {
+public record StaleSinceFinder(
+    FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
   private static final int VERSIONS_SEARCHED = 2_000;
-
-  private final FactStore facts;
-  private final CommitHistory history;
-  private final CommitHistory.Backfill backfill;
-  private final Workers workers;
-
-  public StaleSinceFinder(
-      FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
-    this.workers = workers;
-    this.facts = facts;
-    this.history = history;
-    this.backfill = backfill;
-  }
 
   /** Returns whether any facts changed. */
   public boolean place(Assessment assessment) {

@@ -16,26 +16,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Judges Freshet's own health, for {@code /health} and for the doctor. */
-public final class ServiceChecks {
-
-  private final Assessor assessor;
-  private final GateQueries gates;
-  private final ServiceHealthStore store;
-  private final Outbox outbox;
-  private final InstantSource clock;
-
-  public ServiceChecks(
-      Assessor assessor,
-      GateQueries gates,
-      ServiceHealthStore store,
-      Outbox outbox,
-      InstantSource clock) {
-    this.assessor = assessor;
-    this.gates = gates;
-    this.store = store;
-    this.outbox = outbox;
-    this.clock = clock;
-  }
+public record ServiceChecks(
+    Assessor assessor,
+    GateQueries gates,
+    ServiceHealthStore store,
+    Outbox outbox,
+    InstantSource clock) {
 
   /**
    * The service is down when passes have stopped, and degraded when anything else needs a look.

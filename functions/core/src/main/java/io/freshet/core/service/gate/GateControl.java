@@ -14,16 +14,7 @@ import java.time.LocalDate;
 import java.util.Optional;
 
 /** What a person can do to a gate. Each act is kept with its reason. */
-public final class GateControl {
-  private final GateStore store;
-  private final GateQueries gates;
-  private final GateRunner runner;
-
-  public GateControl(GateStore store, GateQueries gates, GateRunner runner) {
-    this.store = store;
-    this.gates = gates;
-    this.runner = runner;
-  }
+public record GateControl(GateStore store, GateQueries gates, GateRunner runner) {
 
   /**
    * Holds and releases are for the gate as a whole. Forcing and signalling again are for a date.

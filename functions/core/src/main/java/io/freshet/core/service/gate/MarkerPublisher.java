@@ -24,21 +24,11 @@ import org.jspecify.annotations.Nullable;
  * Makes a recorded signal's file appear, once. Every step is stored before the next is taken, so
  * any worker can finish what another began.
  */
-final class MarkerPublisher {
+record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
   /** Longer than a write takes with all its retries. */
   private static final Duration LEASE = Duration.ofMinutes(2);
 
   private static final String WITHDRAWN = ".withdrawn";
-
-  private final Config config;
-  private final OpenLakes lakes;
-  private final InstantSource clock;
-
-  MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
-    this.config = config;
-    this.lakes = lakes;
-    this.clock = clock;
-  }
 
   /** Records as published a signal whose file proves that it is, after a crash or a lost reply. */
   void recover(Rows<GateDay> days, Stored<GateDay> row) {

@@ -37,7 +37,13 @@ import org.jspecify.annotations.Nullable;
  * Starts the jobs that a gate's signal calls for, and follows each to its end. Every step is stored
  * first.
  */
-public final class RefreshStarter {
+public record RefreshStarter(
+    Config config,
+    GateStore gates,
+    FactStore facts,
+    Platforms platforms,
+    Queues queues,
+    InstantSource clock) {
 
   private static final Duration LEASE = Duration.ofMinutes(5);
   private static final Duration PAUSE = Duration.ofMinutes(1);
@@ -47,28 +53,6 @@ public final class RefreshStarter {
 
   /** Such a run has used capacity, and may have a fault that someone should hear of soon. */
   private static final int TRIES_IF_RETRIABLE = 5;
-
-  private final Config config;
-  private final GateStore gates;
-  private final FactStore facts;
-  private final Platforms platforms;
-  private final Queues queues;
-  private final InstantSource clock;
-
-  public RefreshStarter(
-      Config config,
-      GateStore gates,
-      FactStore facts,
-      Platforms platforms,
-      Queues queues,
-      InstantSource clock) {
-    this.config = config;
-    this.gates = gates;
-    this.facts = facts;
-    this.platforms = platforms;
-    this.queues = queues;
-    this.clock = clock;
-  }
 
   /**
    * Orders the refresh for a gate's newest signal if that is still to do, and wakes an order that

@@ -17,14 +17,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each of a gate's marker files says and where it goes, and has it published. */
-final class SignalWriter {
-  private final GateStore store;
-  private final MarkerPublisher publisher;
-
-  SignalWriter(GateStore store, MarkerPublisher publisher) {
-    this.store = store;
-    this.publisher = publisher;
-  }
+record SignalWriter(GateStore store, MarkerPublisher publisher) {
 
   /**
    * Records the day and publishes its marker, if the gate should open or a person has forced it.

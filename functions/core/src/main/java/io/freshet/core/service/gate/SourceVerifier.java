@@ -23,19 +23,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Reads a gate's assets afresh, from their logs or their platforms. */
-public final class SourceVerifier {
-  private final TableTracker tracker;
-  private final HintFollower follower;
-  private final PlatformTracker platforms;
-  private final Workers workers;
-
-  public SourceVerifier(
-      TableTracker tracker, HintFollower follower, PlatformTracker platforms, Workers workers) {
-    this.workers = workers;
-    this.tracker = tracker;
-    this.follower = follower;
-    this.platforms = platforms;
-  }
+public record SourceVerifier(
+    TableTracker tracker, HintFollower follower, PlatformTracker platforms, Workers workers) {
 
   /** Looks for tables that the gate may lack. Throws if some may have been missed. */
   Round begin(GateStatus status, Assessment assessment) {

@@ -17,17 +17,7 @@ import java.util.List;
  * Answers questions about the past from the tables' logs, which it reads where the store lacks
  * them.
  */
-public final class LogHistory {
-
-  private final CommitHistory commits;
-  private final TableTracker tracker;
-  private final Ports ports;
-
-  public LogHistory(CommitHistory commits, TableTracker tracker, Ports ports) {
-    this.commits = commits;
-    this.tracker = tracker;
-    this.ports = ports;
-  }
+public record LogHistory(CommitHistory commits, TableTracker tracker, Ports ports) {
 
   /**
    * When a table's loads have landed since an instant, as far as its last thousand commits tell.

@@ -18,32 +18,14 @@ import java.util.Collections;
 import java.util.List;
 
 /** Deletes what is older than the retention. */
-public final class Pruner {
-
-  private final FactStore facts;
-  private final CommitHistory commits;
-  private final Snapshots snapshots;
-  private final GateStore gates;
-  private final Feed feed;
-  private final Outbox outbox;
-  private final Workers workers;
-
-  public Pruner(
-      FactStore facts,
-      CommitHistory commits,
-      Snapshots snapshots,
-      GateStore gates,
-      Feed feed,
-      Outbox outbox,
-      Workers workers) {
-    this.facts = facts;
-    this.commits = commits;
-    this.snapshots = snapshots;
-    this.gates = gates;
-    this.feed = feed;
-    this.outbox = outbox;
-    this.workers = workers;
-  }
+public record Pruner(
+    FactStore facts,
+    CommitHistory commits,
+    Snapshots snapshots,
+    GateStore gates,
+    Feed feed,
+    Outbox outbox,
+    Workers workers) {
 
   /** Prunes once a day, or once in each retention if that is shorter. Returns when it last did. */
   public Instant run(Assessment assessment, Instant now, Instant prunedAt) {

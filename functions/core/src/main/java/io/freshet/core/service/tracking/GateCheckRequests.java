@@ -9,22 +9,8 @@ import java.time.InstantSource;
 import java.util.Collection;
 
 /** Asks for a check of each gate that rests on an asset whose facts may have changed. */
-public final class GateCheckRequests {
-
-  private final Config config;
-  private final FactStore facts;
-  private final GateStore gates;
-  private final Queues queues;
-  private final InstantSource clock;
-
-  public GateCheckRequests(
-      Config config, FactStore facts, GateStore gates, Queues queues, InstantSource clock) {
-    this.config = config;
-    this.facts = facts;
-    this.gates = gates;
-    this.queues = queues;
-    this.clock = clock;
-  }
+public record GateCheckRequests(
+    Config config, FactStore facts, GateStore gates, Queues queues, InstantSource clock) {
 
   public void sendFor(Collection<String> ids) {
     // Another instance may take the check, so it must first be told which facts to read again.

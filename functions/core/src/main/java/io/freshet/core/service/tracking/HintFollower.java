@@ -18,21 +18,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Reads the tables that a hint points at, by the same rules as discovery. */
-public final class HintFollower {
-  private final Config config;
-  private final OpenLakes lakes;
-  private final FactStore facts;
-  private final TableTracker tracker;
-  private final Workers workers;
-
-  public HintFollower(
-      Config config, OpenLakes lakes, FactStore facts, TableTracker tracker, Workers workers) {
-    this.workers = workers;
-    this.config = config;
-    this.lakes = lakes;
-    this.facts = facts;
-    this.tracker = tracker;
-  }
+public record HintFollower(
+    Config config, OpenLakes lakes, FactStore facts, TableTracker tracker, Workers workers) {
 
   /** Returns an outcome for each table read: none if the hint was about nothing that we track. */
   public List<TableTracker.ReadResult> follow(Hint hint) {

@@ -22,29 +22,13 @@ import org.jspecify.annotations.Nullable;
  * Decides when platforms are asked. Each is asked by itself, so that a slow one holds up nothing
  * else.
  */
-public final class PlatformPolls {
-
-  private final Config config;
-  private final PlatformTracker tracker;
-  private final FactStore facts;
-  private final Queues queues;
-  private final GateCheckRequests gateChecks;
-  private final Workers workers;
-
-  public PlatformPolls(
-      Config config,
-      PlatformTracker tracker,
-      FactStore facts,
-      Queues queues,
-      GateCheckRequests gateChecks,
-      Workers workers) {
-    this.workers = workers;
-    this.config = config;
-    this.tracker = tracker;
-    this.facts = facts;
-    this.queues = queues;
-    this.gateChecks = gateChecks;
-  }
+public record PlatformPolls(
+    Config config,
+    PlatformTracker tracker,
+    FactStore facts,
+    Queues queues,
+    GateCheckRequests gateChecks,
+    Workers workers) {
 
   public boolean areNeeded() {
     return !tracker.polled().isEmpty();

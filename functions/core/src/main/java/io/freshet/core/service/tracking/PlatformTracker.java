@@ -41,7 +41,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a platform, and stores what it says as facts. Safe to run many times at once. */
-public final class PlatformTracker {
+public record PlatformTracker(
+    Config config,
+    Platforms platforms,
+    DeltaLogs logs,
+    FactStore facts,
+    CommitHistory history,
+    InstantSource clock,
+    Workers workers) {
   /**
    * How a poll ended.
    *
@@ -51,31 +58,6 @@ public final class PlatformTracker {
 
   /** Enough for the window of a long weekend. */
   private static final Duration FILES_FOLLOWED = Duration.ofDays(4);
-
-  private final Config config;
-  private final Platforms platforms;
-  private final DeltaLogs logs;
-  private final FactStore facts;
-  private final CommitHistory history;
-  private final InstantSource clock;
-  private final Workers workers;
-
-  public PlatformTracker(
-      Config config,
-      Platforms platforms,
-      DeltaLogs logs,
-      FactStore facts,
-      CommitHistory history,
-      InstantSource clock,
-      Workers workers) {
-    this.workers = workers;
-    this.config = config;
-    this.platforms = platforms;
-    this.logs = logs;
-    this.facts = facts;
-    this.history = history;
-    this.clock = clock;
-  }
 
   /**
    * A failure of the platform is an outcome; one of the state store is thrown.

@@ -23,21 +23,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Takes what jobs and notebooks tell us. A refused report stores nothing. */
-public final class Reports {
+public record Reports(
+    Assessor assessor, FactStore facts, GateCheckRequests gateChecks, Workers workers) {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
-
-  private final Assessor assessor;
-  private final FactStore facts;
-  private final GateCheckRequests gateChecks;
-  private final Workers workers;
-
-  public Reports(
-      Assessor assessor, FactStore facts, GateCheckRequests gateChecks, Workers workers) {
-    this.workers = workers;
-    this.assessor = assessor;
-    this.gateChecks = gateChecks;
-    this.facts = facts;
-  }
 
   /** Records a completed refresh, and returns the ids of its views. */
   public List<String> refresh(List<String> typed, Instant startedAt, Instant endedAt) {

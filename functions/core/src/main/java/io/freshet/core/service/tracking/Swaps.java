@@ -14,14 +14,8 @@ import java.util.Optional;
  * Notices a table that was built elsewhere and renamed into another's place. Its own commits then
  * date from before it arrived, and would make views of the old table look up to date.
  */
-final class Swaps {
+record Swaps(FactStore facts) {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
-
-  private final FactStore facts;
-
-  Swaps(FactStore facts) {
-    this.facts = facts;
-  }
 
   /** The log, dated as swapped in if its files were there while the place was still another's. */
   LogFacts check(TableFacts before, LogFacts log, LakeFiles files) {
