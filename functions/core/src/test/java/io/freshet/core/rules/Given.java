@@ -18,11 +18,14 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.Health;
+import io.freshet.core.model.facts.RefreshInfo;
 import io.freshet.core.model.facts.RefreshRun;
 import io.freshet.core.model.facts.ReportedJobs;
 import io.freshet.core.model.facts.ReportedLineage;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
@@ -84,6 +87,11 @@ public final class Given {
 
   public static List<String> ids(String... names) {
     return Stream.of(names).map(Given::id).toList();
+  }
+
+  /** The ids of the names that spaces separate in a cell of a test's table, which may be empty. */
+  public static List<String> idsIn(@Nullable String cell) {
+    return cell == null ? List.of() : ids(cell.split(" +"));
   }
 
   /** The ids as a JSON list of sources. */
@@ -161,6 +169,24 @@ public final class Given {
         id,
         new GivenTable(platform, id, "", Description.of(kind, follows, ids(sources), List.of())));
     return tables.get(id);
+  }
+
+  /** Says that a platform's table is also in a lake, under another id. */
+  public Given twin(String platformId, String lakeId) {
+    twins.put(
+        platformId,
+        new Description(
+            AssetKind.TABLE,
+            Follows.NOTHING,
+            List.of(),
+            null,
+            null,
+            List.of(),
+            Health.SOUND,
+            RefreshInfo.NONE,
+            Traits.NONE,
+            lakeId));
+    return this;
   }
 
   /** A table or an asset that was added earlier. */

@@ -6,8 +6,10 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.RefreshInfo;
 import io.freshet.core.model.facts.RefreshRun;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.facts.Traits;
 import io.freshet.core.rules.lineage.LineageBuilder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -153,6 +155,23 @@ public final class GivenTable {
   public GivenTable describe(UnaryOperator<Description> edit) {
     described = edit.apply(described);
     return this;
+  }
+
+  /** Sets what its platform says of its refreshes, and of what makes them costly. */
+  public GivenTable describe(RefreshInfo refreshes, Traits traits) {
+    return describe(
+        old ->
+            new Description(
+                old.kind(),
+                old.follows(),
+                old.sources(),
+                old.lineageProblem(),
+                old.lineageGap(),
+                old.warnings(),
+                old.health(),
+                refreshes,
+                traits,
+                old.twin()));
   }
 
   public GivenTable health(Health health) {

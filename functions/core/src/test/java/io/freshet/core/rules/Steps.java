@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads times and commits from short texts, so that a row of a test's table can hold a whole log.
@@ -25,6 +26,11 @@ public final class Steps {
   public static Instant at(String time) {
     String dated = time.contains(" ") ? time : "03-03 " + time;
     return Instant.parse("2026-" + dated.replace(' ', 'T') + (dated.length() > 11 ? "Z" : ":00Z"));
+  }
+
+  /** The same, or null for an empty cell of a test's table. */
+  public static @Nullable Instant atOrNull(@Nullable String time) {
+    return time == null ? null : at(time);
   }
 
   /** A span such as {@code 10m} or {@code 1h30m}. */
