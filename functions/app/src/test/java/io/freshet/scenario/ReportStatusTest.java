@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.app.api.Response;
 import io.freshet.core.model.common.Fields;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.port.StateStore;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +62,7 @@ class ReportStatusTest extends GateRig {
 
     assertThat(ok(refresh("08:00", "")).path("status").asText()).isEqualTo("succeeded");
     assertThat(status(V)).isEqualTo("fresh");
-    assertThat(freshet.assessor().current().facts().failedRunOf(V).map(RefreshRun::startedAt))
+    assertThat(freshet.assessor().current().facts().failedRunOf(V).map(RefreshSpan::startedAt))
         .contains(at("03-02 07:00"));
   }
 

@@ -11,9 +11,9 @@ import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.Commit;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.gate.GateRecord;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.model.gate.SourceState;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.model.verdict.Timeliness;
@@ -83,9 +83,9 @@ class DescriptionTest {
             Map.entry("Asset/properties/kind", AssetKind.values()),
             Map.entry("Asset/properties/lineageFrom", Node.Origin.values()),
             Map.entry("Asset/properties/basis", RefreshEvidence.Basis.values()),
-            Map.entry("Asset/properties/refreshMode", RefreshInfo.Mode.values()),
+            Map.entry("Asset/properties/refreshMode", PlatformRefreshes.Mode.values()),
             Map.entry("Advice/properties/kind", Advice.Kind.values()),
-            Map.entry("GateRefresh/properties/state", GateRefresh.State.values()),
+            Map.entry("GateRefresh/properties/state", RefreshProgress.State.values()),
             Map.entry("Commit/properties/kind", Commit.Kind.values()),
             Map.entry("GateSource/properties/state", SourceState.values()),
             Map.entry("GateAction/properties/action", GateRecord.Control.values()),

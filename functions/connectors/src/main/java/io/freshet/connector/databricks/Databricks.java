@@ -13,7 +13,7 @@ import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LakeLinks;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.port.ObservedAsset;
 import io.freshet.core.port.Platform;
 import io.freshet.core.port.PlatformInventory;
@@ -149,7 +149,7 @@ public final class Databricks implements Platform {
             null,
             List.of(),
             Health.SOUND,
-            RefreshInfo.NONE,
+            PlatformRefreshes.NONE,
             table.traits(List.of()),
             twin),
         twin != null ? ObservedAsset.Listed.NEVER : logs.of(table));
@@ -219,7 +219,7 @@ public final class Databricks implements Platform {
     if (pipeline.isEmpty()) {
       return PipelineViewState.undated(
           "Unity Catalog names no pipeline for it, so its refreshes cannot be read. Exclude it.",
-          RefreshInfo.NONE);
+          PlatformRefreshes.NONE);
     }
     return Lenient.unlessRefused(
         () ->
@@ -228,6 +228,6 @@ public final class Databricks implements Platform {
                 readsNoTable,
                 updates.computeIfAbsent(pipeline, pipelines::updatesOf),
                 schedules.of(pipeline)),
-        cause -> PipelineViewState.undated(cause, RefreshInfo.NONE));
+        cause -> PipelineViewState.undated(cause, PlatformRefreshes.NONE));
   }
 }

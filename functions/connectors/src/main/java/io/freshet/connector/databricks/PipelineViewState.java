@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.facts.RefreshInfo;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.port.ObservedAsset;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What its pipeline says of one materialized view or streaming table. */
 record PipelineViewState(
-    Follows follows, RefreshInfo upkeep, ObservedAsset.Dating dating, List<String> warnings) {
+    Follows follows, PlatformRefreshes upkeep, ObservedAsset.Dating dating, List<String> warnings) {
   /** A plain view, which has no pipeline. */
   static final PipelineViewState PLAIN =
-      new PipelineViewState(Follows.QUERY, RefreshInfo.NONE, ObservedAsset.Listed.NEVER, List.of());
+      new PipelineViewState(
+          Follows.QUERY, PlatformRefreshes.NONE, ObservedAsset.Listed.NEVER, List.of());
 
-  static PipelineViewState undated(String cause, RefreshInfo upkeep) {
+  static PipelineViewState undated(String cause, PlatformRefreshes upkeep) {
     return new PipelineViewState(
         Follows.REFRESH, upkeep, new ObservedAsset.Undated(cause), List.of());
   }
@@ -38,7 +39,7 @@ record PipelineViewState(
             .filter(each -> each.selection().mayRewind(view, readsNoTable) && !each.precedes(view))
             .toList();
     List<Update> refreshing = refreshing(view, updates);
-    List<RefreshInfo.Refresh> refreshes =
+    List<PlatformRefreshes.Completed> refreshes =
         refreshing.stream().map(each -> refresh(view, each)).toList();
     // Where a rewind went is not always told, so it is a RESTORE that may have undone every load.
     List<ObservedAsset.Change> changes =
@@ -50,9 +51,9 @@ record PipelineViewState(
                             new ObservedAsset.Change(
                                 each.endedAt(), ObservedAsset.Change.RESTORE, 0L)))
             .toList();
-    RefreshInfo upkeep =
-        new RefreshInfo(
-            refreshes.subList(0, Math.min(refreshes.size(), RefreshInfo.REFRESHES_KEPT)),
+    PlatformRefreshes upkeep =
+        new PlatformRefreshes(
+            refreshes.subList(0, Math.min(refreshes.size(), PlatformRefreshes.REFRESHES_KEPT)),
             schedule.map(Schedule::mode).orElse(null),
             schedule.map(Schedule::words).orElse(null),
             policyOf(view),
@@ -63,7 +64,7 @@ record PipelineViewState(
                             .findFirst()
                             .flatMap(last -> known.dueAfter().apply(last.startedAt())))
                 .orElse(null));
-    if (upkeep.mode() == RefreshInfo.Mode.CONTINUOUS
+    if (upkeep.mode() == PlatformRefreshes.Mode.CONTINUOUS
         && !all.isEmpty()
         && all.get(0).state().equals("RUNNING")
         && all.get(0).selection().takesAllOf(view)) {
@@ -142,9 +143,9 @@ record PipelineViewState(
     return refreshing;
   }
 
-  private static RefreshInfo.Refresh refresh(CatalogTable view, Update update) {
+  private static PlatformRefreshes.Completed refresh(CatalogTable view, Update update) {
     return Techniques.refresh(
-        new RefreshRun(update.id(), update.startedAt(), update.endedAt()),
+        new RefreshSpan(update.id(), update.startedAt(), update.endedAt()),
         update.flowOf(view).plan());
   }
 
@@ -155,7 +156,7 @@ record PipelineViewState(
     boolean streaming = view.kind() == AssetKind.STREAMING_TABLE;
     if (!update.isOver()
         || (!update.succeeded(view) && update.completed(view).isEmpty())
-        || RefreshInfo.NO_OP.equals(technique)
+        || PlatformRefreshes.NO_OP.equals(technique)
         || (streaming && Long.valueOf(0).equals(flow.rows()))) {
       return Optional.empty();
     }

@@ -5,7 +5,7 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  * @param dueAfter when the next run is due, after one that began at a given time
  */
 record Schedule(
-    RefreshInfo.Mode mode, @Nullable String words, Function<Instant, Optional<Instant>> dueAfter) {
-  static Schedule of(RefreshInfo.Mode mode) {
+    PlatformRefreshes.Mode mode,
+    @Nullable String words,
+    Function<Instant, Optional<Instant>> dueAfter) {
+  static Schedule of(PlatformRefreshes.Mode mode) {
     return new Schedule(mode, null, last -> Optional.empty());
   }
 
@@ -44,17 +46,17 @@ record Schedule(
 
   /** Several triggers, any of which starts a run. */
   static Schedule anyOf(List<Schedule> all) {
-    if (all.stream().anyMatch(each -> each.mode == RefreshInfo.Mode.CONTINUOUS)) {
-      return of(RefreshInfo.Mode.CONTINUOUS);
+    if (all.stream().anyMatch(each -> each.mode == PlatformRefreshes.Mode.CONTINUOUS)) {
+      return of(PlatformRefreshes.Mode.CONTINUOUS);
     } else if (all.size() == 1) {
       return all.get(0);
     }
     return new Schedule(
         all.stream()
             .map(Schedule::mode)
-            .filter(mode -> mode != RefreshInfo.Mode.MANUAL)
+            .filter(mode -> mode != PlatformRefreshes.Mode.MANUAL)
             .findFirst()
-            .orElse(RefreshInfo.Mode.MANUAL),
+            .orElse(PlatformRefreshes.Mode.MANUAL),
         all.stream()
             .flatMap(each -> each.spoken().stream())
             .reduce((first, next) -> first + "; " + next)
@@ -67,7 +69,9 @@ record Schedule(
 
   private Optional<String> spoken() {
     return Optional.ofNullable(
-        words == null && mode == RefreshInfo.Mode.ON_UPDATE ? "when a table is updated" : words);
+        words == null && mode == PlatformRefreshes.Mode.ON_UPDATE
+            ? "when a table is updated"
+            : words);
   }
 
   static Schedule every(long count, String unit) {
@@ -84,7 +88,7 @@ record Schedule(
                 Duration.ofDays(7))
             .get(singular);
     return new Schedule(
-        RefreshInfo.Mode.INTERVAL,
+        PlatformRefreshes.Mode.INTERVAL,
         "every " + Words.count(count, singular),
         last -> Optional.ofNullable(one).map(span -> last.plus(span.multipliedBy(count))));
   }
@@ -92,7 +96,7 @@ record Schedule(
   /** One that cannot be read is still shown, and is never overdue. */
   static Schedule cron(String quartz, String zone) {
     return new Schedule(
-        RefreshInfo.Mode.CRON,
+        PlatformRefreshes.Mode.CRON,
         quartz + " in " + zone,
         last -> {
           try {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.Recent;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -45,7 +45,7 @@ final class Schedules {
                                     .equals(pipeline))
                         .map(task -> runsWithJob(task) ? ofJob(job) : ofJob(job).neverDue()));
     return Stream.concat(own, byJobs)
-        .min(Comparator.comparing(schedule -> schedule.mode() == RefreshInfo.Mode.MANUAL));
+        .min(Comparator.comparing(schedule -> schedule.mode() == PlatformRefreshes.Mode.MANUAL));
   }
 
   private Stream<JsonNode> read(String key, Supplier<List<JsonNode>> ask) {
@@ -55,14 +55,14 @@ final class Schedules {
   private static Optional<Schedule> ofPipeline(JsonNode spec) {
     JsonNode cron = spec.path("trigger").path("cron");
     if (Lenient.flag(spec, "continuous")) {
-      return Optional.of(Schedule.of(RefreshInfo.Mode.CONTINUOUS));
+      return Optional.of(Schedule.of(PlatformRefreshes.Mode.CONTINUOUS));
     } else if (cron.isObject()) {
       return Optional.of(
           Schedule.cron(
               Lenient.text(cron, "quartz_cron_schedule"), cron.path("timezone_id").asText("UTC")));
     }
     return spec.path("trigger").has("manual")
-        ? Optional.of(Schedule.of(RefreshInfo.Mode.MANUAL))
+        ? Optional.of(Schedule.of(PlatformRefreshes.Mode.MANUAL))
         : Optional.empty();
   }
 
@@ -97,7 +97,7 @@ final class Schedules {
   private static Schedule ofTrigger(JsonNode trigger) {
     JsonNode cron = trigger.path("schedule");
     if (trigger.hasNonNull("continuous")) {
-      return Schedule.of(RefreshInfo.Mode.CONTINUOUS);
+      return Schedule.of(PlatformRefreshes.Mode.CONTINUOUS);
     } else if (cron.isObject()) {
       return Schedule.cron(
           Lenient.text(cron, "quartz_cron_expression"), cron.path("timezone_id").asText("UTC"));
@@ -106,10 +106,10 @@ final class Schedules {
           trigger.path("periodic").path("interval").asInt(1),
           Lenient.text(trigger.path("periodic"), "unit"));
     } else if (trigger.hasNonNull("table_update")) {
-      return Schedule.of(RefreshInfo.Mode.ON_UPDATE);
+      return Schedule.of(PlatformRefreshes.Mode.ON_UPDATE);
     }
     return new Schedule(
-        RefreshInfo.Mode.MANUAL,
+        PlatformRefreshes.Mode.MANUAL,
         trigger.hasNonNull("file_arrival") ? "when a file arrives" : null,
         last -> Optional.empty());
   }

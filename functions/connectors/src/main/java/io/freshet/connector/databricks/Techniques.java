@@ -3,8 +3,8 @@ package io.freshet.connector.databricks;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.rest.Lenient;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.facts.RefreshInfo;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.RefreshSpan;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -45,7 +45,7 @@ final class Techniques {
 
   private Techniques() {}
 
-  static RefreshInfo.Refresh refresh(RefreshRun run, List<JsonNode> plan) {
+  static PlatformRefreshes.Completed refresh(RefreshSpan run, List<JsonNode> plan) {
     String technique =
         plan.stream()
             .filter(each -> Lenient.flag(each, "is_chosen"))
@@ -54,13 +54,13 @@ final class Techniques {
             .map(
                 type ->
                     type.equals("COMPLETE_RECOMPUTE")
-                        ? RefreshInfo.FULL_RECOMPUTE
+                        ? PlatformRefreshes.FULL_RECOMPUTE
                         : Words.camel(type))
             .orElse(null);
-    return new RefreshInfo.Refresh(
+    return new PlatformRefreshes.Completed(
         run,
         technique,
-        !RefreshInfo.FULL_RECOMPUTE.equals(technique)
+        !PlatformRefreshes.FULL_RECOMPUTE.equals(technique)
             ? List.of()
             : plan.stream()
                 .flatMap(each -> each.path("incrementalization_issues").valueStream())

@@ -12,7 +12,7 @@ import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Health;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.port.ObservedAsset;
 import java.time.Instant;
@@ -126,7 +126,7 @@ final class KustoDatabase {
                 name,
                 source -> Optional.ofNullable(all.get(source)).flatMap(Ingestions.Dated::newest),
                 now),
-            RefreshInfo.NONE,
+            PlatformRefreshes.NONE,
             Traits.NONE,
             null),
         dated.changes());

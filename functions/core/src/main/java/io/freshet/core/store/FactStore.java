@@ -14,7 +14,7 @@ import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.Places;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -309,7 +309,7 @@ public final class FactStore {
   }
 
   /** Adds a run to a view's newest ones. Adding it again changes nothing. */
-  public void addRun(String view, RefreshRun run, ReportStatus status) {
+  public void addRun(String view, RefreshSpan run, ReportStatus status) {
     jobs.addRun(view, run, status, places());
   }
 

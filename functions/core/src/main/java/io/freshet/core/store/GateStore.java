@@ -6,7 +6,7 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.port.StateStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,7 @@ public final class GateStore {
 
   private final StateStore store;
   private final Rows<GateRecord> records;
-  private final Rows<GateRefresh> refreshes;
+  private final Rows<RefreshProgress> refreshes;
 
   /** As last read or written here, so that an event need not pay a state call to know its gates. */
   private final Map<String, GateRecord> remembered = new ConcurrentHashMap<>();
@@ -42,7 +42,7 @@ public final class GateStore {
   public GateStore(StateStore store) {
     this.store = store;
     records = Partition.GATES.open(store, GateRecord.class);
-    refreshes = Partition.REFRESHES.open(store, GateRefresh.class);
+    refreshes = Partition.REFRESHES.open(store, RefreshProgress.class);
   }
 
   private static String key(GateConfig gate) {
@@ -106,12 +106,12 @@ public final class GateStore {
   }
 
   /** The order for the gate's newest signal. */
-  public Optional<Stored<GateRefresh>> refresh(GateConfig gate) {
+  public Optional<Stored<RefreshProgress>> refresh(GateConfig gate) {
     return refreshes.stored(key(gate));
   }
 
-  public Optional<Stored<GateRefresh>> putRefresh(
-      GateConfig gate, GateRefresh order, @Nullable Stored<GateRefresh> previous) {
+  public Optional<Stored<RefreshProgress>> putRefresh(
+      GateConfig gate, RefreshProgress order, @Nullable Stored<RefreshProgress> previous) {
     return refreshes.putIf(key(gate), order, previous);
   }
 

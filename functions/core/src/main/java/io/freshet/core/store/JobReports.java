@@ -3,7 +3,7 @@ package io.freshet.core.store;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Places;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.model.facts.ReportedJobs;
 import java.time.Instant;
@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class JobReports {
   private static final int RUNS_KEPT = 50;
   private static final int EMPTY_LOADS_KEPT = 1_000;
-  private static final Comparator<RefreshRun> BY_START =
-      Comparator.comparing(RefreshRun::startedAt);
+  private static final Comparator<RefreshSpan> BY_START =
+      Comparator.comparing(RefreshSpan::startedAt);
 
-  private record Runs(List<RefreshRun> runs, @Nullable RefreshRun failed, @Nullable String place)
+  private record Runs(List<RefreshSpan> runs, @Nullable RefreshSpan failed, @Nullable String place)
       implements ReportRows.Placed {
     /** Adds an earlier row's reports to these. */
     Runs with(Runs earlier) {
@@ -39,19 +39,19 @@ final class JobReports {
           place);
     }
 
-    private @Nullable RefreshRun lastFailure(@Nullable RefreshRun known) {
+    private @Nullable RefreshSpan lastFailure(@Nullable RefreshSpan known) {
       if (known == null) {
         return failed;
       }
       boolean isNewer =
           failed != null
               && !failed.id().equals(known.id())
-              && BY_START.thenComparing(RefreshRun::endedAt).compare(failed, known) > 0;
+              && BY_START.thenComparing(RefreshSpan::endedAt).compare(failed, known) > 0;
       return isNewer ? failed : known;
     }
 
     /** A run from a fast clock is stored as of its first report, so a repeat has other times. */
-    private boolean has(RefreshRun run) {
+    private boolean has(RefreshSpan run) {
       return runs.stream().anyMatch(known -> known.id().equals(run.id()));
     }
   }
@@ -83,7 +83,7 @@ final class JobReports {
         .toList();
   }
 
-  void addRun(String view, RefreshRun run, ReportStatus status, Places places) {
+  void addRun(String view, RefreshSpan run, ReportStatus status, Places places) {
     String place = places.current(AssetIds.lake(view));
     Runs added =
         status == ReportStatus.FAILED

@@ -19,8 +19,8 @@ import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Health;
-import io.freshet.core.model.facts.RefreshInfo;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportedJobs;
 import io.freshet.core.model.facts.ReportedLineage;
 import io.freshet.core.model.facts.ScanStatus;
@@ -99,8 +99,8 @@ public final class Given {
     return ids(names).stream().map(id -> '"' + id + '"').toList().toString();
   }
 
-  public static RefreshRun run(String startedAt, String endedAt) {
-    return new RefreshRun(startedAt + " to " + endedAt, at(startedAt), at(endedAt));
+  public static RefreshSpan run(String startedAt, String endedAt) {
+    return new RefreshSpan(startedAt + " to " + endedAt, at(startedAt), at(endedAt));
   }
 
   /** The record of passes whose latest reached its lake at this time. Facts hold for 16 minutes. */
@@ -183,7 +183,7 @@ public final class Given {
             null,
             List.of(),
             Health.SOUND,
-            RefreshInfo.NONE,
+            PlatformRefreshes.NONE,
             Traits.NONE,
             lakeId));
     return this;

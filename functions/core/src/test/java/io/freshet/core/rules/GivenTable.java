@@ -6,8 +6,8 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.model.facts.RefreshInfo;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.rules.lineage.LineageBuilder;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * One table, view or platform asset of a {@link Given}. Times are as {@link Steps#at} reads them.
  */
 public final class GivenTable {
-  final List<RefreshRun> runs = new ArrayList<>();
+  final List<RefreshSpan> runs = new ArrayList<>();
   final List<Instant> emptyLoads = new ArrayList<>();
-  @Nullable RefreshRun failedRun;
+  @Nullable RefreshSpan failedRun;
   @Nullable Instant failedLoad;
 
   private final String system;
@@ -158,7 +158,7 @@ public final class GivenTable {
   }
 
   /** Sets what its platform says of its refreshes, and of what makes them costly. */
-  public GivenTable describe(RefreshInfo refreshes, Traits traits) {
+  public GivenTable describe(PlatformRefreshes refreshes, Traits traits) {
     return describe(
         old ->
             new Description(

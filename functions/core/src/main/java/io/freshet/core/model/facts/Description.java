@@ -21,7 +21,7 @@ public record Description(
     @Nullable String lineageGap,
     List<String> warnings,
     Health health,
-    RefreshInfo upkeep,
+    PlatformRefreshes upkeep,
     Traits traits,
     @Nullable String twin) {
 
@@ -35,7 +35,7 @@ public record Description(
         null,
         warnings,
         Health.SOUND,
-        RefreshInfo.NONE,
+        PlatformRefreshes.NONE,
         Traits.NONE,
         null);
   }

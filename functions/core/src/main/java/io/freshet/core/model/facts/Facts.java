@@ -28,7 +28,7 @@ public record Facts(
     ReportedLineage reportedLineage) {
 
   /** Each view's reported refreshes that succeeded. */
-  public Map<String, List<RefreshRun>> runs() {
+  public Map<String, List<RefreshSpan>> runs() {
     return reportedJobs.runs();
   }
 
@@ -48,7 +48,7 @@ public record Facts(
   }
 
   /** A view's newest refresh that was reported as failed, whatever came after it. */
-  public Optional<RefreshRun> failedRunOf(String id) {
+  public Optional<RefreshSpan> failedRunOf(String id) {
     return Optional.ofNullable(reportedJobs.failedRuns().get(id));
   }
 
@@ -80,8 +80,8 @@ public record Facts(
   }
 
   /** A view's completed refreshes, whoever told of them. */
-  public List<RefreshRun> runsOf(String id) {
-    List<RefreshRun> all = new ArrayList<>(runs().getOrDefault(id, List.of()));
+  public List<RefreshSpan> runsOf(String id) {
+    List<RefreshSpan> all = new ArrayList<>(runs().getOrDefault(id, List.of()));
     described(id)
         .ifPresent(view -> view.upkeep().refreshes().forEach(refresh -> all.add(refresh.run())));
     jobsOf(id).forEach(job -> job.completed().ifPresent(all::add));

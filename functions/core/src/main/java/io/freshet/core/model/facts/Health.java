@@ -96,7 +96,7 @@ public record Health(
   }
 
   /** Why it lacks rows, oldest first. A refresh that began after a failure has made up for it. */
-  public List<Trouble> faults(List<RefreshRun> refreshes) {
+  public List<Trouble> faults(List<RefreshSpan> refreshes) {
     return Stream.concat(
             Stream.ofNullable(halted),
             failures.stream()

@@ -42,9 +42,9 @@ public record JobRun(
     SKIPPED
   }
 
-  public Optional<RefreshRun> completed() {
+  public Optional<RefreshSpan> completed() {
     return outcome == State.COMPLETED && startedAt != null && endedAt != null
-        ? Optional.of(new RefreshRun(id, startedAt, endedAt))
+        ? Optional.of(new RefreshSpan(id, startedAt, endedAt))
         : Optional.empty();
   }
 

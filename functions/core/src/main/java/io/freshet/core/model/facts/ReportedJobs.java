@@ -13,7 +13,7 @@ import java.util.Map;
  * @param failedLoads when each table's load last failed
  */
 public record ReportedJobs(
-    Map<String, List<RefreshRun>> runs,
-    Map<String, RefreshRun> failedRuns,
+    Map<String, List<RefreshSpan>> runs,
+    Map<String, RefreshSpan> failedRuns,
     Map<String, List<Instant>> emptyLoads,
     Map<String, Instant> failedLoads) {}

@@ -6,7 +6,7 @@ import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.rules.lineage.Node;
@@ -240,7 +240,7 @@ public final class Advisor {
             .flatMap(source -> assessment.lineage().holders(source).stream())
             .distinct()
             .count();
-    if (view.upkeep().mode() == RefreshInfo.Mode.ON_UPDATE && sources > TRIGGER_SOURCES) {
+    if (view.upkeep().mode() == PlatformRefreshes.Mode.ON_UPDATE && sources > TRIGGER_SOURCES) {
       add(
           Advice.Kind.TOO_MANY_TRIGGER_SOURCES,
           id,
@@ -258,10 +258,10 @@ public final class Advisor {
               + names.of(id)
               + " DROP SCHEDULE;");
     }
-    List<RefreshInfo.Refresh> full =
+    List<PlatformRefreshes.Completed> full =
         view.upkeep().refreshes().stream()
-            .filter(refresh -> !RefreshInfo.NO_OP.equals(refresh.technique()))
-            .takeWhile(refresh -> RefreshInfo.FULL_RECOMPUTE.equals(refresh.technique()))
+            .filter(refresh -> !PlatformRefreshes.NO_OP.equals(refresh.technique()))
+            .takeWhile(refresh -> PlatformRefreshes.FULL_RECOMPUTE.equals(refresh.technique()))
             .toList();
     if (full.size() >= REPEATED) {
       add(

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.Traits;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
@@ -61,9 +61,9 @@ final class FaultRules {
               }
             });
     for (GateStatus status : gates) {
-      GateRefresh order = status.refresh();
+      RefreshProgress order = status.refresh();
       if (order != null
-          && order.state() == GateRefresh.State.FAILED
+          && order.state() == RefreshProgress.State.FAILED
           && status.state() == GateStatus.State.READY) {
         Causes.Cause cause =
             causes

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.JobRun;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Instant;
@@ -42,7 +42,7 @@ final class IncidentWording {
 
   private static Optional<String> ownRefresh(GateStatus status) {
     return Optional.ofNullable(status.refresh())
-        .filter(order -> order.state() != GateRefresh.State.COMPLETED)
+        .filter(order -> order.state() != RefreshProgress.State.COMPLETED)
         .map(
             order ->
                 order.isOver()

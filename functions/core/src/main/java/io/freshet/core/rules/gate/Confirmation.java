@@ -2,7 +2,7 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
@@ -77,7 +77,7 @@ public record Confirmation(
   private static String failureOf(List<String> views, GateDay day, Assessment assessment) {
     return views.stream()
         .flatMap(view -> assessment.facts().failedRunOf(view).stream())
-        .map(RefreshRun::endedAt)
+        .map(RefreshSpan::endedAt)
         .filter(day.signalledAt()::isBefore)
         .max(Comparator.naturalOrder())
         .map(

@@ -5,7 +5,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -59,7 +59,7 @@ public final class GateEvaluation {
    *
    * @param refresh the gate's newest refresh, which is ignored if it is for another date
    */
-  public GateStatus status(@Nullable GateDay day, @Nullable GateRefresh refresh) {
+  public GateStatus status(@Nullable GateDay day, @Nullable RefreshProgress refresh) {
     return new GateStatus(
         decision,
         resolved,

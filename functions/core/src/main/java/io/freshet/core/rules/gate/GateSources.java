@@ -10,7 +10,7 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Description;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
@@ -103,7 +103,7 @@ public record GateSources(
                     assessment
                         .facts()
                         .described(each)
-                        .filter(asset -> asset.upkeep().mode() == RefreshInfo.Mode.CONTINUOUS)
+                        .filter(asset -> asset.upkeep().mode() == PlatformRefreshes.Mode.CONTINUOUS)
                         .isPresent())) {
       unresolved.put(
           id,

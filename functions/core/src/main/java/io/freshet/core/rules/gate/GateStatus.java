@@ -7,8 +7,8 @@ import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
-import io.freshet.core.model.gate.GateRefresh;
 import io.freshet.core.model.gate.Marker;
+import io.freshet.core.model.gate.RefreshProgress;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public record GateStatus(
     GateRecord record,
     @Nullable GateDay day,
     Confirmation confirmation,
-    @Nullable GateRefresh refresh,
+    @Nullable RefreshProgress refresh,
     Instant verifiedAt,
     List<LocalDate> liveDates,
     List<String> warnings) {

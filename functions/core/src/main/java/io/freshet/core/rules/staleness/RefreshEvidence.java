@@ -6,7 +6,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.Restores;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.rules.lineage.Node;
@@ -32,12 +32,12 @@ public final class RefreshEvidence {
 
   private final LogFacts log;
   private final List<Commit> commits;
-  private final List<RefreshRun> runs;
+  private final List<RefreshSpan> runs;
   private final @Nullable Refresh last;
   private final @Nullable Instant hiddenUntil;
 
   /** What a RESTORE has undone is left out, be it a commit or a run. */
-  public RefreshEvidence(LogFacts log, List<RefreshRun> reported) {
+  public RefreshEvidence(LogFacts log, List<RefreshSpan> reported) {
     Restores restores = Restores.of(log.commits());
     this.log = log;
     commits = restores.standing();
@@ -59,7 +59,7 @@ public final class RefreshEvidence {
   }
 
   /** Where the RESTORE's target is not known, no earlier run is sure to have survived it. */
-  private static boolean undid(Restores.Undoing undoing, RefreshRun run) {
+  private static boolean undid(Restores.Undoing undoing, RefreshSpan run) {
     return run.startedAt().isBefore(undoing.restore().time())
         && (!undoing.exact() || !run.endedAt().isBefore(undoing.from()));
   }
@@ -130,8 +130,8 @@ public final class RefreshEvidence {
     Instant until = last == null ? Instant.MIN : last.startedAt();
     if (!runs.isEmpty()
         && (source.follows() == Follows.REFRESH || source.kind() == AssetKind.STREAMING_TABLE)) {
-      Set<RefreshRun> sourceRuns = new HashSet<>(facts.runsOf(source.id()));
-      for (RefreshRun run : runs) {
+      Set<RefreshSpan> sourceRuns = new HashSet<>(facts.runsOf(source.id()));
+      for (RefreshSpan run : runs) {
         // One run refreshes its views in order, so they have seen each other's commits.
         if (sourceRuns.contains(run)) {
           until = Times.latest(until, run.endedAt());
@@ -144,7 +144,7 @@ public final class RefreshEvidence {
   }
 
   /** Such a job may have refreshed the source first, without being known to have been for it. */
-  private static boolean isJobInLakeOf(Node source, RefreshRun run, Facts facts) {
+  private static boolean isJobInLakeOf(Node source, RefreshSpan run, Facts facts) {
     TableFacts table = facts.tables().get(source.id());
     return table != null
         && facts.fabricInfoOf(table.lake()).runs().stream()
@@ -152,7 +152,7 @@ public final class RefreshEvidence {
   }
 
   /** When the log alone says that the view's last write in a run began. */
-  private @Nullable Instant lastWriteIn(RefreshRun run) {
+  private @Nullable Instant lastWriteIn(RefreshSpan run) {
     return commits.stream()
         .filter(commit -> commit.isRefresh() && run.covers(commit.time()))
         .map(Commit::startedAt)
@@ -178,12 +178,14 @@ public final class RefreshEvidence {
             commits.stream()
                 .filter(commit -> commit.isRefresh() && !startOf(commit).isBefore(needed))
                 .map(Commit::time),
-            runs.stream().filter(run -> !run.startedAt().isBefore(needed)).map(RefreshRun::endedAt))
+            runs.stream()
+                .filter(run -> !run.startedAt().isBefore(needed))
+                .map(RefreshSpan::endedAt))
         .min(Comparator.naturalOrder())
         .or(
             () ->
                 runs.stream()
-                    .map(RefreshRun::endedAt)
+                    .map(RefreshSpan::endedAt)
                     .filter(end -> !end.isBefore(needed))
                     .min(Comparator.naturalOrder()))
         .orElse(needed);
@@ -197,7 +199,7 @@ public final class RefreshEvidence {
   private Instant startOf(Commit commit) {
     return runs.stream()
         .filter(run -> run.covers(commit.time()))
-        .map(RefreshRun::startedAt)
+        .map(RefreshSpan::startedAt)
         .min(Comparator.naturalOrder())
         .orElse(commit.startedAt());
   }

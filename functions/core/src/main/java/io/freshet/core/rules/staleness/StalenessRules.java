@@ -13,7 +13,7 @@ import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.lineage.Lineage;
@@ -153,7 +153,8 @@ final class StalenessRules {
       warnings.add(
           "Fabric's refresh jobs cannot be read, so a refresh that wrote nothing may be missed.");
     }
-    RefreshInfo upkeep = view.description().map(Description::upkeep).orElse(RefreshInfo.NONE);
+    PlatformRefreshes upkeep =
+        view.description().map(Description::upkeep).orElse(PlatformRefreshes.NONE);
     Instant checkedAt = facts.scanStatusOf(view.lake()).checkedAt();
     if (upkeep.nextDue() != null
         && checkedAt != null

@@ -5,7 +5,7 @@ import io.freshet.core.model.alert.LatestEntries;
 import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.rules.alert.ChangeDetector;
 import io.freshet.core.rules.gate.GateStatus;
@@ -67,7 +67,7 @@ public final class Announcer {
         status.surelyUndone().stream().map(UndoneLoad::source).toList(),
         status.isLate() ? status.missing() : List.of(),
         status.record().actions().size(),
-        Optional.ofNullable(status.refresh()).map(GateRefresh::state),
+        Optional.ofNullable(status.refresh()).map(RefreshProgress::state),
         day.map(GateDay::signals),
         day.map(GateDay::withdrawals),
         day.map(known -> known.lateArrivals().size()));

@@ -9,7 +9,7 @@ import io.freshet.core.model.config.MarkerConfig;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobScopes;
 import io.freshet.core.model.gate.GateDay;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.rules.gate.GateStatus;
@@ -81,7 +81,7 @@ public final class MarkerTimes {
       views.put(TableLayout.lakehouseOf(marker.pathTemplate()), List.of());
     }
     // The gate's own job has failed, so a run that follows the marker is someone else's.
-    if (status.refresh() != null && status.refresh().state() == GateRefresh.State.FAILED) {
+    if (status.refresh() != null && status.refresh().state() == RefreshProgress.State.FAILED) {
       views.replaceAll((lakehouse, listed) -> List.of());
     }
     return day.signals().stream()

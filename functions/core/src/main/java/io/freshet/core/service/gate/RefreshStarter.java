@@ -11,7 +11,7 @@ import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.gate.GateDay;
-import io.freshet.core.model.gate.GateRefresh;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.model.gate.RefreshTask;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.port.Platforms;
@@ -62,10 +62,10 @@ public record RefreshStarter(
     if (gate.refresh() == null || gate.shadow()) {
       return;
     }
-    Stored<GateRefresh> row = gates.refresh(gate).orElse(null);
-    GateRefresh order = row == null ? null : row.value();
+    Stored<RefreshProgress> row = gates.refresh(gate).orElse(null);
+    RefreshProgress order = row == null ? null : row.value();
     for (GateStatus status : statuses) {
-      GateRefresh next = forNewestSignal(status, assessment).orElse(null);
+      RefreshProgress next = forNewestSignal(status, assessment).orElse(null);
       if (next != null && (order == null || isLater(next, order))) {
         order = next;
       }
@@ -80,15 +80,16 @@ public record RefreshStarter(
     }
   }
 
-  private static boolean isLater(GateRefresh next, GateRefresh order) {
-    return Comparator.comparing(GateRefresh::signalledAt)
-            .thenComparing(GateRefresh::date)
-            .thenComparingInt(GateRefresh::attempt)
+  private static boolean isLater(RefreshProgress next, RefreshProgress order) {
+    return Comparator.comparing(RefreshProgress::signalledAt)
+            .thenComparing(RefreshProgress::date)
+            .thenComparingInt(RefreshProgress::attempt)
             .compare(next, order)
         > 0;
   }
 
-  private static Optional<GateRefresh> forNewestSignal(GateStatus status, Assessment assessment) {
+  private static Optional<RefreshProgress> forNewestSignal(
+      GateStatus status, Assessment assessment) {
     GateDay day = status.day();
     Signal signal =
         day == null
@@ -102,14 +103,14 @@ public record RefreshStarter(
       return Optional.empty();
     }
     Instant at = requireNonNull(signal.progress().publishedAt());
-    Function<List<RefreshTask>, GateRefresh> of =
+    Function<List<RefreshTask>, RefreshProgress> of =
         tasks ->
-            new GateRefresh(
+            new RefreshProgress(
                 status.date(),
                 signal.attempt(),
                 at,
                 tasks,
-                GateRefresh.State.PENDING,
+                RefreshProgress.State.PENDING,
                 null,
                 null,
                 0,
@@ -128,7 +129,7 @@ public record RefreshStarter(
 
   /** Takes an order's next step, if it is due. Returns whether a job has ended. */
   public boolean advance(GateConfig gate) {
-    Stored<GateRefresh> row = gates.refresh(gate).orElse(null);
+    Stored<RefreshProgress> row = gates.refresh(gate).orElse(null);
     Instant now = clock.instant();
     if (row == null
         || gate.refresh() == null
@@ -136,14 +137,14 @@ public record RefreshStarter(
         || now.isBefore(row.value().notBefore())) {
       return false;
     }
-    GateRefresh before = row.value();
-    GateRefresh claimed =
+    RefreshProgress before = row.value();
+    RefreshProgress claimed =
         (before.runId() == null ? before.asked(now) : before).claimedUntil(now.plus(LEASE));
-    Stored<GateRefresh> claim = gates.putRefresh(gate, claimed, row).orElse(null);
+    Stored<RefreshProgress> claim = gates.putRefresh(gate, claimed, row).orElse(null);
     if (claim == null) {
       return false;
     }
-    GateRefresh after;
+    RefreshProgress after;
     try {
       after =
           claimed.runId() == null
@@ -174,11 +175,11 @@ public record RefreshStarter(
     return after.isOver() || after.tasks().size() < before.tasks().size();
   }
 
-  private static Duration pause(GateRefresh order) {
+  private static Duration pause(RefreshProgress order) {
     return Collections.min(List.of(LONGEST_PAUSE, PAUSE.multipliedBy(Math.max(1, order.tries()))));
   }
 
-  private GateRefresh start(GateRefresh order, @Nullable Instant unanswered) {
+  private RefreshProgress start(RefreshProgress order, @Nullable Instant unanswered) {
     RefreshTask task = order.tasks().get(0);
     if (task.isJob()) {
       // Fabric runs a pipeline as often as it is asked, so a request that got no answer is looked
@@ -217,13 +218,13 @@ public record RefreshStarter(
     }
   }
 
-  private GateRefresh running(GateRefresh order, RefreshRunner.Started started) {
+  private RefreshProgress running(RefreshProgress order, RefreshRunner.Started started) {
     return order.running(
         started.runId(),
         clock.instant().plus(Collections.min(List.of(started.pause(), LONGEST_PAUSE))));
   }
 
-  private GateRefresh follow(GateRefresh order, String runId) {
+  private RefreshProgress follow(RefreshProgress order, String runId) {
     RefreshTask task = order.tasks().get(0);
     JobRun run = platforms.jobs().follow(task, runId);
     Instant now = clock.instant();

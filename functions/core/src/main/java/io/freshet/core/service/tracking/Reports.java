@@ -6,7 +6,7 @@ import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.facts.RefreshRun;
+import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.lineage.SourceList;
@@ -42,8 +42,8 @@ public record Reports(
     requirePast("endedAt", endedAt, assessment.asOf());
     List<String> views =
         typed.stream().map(id -> table(id, assessment)).distinct().sorted().toList();
-    RefreshRun run =
-        new RefreshRun(
+    RefreshSpan run =
+        new RefreshSpan(
             Hashes.brief(views + " " + startedAt + " " + endedAt),
             notAfter(startedAt, assessment),
             notAfter(endedAt, assessment));

@@ -7,7 +7,7 @@ import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.lake.LakeAddress;
@@ -42,7 +42,7 @@ class AdvisorTest {
   }
 
   private GivenTable databricksView(Traits source, String... more) {
-    given.asset(SOURCE, AssetKind.TABLE, Follows.NOTHING).describe(RefreshInfo.NONE, source);
+    given.asset(SOURCE, AssetKind.TABLE, Follows.NOTHING).describe(PlatformRefreshes.NONE, source);
     String[] sources = Stream.concat(Stream.of(SOURCE), Stream.of(more)).toArray(String[]::new);
     return given.asset(VIEW, AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, sources);
   }
@@ -196,7 +196,7 @@ class AdvisorTest {
   void aSumOfFloatsIsToBeCast() {
     databricksView(with(Traits.FEATURES))
         .describe(
-            RefreshInfo.NONE,
+            PlatformRefreshes.NONE,
             new Traits(List.of(), false, List.of(), List.of(new Traits.FloatSum("AVG", "price"))));
 
     assertKinds("floatAggregate");
@@ -205,10 +205,11 @@ class AdvisorTest {
 
   @ParameterizedTest
   @CsvSource({"ON_UPDATE, 10,", "ON_UPDATE, 11, tooManyTriggerSources", "CRON, 11,"})
-  void aTableUpdateTriggerTakesTenSources(RefreshInfo.Mode mode, int sources, String expected) {
+  void aTableUpdateTriggerTakesTenSources(
+      PlatformRefreshes.Mode mode, int sources, String expected) {
     String[] more = IntStream.range(1, sources).mapToObj(i -> "dbx.t" + i).toArray(String[]::new);
     databricksView(with(Traits.FEATURES), more)
-        .describe(new RefreshInfo(List.of(), mode, null, null, null), Traits.NONE);
+        .describe(new PlatformRefreshes(List.of(), mode, null, null, null), Traits.NONE);
 
     assertKinds(expected);
     assertThat(advice())
@@ -223,15 +224,15 @@ class AdvisorTest {
     "rowBased fullRecompute fullRecompute fullRecompute,"
   })
   void threeFullRecomputesInARowAreTooMany(String newestFirst, String expected) {
-    List<RefreshInfo.Refresh> refreshes =
+    List<PlatformRefreshes.Completed> refreshes =
         Stream.of(newestFirst.split(" "))
             .map(
                 how ->
-                    new RefreshInfo.Refresh(
+                    new PlatformRefreshes.Completed(
                         Given.run("01:00", "01:10"), how, List.of("Its plan changed.")))
             .toList();
     databricksView(with(Traits.FEATURES))
-        .describe(new RefreshInfo(refreshes, null, null, null, null), Traits.NONE);
+        .describe(new PlatformRefreshes(refreshes, null, null, null, null), Traits.NONE);
 
     assertKinds(expected);
     assertThat(advice()).allMatch(advice -> advice.reason().endsWith("in full. Its plan changed."));

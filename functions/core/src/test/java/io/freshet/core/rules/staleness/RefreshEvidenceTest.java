@@ -8,7 +8,7 @@ import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.JobScopes;
-import io.freshet.core.model.facts.RefreshInfo;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.Given;
@@ -197,8 +197,8 @@ class RefreshEvidenceTest {
   @CsvSource({"07:00,", "05:50,", "05:00, one was due at 05:00 UTC (hourly)"})
   void aScheduledRefreshThatIsOverdueGivesAWarning(String due, String warning) {
     given.table("orders", "");
-    RefreshInfo schedule =
-        new RefreshInfo(List.of(), RefreshInfo.Mode.CRON, "hourly", null, at(due));
+    PlatformRefreshes schedule =
+        new PlatformRefreshes(List.of(), PlatformRefreshes.Mode.CRON, "hourly", null, at(due));
     given
         .asset("dbx.main.daily", AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, "orders")
         .describe(schedule, Traits.NONE);

@@ -16,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param schedule in words
  * @param nextDue when the schedule calls for a refresh after the last one that began
  */
-public record RefreshInfo(
-    List<Refresh> refreshes,
+public record PlatformRefreshes(
+    List<Completed> refreshes,
     @Nullable Mode mode,
     @Nullable String schedule,
     @Nullable String policy,
     @Nullable Instant nextDue) {
-  public static final RefreshInfo NONE = new RefreshInfo(List.of(), null, null, null, null);
+  public static final PlatformRefreshes NONE =
+      new PlatformRefreshes(List.of(), null, null, null, null);
 
   /** The technique of a refresh that computed the whole view again. */
   public static final String FULL_RECOMPUTE = "fullRecompute";
@@ -46,18 +47,19 @@ public record RefreshInfo(
    *
    * @param reasons why it was a full recompute, as sentences
    */
-  public record Refresh(RefreshRun run, @Nullable String technique, List<String> reasons) {}
+  public record Completed(RefreshSpan run, @Nullable String technique, List<String> reasons) {}
 
-  public Optional<Refresh> last() {
+  public Optional<Completed> last() {
     return refreshes.stream().findFirst();
   }
 
-  RefreshInfo after(RefreshInfo earlier) {
+  PlatformRefreshes after(PlatformRefreshes earlier) {
     Set<String> seen = new HashSet<>();
-    return new RefreshInfo(
+    return new PlatformRefreshes(
         Stream.concat(refreshes.stream(), earlier.refreshes.stream())
             .filter(refresh -> seen.add(refresh.run().id()))
-            .sorted(Comparator.comparing((Refresh refresh) -> refresh.run().startedAt()).reversed())
+            .sorted(
+                Comparator.comparing((Completed refresh) -> refresh.run().startedAt()).reversed())
             .limit(REFRESHES_KEPT)
             .toList(),
         mode,

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param notBefore the end of a worker's claim, or of a pause
  * @param note what went wrong last
  */
-public record GateRefresh(
+public record RefreshProgress(
     LocalDate date,
     int attempt,
     Instant signalledAt,
@@ -39,41 +39,41 @@ public record GateRefresh(
     return state == State.COMPLETED || state == State.FAILED;
   }
 
-  public GateRefresh claimedUntil(Instant time) {
-    return new GateRefresh(
+  public RefreshProgress claimedUntil(Instant time) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, state, runId, askedAt, tries, time, note);
   }
 
-  public GateRefresh asked(Instant now) {
-    return new GateRefresh(
+  public RefreshProgress asked(Instant now) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, state, null, now, tries + 1, notBefore, note);
   }
 
-  public GateRefresh running(String run, Instant next) {
-    return new GateRefresh(
+  public RefreshProgress running(String run, Instant next) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, State.RUNNING, run, askedAt, tries, next, null);
   }
 
   /** After a failure that leaves open whether a run has started, or how it is doing. */
-  public GateRefresh interrupted(String why, Instant next) {
-    return new GateRefresh(
+  public RefreshProgress interrupted(String why, Instant next) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, state, runId, askedAt, tries, next, why);
   }
 
   /** After a run that came to nothing, and is worth asking for again. */
-  public GateRefresh retried(String why, Instant next) {
-    return new GateRefresh(
+  public RefreshProgress retried(String why, Instant next) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, State.PENDING, null, null, tries, next, why);
   }
 
-  public GateRefresh failed(String why) {
-    return new GateRefresh(
+  public RefreshProgress failed(String why) {
+    return new RefreshProgress(
         date, attempt, signalledAt, tasks, State.FAILED, runId, askedAt, tries, notBefore, why);
   }
 
-  public GateRefresh taskDone(Instant now) {
+  public RefreshProgress taskDone(Instant now) {
     List<RefreshTask> rest = List.copyOf(tasks.subList(1, tasks.size()));
-    return new GateRefresh(
+    return new RefreshProgress(
         date,
         attempt,
         signalledAt,

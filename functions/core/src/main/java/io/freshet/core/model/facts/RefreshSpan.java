@@ -7,7 +7,7 @@ import java.time.Instant;
  *
  * @param id the same for every view of the run
  */
-public record RefreshRun(String id, Instant startedAt, Instant endedAt) {
+public record RefreshSpan(String id, Instant startedAt, Instant endedAt) {
   public boolean covers(Instant time) {
     return !time.isBefore(startedAt) && !time.isAfter(endedAt);
   }
