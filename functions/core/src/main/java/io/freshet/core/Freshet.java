@@ -1,6 +1,7 @@
 package io.freshet.core;
 
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
@@ -97,7 +98,8 @@ public record Freshet(
     LakeScanner scanner =
         new LakeScanner(config, ports.lakes(), facts, tables, state, queues, clock, workers);
 
-    Assessor assessor = new Assessor(config, facts, clock);
+    SourceMatcher matcher = ports.platforms().sourceMatcher();
+    Assessor assessor = new Assessor(config, facts, matcher, clock);
     HistoryReview review =
         new HistoryReview(
             assessor,
@@ -142,7 +144,7 @@ public record Freshet(
         assessor,
         gates,
         new Incidents(assessor, gates, feed, announcer, clock),
-        new Reports(assessor, facts, gateChecks, workers),
+        new Reports(assessor, facts, matcher, gateChecks, workers),
         new LogHistory(commits, tables, ports),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,

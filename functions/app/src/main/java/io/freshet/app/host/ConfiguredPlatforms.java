@@ -6,10 +6,12 @@ import io.freshet.connector.eventhouse.Eventhouse;
 import io.freshet.connector.fabric.FabricApi;
 import io.freshet.connector.fabric.FabricJobs;
 import io.freshet.connector.fabric.FabricLake;
+import io.freshet.connector.fabric.FabricSourceMatcher;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.port.Platform;
 import io.freshet.core.port.Platforms;
 import java.time.InstantSource;
@@ -52,6 +54,11 @@ public final class ConfiguredPlatforms implements Platforms {
   @Override
   public FabricJobs jobs() {
     return new FabricJobs(fabric(), config);
+  }
+
+  @Override
+  public SourceMatcher sourceMatcher() {
+    return new FabricSourceMatcher();
   }
 
   private synchronized FabricApi fabric() {

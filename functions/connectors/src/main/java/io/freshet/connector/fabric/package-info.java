@@ -1,4 +1,4 @@
-/** Fabric's REST API: names and GUIDs, shortcuts, and jobs. */
+/** Fabric: its REST API for names, shortcuts and jobs, and how its lineage names a table. */
 @NullMarked
 package io.freshet.connector.fabric;
 

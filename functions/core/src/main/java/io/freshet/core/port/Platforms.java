@@ -1,6 +1,7 @@
 package io.freshet.core.port;
 
 import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.facts.SourceMatcher;
 
 /** The platforms of one config. Opening one makes no call. */
 public interface Platforms {
@@ -8,4 +9,6 @@ public interface Platforms {
   Platform open(DataSystem system);
 
   RefreshRunner jobs();
+
+  SourceMatcher sourceMatcher();
 }

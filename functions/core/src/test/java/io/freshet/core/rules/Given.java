@@ -27,6 +27,7 @@ import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.lake.LakeAddress;
+import io.freshet.core.rules.lineage.LineageBuilder;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
 import java.time.Duration;
@@ -272,7 +273,7 @@ public final class Given {
 
   public Assessment assess(String now) {
     Facts facts = facts(now);
-    return Assessment.of(facts.config(), facts, at(now));
+    return Assessment.of(facts, LineageBuilder.build(facts, new TableNameMatcher()), at(now));
   }
 
   public Verdict verdict(String name, String now) {

@@ -13,14 +13,10 @@ final class GraphBudget {
   /** Counts a view's links and the external assets that it adds, or says why there is no room. */
   Optional<String> refusal(int moreLinks, int moreExternals) {
     if (links + moreLinks > MAX_LINKS) {
-      return Optional.of(
-          "Its sources would take the graph past the limit of 500,000 links. Exclude some views, or"
-              + " share the lakes out between two Freshets.");
+      return Optional.of(LineageWording.TOO_MANY_LINKS);
     }
     if (externals + moreExternals > MAX_EXTERNALS) {
-      return Optional.of(
-          "Its sources would take the graph past the limit of 20,000 external assets. Add their"
-              + " lakes to the config, or correct its sources.");
+      return Optional.of(LineageWording.TOO_MANY_EXTERNALS);
     }
     links += moreLinks;
     externals += moreExternals;

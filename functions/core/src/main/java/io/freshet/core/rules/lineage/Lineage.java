@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The graph of assets. No walk here recurses, since chains can be thousands of views long. */
 public final class Lineage {
@@ -86,9 +87,7 @@ public final class Lineage {
     return finished;
   }
 
-  /**
-   * The assets within some steps of the start that are not yet in {@code seen}, which gains them.
-   */
+  /** The assets within some steps of the start, less those already seen. They are added to seen. */
   private static List<String> walk(
       String start, Function<String, List<String>> next, int depth, Set<String> seen) {
     List<String> reached = new ArrayList<>();
@@ -104,7 +103,7 @@ public final class Lineage {
     return requireNonNull(nodes.get(id), id);
   }
 
-  /** Sorted. */
+  /** The ids of all assets, sorted. */
   public Set<String> ids() {
     return Collections.unmodifiableSet(nodes.keySet());
   }
@@ -132,34 +131,30 @@ public final class Lineage {
     return readers.getOrDefault(id, List.of());
   }
 
-  /** The assets whose rows a query of this one reads: itself, unless it holds none of its own. */
+  /** The assets that store this one's rows: itself or, for a plain view, the tables behind it. */
   public List<String> holders(String id) {
-    return node(id).follows() != Follows.QUERY
-        ? List.of(id)
-        : walk(
-                id,
-                member -> isWindow(member) ? node(member).sources() : List.of(),
-                Integer.MAX_VALUE,
-                new HashSet<>())
-            .stream()
-            .filter(member -> !isWindow(member))
-            .toList();
+    if (!isQuery(id)) {
+      return List.of(id);
+    }
+    return walkAll(id, member -> isQuery(member) ? node(member).sources() : List.of())
+        .filter(member -> !isQuery(member))
+        .toList();
   }
 
-  /** The views whose refreshes read an asset's rows, directly or through queries. */
+  /** The views whose refreshes read an asset's rows, directly or through plain views. */
   public List<String> refreshedFrom(String id) {
-    return walk(
-            id,
-            member -> member.equals(id) || isWindow(member) ? readersOf(member) : List.of(),
-            Integer.MAX_VALUE,
-            new HashSet<>())
-        .stream()
+    return walkAll(
+            id, member -> member.equals(id) || isQuery(member) ? readersOf(member) : List.of())
         .filter(member -> !member.equals(id) && node(member).follows() == Follows.REFRESH)
         .sorted()
         .toList();
   }
 
-  private boolean isWindow(String id) {
+  private static Stream<String> walkAll(String start, Function<String, List<String>> next) {
+    return walk(start, next, Integer.MAX_VALUE, new HashSet<>()).stream();
+  }
+
+  private boolean isQuery(String id) {
     return node(id).follows() == Follows.QUERY;
   }
 

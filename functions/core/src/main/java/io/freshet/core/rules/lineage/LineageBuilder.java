@@ -1,17 +1,19 @@
 package io.freshet.core.rules.lineage;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.config.Config;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Location;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.model.facts.TableFacts;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,55 +34,48 @@ public final class LineageBuilder {
   private static final List<Node.Origin> JSON_ORIGINS =
       List.of(Node.Origin.TABLE_PROPERTY, Node.Origin.CATALOG_FILE, Node.Origin.REPORTED);
 
-  private static final String DECLARE =
-      " Add its lake, or an alias for it, to the config, or list the view's sources under views.";
-
-  /** A search for what was meant reads every id, so only so many unknown sources get one. */
+  /** Suggesting an id reads every id, so only this many unknown sources get a suggestion. */
   private static final int MAX_SEARCHES = 20;
 
-  /** About the length of an id, to compare lists of sources with their JSON. */
+  /** A typical id's length, by which a list of ids is compared with a list in JSON. */
   private static final int CHARACTERS_PER_SOURCE = 20;
 
   private final Facts facts;
   private final AssetIndex tables;
-  private final SourceResolver resolver;
+  private final SourceMatcher matcher;
+  private final SourceMatcher.Index entities;
   private final Map<String, List<String>> declared = new HashMap<>();
   private final Map<String, String> reported = new HashMap<>();
   private final Map<String, Node> nodes = new TreeMap<>();
   private final GraphBudget budget = new GraphBudget();
 
-  /** Those that the view in hand would add to the graph. */
+  /** The external assets that join the graph if there is room for the view that is being added. */
   private final Map<String, Node> newExternals = new HashMap<>();
 
   private int searches;
 
-  private LineageBuilder(Config config, Facts facts, Map<String, String> aliases) {
+  private LineageBuilder(Facts facts, SourceMatcher matcher, Map<String, String> aliases) {
     this.facts = facts;
+    this.matcher = matcher;
     tables = new AssetIndex(facts.tables().keySet(), aliases);
-    resolver = new SourceResolver(facts);
-    config
-        .views()
-        .forEach(
-            (id, sources) -> declared.put(tables.find(id).orElse(AssetIds.canonical(id)), sources));
-    facts
-        .reportedSources()
-        .forEach(
-            (typed, json) ->
-                tables
-                    .find(typed)
-                    .ifPresent(
-                        id -> {
-                          // A report made before the view was found may be in another letter case,
-                          // and is the older.
-                          if (typed.equals(id) || !reported.containsKey(id)) {
-                            reported.put(id, json);
-                          }
-                        }));
+    entities = matcher.index(facts);
+    Map<String, List<String>> views = facts.config().views();
+    views.forEach(
+        (id, sources) -> declared.put(tables.find(id).orElse(AssetIds.canonical(id)), sources));
+    facts.reportedSources().forEach(this::addReport);
   }
 
-  public static Lineage build(Config config, Facts facts) {
+  /** A report under the exact id wins: one in another letter case predates finding the view. */
+  private void addReport(String typed, String json) {
+    String id = tables.find(typed).orElse(null);
+    if (id != null && (typed.equals(id) || !reported.containsKey(id))) {
+      reported.put(id, json);
+    }
+  }
+
+  public static Lineage build(Facts facts, SourceMatcher matcher) {
     Map<String, String> aliases = facts.aliases();
-    LineageBuilder builder = new LineageBuilder(config, facts, aliases);
+    LineageBuilder builder = new LineageBuilder(facts, matcher, aliases);
     // The longest lists come last, so that they are the ones refused if the graph is full.
     Stream.concat(
             builder.declared.keySet().stream()
@@ -101,11 +96,11 @@ public final class LineageBuilder {
         && a.reportedSources().equals(b.reportedSources())
         && a.tables().size() == b.tables().size()
         && a.tables().entrySet().stream()
-            .allMatch(row -> standsTheSame(row.getValue(), b.tables().get(row.getKey())));
+            .allMatch(row -> hasSameLineage(row.getValue(), b.tables().get(row.getKey())));
   }
 
   @SuppressWarnings("ReferenceEquality") // An unchanged row is the same object.
-  private static boolean standsTheSame(TableFacts a, @Nullable TableFacts b) {
+  private static boolean hasSameLineage(TableFacts a, @Nullable TableFacts b) {
     return a == b
         || (b != null
             && a.lake().equals(b.lake())
@@ -147,25 +142,15 @@ public final class LineageBuilder {
       nodes.putAll(newExternals);
     }
     newExternals.clear();
-    nodes.put(
-        id,
-        refusal == null
-            ? node
-            : new Node(
-                id, node.kind(), node.follows(), List.of(), node.origin(), refusal, List.of()));
+    nodes.put(id, refusal == null ? node : node.withoutSources(refusal));
   }
 
   private String whyNot(String typed) {
-    return searches++ < MAX_SEARCHES
-        ? tables.whyNot(typed)
-        : "No one asset has the id " + Words.quote(typed) + ".";
+    return searches++ < MAX_SEARCHES ? tables.whyNot(typed) : LineageWording.noSuchId(typed);
   }
 
   private Node fromConfig(String id, List<String> sources) {
-    String problem =
-        facts.tables().containsKey(id)
-            ? null
-            : "The config declares this view, but no lake has it. " + whyNot(id);
+    String problem = facts.tables().containsKey(id) ? null : LineageWording.missingView(whyNot(id));
     List<String> ids = sources.stream().map(this::byId).distinct().toList();
     Description own =
         facts.described(id).filter(asset -> asset.follows() != Follows.NOTHING).orElse(null);
@@ -176,77 +161,55 @@ public final class LineageBuilder {
         ids,
         Node.Origin.CONFIG,
         problem,
-        ids.isEmpty()
-            ? List.of("The config lists no sources for it, so it can never be stale.")
-            : List.of());
+        ids.isEmpty() ? List.of(LineageWording.NONE_DECLARED) : List.of());
   }
 
   private Node fromFacts(String id, TableFacts table) {
     if (table.location() instanceof Location.OnPlatform asset) {
-      return described(id, asset.description());
+      return fromPlatform(id, asset.description());
     }
-    // A shortcut to a view shows that view's properties, which are not about its own lakehouse.
+    // A shortcut to a view shows that view's properties, whose names are for another lakehouse.
     Optional<String> target = facts.shortcutTarget(table);
     if (target.isPresent()) {
+      List<String> sources = List.of(target.get());
       return new Node(
-          id,
-          AssetKind.TABLE,
-          Follows.QUERY,
-          List.of(target.get()),
-          Node.Origin.PLATFORM,
-          null,
-          List.of());
+          id, AssetKind.TABLE, Follows.QUERY, sources, Node.Origin.PLATFORM, null, List.of());
     }
-    // Rows land in such a view from outside the lake's tables, as they do in a base table.
-    if (table.ingestsFiles()) {
-      return Node.table(id, List.of());
-    }
-    List<String> problems = new ArrayList<>();
-    Node.Origin empty = null;
-    for (Node.Origin origin : JSON_ORIGINS) {
-      if (origin == Node.Origin.CATALOG_FILE
-          && table.catalog() != null
-          && table.catalog().problem() != null) {
-        problems.add(table.catalog().problem());
-        continue;
-      }
-      try {
-        String json = sourcesJson(id, table, origin);
-        List<String> sources = json == null ? List.of() : resolveAll(id, origin, json);
-        if (!sources.isEmpty()) {
-          return Node.view(id, sources, origin, null, problems);
-        }
-        empty = json != null && empty == null ? origin : empty;
-      } catch (FreshetException e) {
-        problems.add(e.getMessage());
-      }
-    }
+    // A view of files gets its rows from outside the lake's tables, as a base table does.
+    return table.ingestsFiles() ? Node.table(id, List.of()) : fromLists(id, table);
+  }
+
+  /** Takes the first list of sources that can be read and is not empty. */
+  private Node fromLists(String id, TableFacts table) {
     TableFacts.CatalogFile catalog = table.catalog();
-    if (problems.size() == 1
-        && empty == null
-        && catalog != null
-        && catalog.mayBeTable()
-        && !hasViewProperty(table)) {
-      return Node.table(
-          id,
-          List.of(
-              problems.get(0)
-                  + " It is taken for a plain table. If it is a view, list its sources under views"
-                  + " in the config."));
+    List<String> problems = new ArrayList<>();
+    Node.Origin firstEmpty = null;
+    for (Node.Origin origin : JSON_ORIGINS) {
+      String json = sourcesJson(id, table, origin);
+      if (origin == Node.Origin.CATALOG_FILE && catalog != null && catalog.problem() != null) {
+        problems.add(catalog.problem());
+      } else if (json != null) {
+        try {
+          List<String> sources = resolveAll(id, origin, json);
+          if (!sources.isEmpty()) {
+            return Node.view(id, sources, origin, null, problems);
+          }
+          firstEmpty = requireNonNullElse(firstEmpty, origin);
+        } catch (FreshetException e) {
+          problems.add(e.getMessage());
+        }
+      }
     }
-    if (!problems.isEmpty()) {
-      String problem =
-          problems.get(0)
-              + " Run the lineage notebook, or list its sources under views in the config.";
-      return Node.view(id, List.of(), null, problem, List.of());
+    if (problems.isEmpty()) {
+      return firstEmpty == null
+          ? Node.table(id, List.of())
+          : Node.view(id, List.of(), firstEmpty, null, List.of(LineageWording.NONE_LISTED));
     }
-    if (empty != null) {
-      String warning =
-          "Its lineage lists no sources, so it can never be stale. If it has some, list them under"
-              + " views in the config.";
-      return Node.view(id, List.of(), empty, null, List.of(warning));
-    }
-    return Node.table(id, List.of());
+    // Plain tables have a catalog file too, so a bad file alone does not make this one a view.
+    boolean mayBeTable = catalog != null && catalog.mayBeTable() && !hasViewProperty(table);
+    return mayBeTable && problems.size() == 1 && firstEmpty == null
+        ? Node.table(id, List.of(LineageWording.takenForTable(problems.get(0))))
+        : Node.view(id, List.of(), null, LineageWording.unreadable(problems.get(0)), List.of());
   }
 
   private static boolean hasViewProperty(TableFacts table) {
@@ -255,32 +218,21 @@ public final class LineageBuilder {
         .anyMatch(key -> key.startsWith("fabric.mlv.") || key.startsWith("fabric.source."));
   }
 
-  private Node described(String id, Description asset) {
-    List<String> sources =
-        asset.sources().stream()
-            .map(
-                source ->
-                    tables.find(source).orElseGet(() -> external(source, whyNotListed(source))))
-            .distinct()
-            .toList();
+  private Node fromPlatform(String id, Description asset) {
     return new Node(
         id,
         asset.kind(),
         asset.follows(),
-        sources,
+        asset.sources().stream().map(this::byPlatformId).distinct().toList(),
         asset.follows() == Follows.NOTHING ? null : Node.Origin.PLATFORM,
         asset.lineageProblem(),
         asset.warnings());
   }
 
-  private String whyNotListed(String source) {
-    Description twin = facts.twins().get(source);
-    return twin != null
-        ? "Its files are in a configured lake, where "
-            + twin.twin()
-            + " has not been found. Check that lake."
-        : "Its platform does not list it. Add its database or catalog to the platform in the"
-            + " config, and let Freshet's identity see it.";
+  private String byPlatformId(String id) {
+    return tables
+        .find(id)
+        .orElseGet(() -> external(id, LineageWording.notListed(facts.twins().get(id))));
   }
 
   private @Nullable String sourcesJson(String id, TableFacts table, Node.Origin origin) {
@@ -294,61 +246,34 @@ public final class LineageBuilder {
     if (origin == Node.Origin.REPORTED) {
       return reported.get(id);
     }
-    TableFacts.CatalogFile catalog = table.catalog();
-
-    return catalog == null ? null : catalog.sourceEntities();
+    return table.catalog() == null ? null : table.catalog().sourceEntities();
   }
 
   private List<String> resolveAll(String view, Node.Origin origin, String json) {
-    String what =
-        origin == Node.Origin.TABLE_PROPERTY
-            ? "Its " + PROPERTY + " property"
-            : "Its list of source entities";
-    return SourceList.parse(what, json).stream()
-        .map(
-            entry ->
-                entry.isTextual()
-                    ? byId(entry.asText())
-                    : byName(view, SourceName.of(entry).orElseThrow()))
+    return SourceList.parse(LineageWording.listFrom(origin), json, matcher).stream()
+        .map(entry -> entry.isTextual() ? byId(entry.asText()) : byEntity(view, entry))
         .distinct()
         .toList();
   }
 
   private String byId(String typed) {
-    return tables
-        .find(typed)
-        .orElseGet(
-            () ->
-                external(
-                    AssetIds.canonical(typed),
-                    whyNot(typed) + " Correct the id, or add its lake to the config."));
+    Optional<String> id = tables.find(typed);
+    return id.orElseGet(
+        () -> external(AssetIds.canonical(typed), LineageWording.missingSource(whyNot(typed))));
   }
 
-  private String byName(String view, SourceName source) {
-    List<String> ids = resolver.resolve(view, source);
-    if (ids.size() == 1) {
-      return ids.get(0);
+  private String byEntity(String view, JsonNode entity) {
+    SourceMatcher.Match match = entities.match(view, entity);
+    if (match.candidates().size() == 1) {
+      return match.candidates().get(0);
     }
-    String id = source.spelled();
-    // An unresolved name must never fall on a real table's id.
-    id = tables.find(id).isPresent() ? "external." + id : id;
-    if (ids.size() > 1) {
-      return external(
-          id,
-          "It could be "
-              + Words.list(ids)
-              + ". List the view's sources under views in the config.");
-    }
-    List<String> namesakes = resolver.namesakes(source);
-    String hint =
-        namesakes.isEmpty()
-            ? ""
-            : " Its lineage does not clearly mean " + Words.list(namesakes) + ".";
-    return external(id, "It is in no configured lake." + hint + DECLARE);
+    // An external asset must never take the id of a real table.
+    String prefix = tables.find(match.name()).isPresent() ? "external." : "";
+    return external(prefix + match.name(), LineageWording.unmatched(match));
   }
 
   private String external(String name, String problem) {
-    // The id is stored many times over, in the feed and in incidents.
+    // A long id is cut, because the feed and the incidents store it many times over.
     String id = Words.cut(name, AssetIds.MAX_LENGTH);
     if (!nodes.containsKey(id)) {
       newExternals.putIfAbsent(

@@ -35,6 +35,10 @@ public record Node(
         id, AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, sources, origin, problem, warnings);
   }
 
+  Node withoutSources(String why) {
+    return new Node(id, kind, follows, List.of(), origin, why, List.of());
+  }
+
   /** The places that lineage comes from, in order of precedence. */
   public enum Origin {
     CONFIG,
@@ -54,9 +58,7 @@ public record Node(
     return kind == AssetKind.TABLE && follows == Follows.QUERY;
   }
 
-  /**
-   * Whether rows land in it, as far as the graph knows, and do not wait for a refresh or a query.
-   */
+  /** Whether it gets its rows from loads, and not from a refresh or a query of known sources. */
   public boolean isLoadedItself() {
     return sources.isEmpty() || follows == Follows.INGESTION;
   }

@@ -1,4 +1,4 @@
-/** Which assets feed which: reading what platforms say, and resolving it to a graph. */
+/** The graph of which assets feed which, built from the config and from what platforms say. */
 @NullMarked
 package io.freshet.core.rules.lineage;
 

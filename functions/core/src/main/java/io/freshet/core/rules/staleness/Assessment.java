@@ -14,7 +14,6 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.model.verdict.Summary;
 import io.freshet.core.rules.lineage.Lineage;
-import io.freshet.core.rules.lineage.LineageBuilder;
 import io.freshet.core.rules.lineage.Node;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +31,7 @@ import java.util.stream.Stream;
  * @param verdicts in the order of their ids
  */
 public record Assessment(
-    Config config, Facts facts, Lineage lineage, Map<String, Verdict> verdicts, Instant asOf) {
+    Facts facts, Lineage lineage, Map<String, Verdict> verdicts, Instant asOf) {
 
   private static final String FIND_LINEAGE =
       " Run the lineage notebook (infra/fabric/report_lineage.py), or list the views under views in"
@@ -43,14 +42,8 @@ public record Assessment(
       "No views were found, so every asset is treated as a plain table and none can be stale."
           + FIND_LINEAGE;
 
-  public static Assessment of(Config config, Facts facts, Instant now) {
-    return of(config, facts, LineageBuilder.build(config, facts), now);
-  }
-
-  /**
-   * With the lineage that has already been built from these facts, or from ones that give the same.
-   */
-  public static Assessment of(Config config, Facts facts, Lineage lineage, Instant now) {
+  /** Takes the lineage of these facts, or of earlier ones that build the same graph. */
+  public static Assessment of(Facts facts, Lineage lineage, Instant now) {
     Map<String, Verdict> judged = StalenessRules.all(facts, lineage, now);
     Map<String, Verdict> verdicts = new LinkedHashMap<>(2 * judged.size());
     DaysData daysData = new DaysData(facts, lineage);
@@ -58,7 +51,11 @@ public record Assessment(
       Verdict verdict = requireNonNull(judged.get(id));
       verdicts.put(id, verdict.with(TimelinessRules.of(verdict, facts, lineage, daysData, now)));
     }
-    return new Assessment(config, facts, lineage, verdicts, now);
+    return new Assessment(facts, lineage, verdicts, now);
+  }
+
+  public Config config() {
+    return facts.config();
   }
 
   public Verdict verdict(String id) {
@@ -111,7 +108,7 @@ public record Assessment(
   /** What may make the list of assets incomplete. Each counts as something unknown. */
   public List<String> blindSpots() {
     List<String> spots = new ArrayList<>();
-    config.systems().forEach(lake -> spots.addAll(blindSpotsOf(lake.name())));
+    config().systems().forEach(lake -> spots.addAll(blindSpotsOf(lake.name())));
     lakesWithHiddenViews().forEach(lake -> spots.add(hiddenViews(lake)));
     lostLineage().forEach(lost -> spots.add(lost.text()));
     return spots;
@@ -141,7 +138,8 @@ public record Assessment(
   /** Why some of a lake's or a platform's assets may not have been found. */
   public List<String> blindSpotsOf(String name) {
     ScanStatus check = facts.scanStatusOf(name);
-    String system = "The " + config.system(name).map(DataSystem::noun).orElse("lake") + " " + name;
+    String system =
+        "The " + config().system(name).map(DataSystem::noun).orElse("lake") + " " + name;
     if (check.problem() != null) {
       return List.of(system + " cannot be read. " + check.problem());
     }
@@ -152,8 +150,8 @@ public record Assessment(
 
   /** The lakes that Fabric could not be asked about. Their logs still tell. */
   public List<String> fabricWarnings() {
-    return config.lakes().stream()
-        .filter(lake -> config.fabric().addressOf(lake).isPresent())
+    return config().lakes().stream()
+        .filter(lake -> config().fabric().addressOf(lake).isPresent())
         .flatMap(
             lake ->
                 Stream.ofNullable(facts.fabricInfoOf(lake.name()).problem())
@@ -168,9 +166,9 @@ public record Assessment(
 
   /** Rules that do nothing, because a pattern is wrong. */
   public List<String> idleRules() {
-    return config.rules().isEmpty() || !blindSpots().isEmpty()
+    return config().rules().isEmpty() || !blindSpots().isEmpty()
         ? List.of()
-        : config.rules().stream()
+        : config().rules().stream()
             .flatMap(rule -> rule.match().stream())
             .filter(
                 glob -> verdicts.keySet().stream().noneMatch(id -> SystemTables.selects(glob, id)))

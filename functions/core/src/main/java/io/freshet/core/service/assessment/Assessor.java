@@ -2,6 +2,7 @@ package io.freshet.core.service.assessment;
 
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.rules.lineage.LineageBuilder;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.FactStore;
@@ -17,12 +18,14 @@ public final class Assessor {
 
   private final Config config;
   private final FactStore facts;
+  private final SourceMatcher matcher;
   private final InstantSource clock;
   private volatile @Nullable Assessment last;
 
-  public Assessor(Config config, FactStore facts, InstantSource clock) {
+  public Assessor(Config config, FactStore facts, SourceMatcher matcher, InstantSource clock) {
     this.config = config;
     this.facts = facts;
+    this.matcher = matcher;
     this.clock = clock;
   }
 
@@ -47,11 +50,11 @@ public final class Assessor {
     Assessment known = last;
     if (known == null
         || (known.facts() != loaded && !LineageBuilder.buildsTheSame(known.facts(), loaded))) {
-      known = Assessment.of(config, loaded, now);
+      known = Assessment.of(loaded, LineageBuilder.build(loaded, matcher), now);
     } else if (known.facts() != loaded
         || now.isBefore(known.asOf())
         || now.isAfter(known.asOf().plus(mayBeOlder))) {
-      known = Assessment.of(config, loaded, known.lineage(), now);
+      known = Assessment.of(loaded, known.lineage(), now);
     }
     last = known;
     return known;

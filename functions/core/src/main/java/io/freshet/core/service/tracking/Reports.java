@@ -8,6 +8,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportStatus;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.lineage.SourceList;
 import io.freshet.core.rules.staleness.Assessment;
@@ -24,7 +25,11 @@ import java.util.TreeSet;
 
 /** Takes what jobs and notebooks tell us. A refused report stores nothing. */
 public record Reports(
-    Assessor assessor, FactStore facts, GateCheckRequests gateChecks, Workers workers) {
+    Assessor assessor,
+    FactStore facts,
+    SourceMatcher matcher,
+    GateCheckRequests gateChecks,
+    Workers workers) {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
   /** Records a completed refresh, and returns the ids of its views. */
@@ -89,7 +94,7 @@ public record Reports(
             unmatched.add(typed);
           }
           String id = tables.find(typed).orElse(AssetIds.canonical(typed));
-          if (SourceList.parse(what, json).isEmpty()) {
+          if (SourceList.parse(what, json, matcher).isEmpty()) {
             withdrawn.add(id);
           } else if (assessment.config().lake(AssetIds.lake(id)).isPresent()) {
             reported.put(id, json);

@@ -159,6 +159,22 @@ class LineageBuilderTest {
     assertThat(summary().sources()).isEqualTo(ids("orders"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "accounts, accounts, It is in no configured lake. Add its lake",
+    "orders, orders, It could be crm.orders and sales.orders.",
+    "sales.orders, external.sales.orders, It is in no configured lake."
+  })
+  void anEntityThatMatchesNoTableOrSeveralIsExternal(String name, String id, String problem) {
+    given.table("orders", "");
+    given.table("crm.orders", "");
+    summary.property(LineageBuilder.PROPERTY, "[{\"tableName\": \"" + name + "\"}]");
+
+    assertThat(summary().sources()).containsExactly(id);
+    assertThat(lineage().node(id).kind()).isEqualTo(AssetKind.EXTERNAL);
+    assertThat(lineage().node(id).problem()).contains(problem);
+  }
+
   @Test
   void aViewOfFilesIsABaseTable() {
     summary.from("orders").property(TableFacts.SOURCE_TYPE, TableFacts.FILES_SOURCE);

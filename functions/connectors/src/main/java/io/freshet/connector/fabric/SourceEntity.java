@@ -1,4 +1,4 @@
-package io.freshet.core.rules.lineage;
+package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
@@ -13,14 +13,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source as a platform names it. Only {@code tableName} is a documented key, so the rest is
- * gathered tolerantly.
+ * A source as Fabric names it. Only {@code tableName} is a documented key, so the rest is gathered
+ * tolerantly.
  *
  * @param items names or GUIDs of the lakehouse
  * @param workspaces names or GUIDs of its workspace
- * @param loose values whose key is new to us, to be matched by what they say
+ * @param loose values under unknown keys, which are matched by value alone
  */
-record SourceName(
+record SourceEntity(
     String table,
     @Nullable String schema,
     List<String> items,
@@ -37,7 +37,7 @@ record SourceName(
   private static final Set<String> GENERIC = Set.of("name", "displayname", "id", "guid");
 
   /** Reads one entry of {@code fabric.source.entities}. Empty if it names no table. */
-  static Optional<SourceName> of(JsonNode entry) {
+  static Optional<SourceEntity> of(JsonNode entry) {
     List<Map.Entry<String, String>> values = new ArrayList<>();
     flatten("", entry, values);
     Set<String> tables = new LinkedHashSet<>();
@@ -69,7 +69,7 @@ record SourceName(
       }
     }
     return tables.size() == 1
-        ? Optional.of(new SourceName(tables.iterator().next(), schema, items, workspaces, loose))
+        ? Optional.of(new SourceEntity(tables.iterator().next(), schema, items, workspaces, loose))
         : Optional.empty();
   }
 
@@ -86,7 +86,7 @@ record SourceName(
     }
   }
 
-  /** The name as the platform gave it, in the form of an id. */
+  /** The name as Fabric gave it, in the form of an id. */
   String spelled() {
     List<String> parts = new ArrayList<>();
     workspaces.stream().findFirst().ifPresent(parts::add);

@@ -1,11 +1,14 @@
-package io.freshet.core.rules.lineage;
+package io.freshet.connector.fabric;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Texts;
+import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
 import java.util.ArrayList;
@@ -18,17 +21,17 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the table that a platform's name means, or says that it cannot. It never guesses. */
-final class SourceResolver {
+/** Finds the tables that a source entity can mean. It never guesses between them. */
+final class SourceResolver implements SourceMatcher.Index {
   private static final String DEFAULT_SCHEMA = "dbo";
 
   /**
-   * A table, by the parts that a platform would name.
+   * A table, by the parts that Fabric would name.
    *
-   * @param lake stands for its lakehouse, of which a lake can have many
+   * @param lakehouse its lake's name and its lakehouse's folder, since a lake can hold many
    * @param schema empty in a classic lakehouse
    */
-  private record Table(String id, String lake, String schema, String name) {
+  private record Table(String id, String lakehouse, String schema, String name) {
     static Table of(String id, TableFacts facts) {
       String lakehouse = TableLayout.itemOf(facts.path());
       List<String> parts =
@@ -53,88 +56,72 @@ final class SourceResolver {
     }
   }
 
-  private final Map<String, LakeNames> lakes = new HashMap<>();
+  private final Map<String, LakehouseNames> lakehouses = new HashMap<>();
   private final Map<String, List<Table>> byName = new HashMap<>();
+  private final Map<String, Table> byId = new HashMap<>();
   private final Set<String> schemas = new HashSet<>(Set.of(DEFAULT_SCHEMA));
 
-  private final Map<String, Table> byId = new HashMap<>();
-
   SourceResolver(Facts facts) {
-    facts.config().lakes().stream()
-        .filter(lake -> !lake.isWorkspace())
-        .forEach(
-            lake ->
-                lakes.put(
-                    lake.name() + "/",
-                    LakeNames.of(lake, "", facts.fabricInfoOf(lake.name()).links())));
-    facts
-        .tables()
-        .forEach(
-            (id, stored) -> {
-              if (stored.isInLake()) {
-                Table table = Table.of(id, stored);
-                lakes.computeIfAbsent(
-                    table.lake(),
-                    key ->
-                        LakeNames.of(
-                            facts.config().lake(stored.lake()).orElseThrow(),
-                            TableLayout.itemOf(stored.path()),
-                            facts.fabricInfoOf(stored.lake()).links()));
-                byId.put(id, table);
-                byName
-                    .computeIfAbsent(Texts.fold(table.name()), name -> new ArrayList<>())
-                    .add(table);
-                schemas.add(Texts.fold(table.schema()));
-              }
-            });
+    for (LakeConfig lake : facts.config().lakes()) {
+      if (!lake.isWorkspace()) {
+        lakehouses.put(lake.name() + "/", LakehouseNames.of(lake.name(), "", facts));
+      }
+    }
+    facts.tables().forEach((id, stored) -> add(id, stored, facts));
   }
 
-  /** The ids of every table with the source's name, wherever it is. */
-  List<String> namesakes(SourceName source) {
-    return named(source).stream().map(Table::id).toList();
+  private void add(String id, TableFacts stored, Facts facts) {
+    if (stored.isInLake()) {
+      Table table = Table.of(id, stored);
+      lakehouses.computeIfAbsent(
+          table.lakehouse(),
+          key -> LakehouseNames.of(stored.lake(), TableLayout.itemOf(stored.path()), facts));
+      byId.put(id, table);
+      byName.computeIfAbsent(Texts.fold(table.name()), name -> new ArrayList<>()).add(table);
+      schemas.add(Texts.fold(table.schema()));
+    }
   }
 
-  private List<Table> named(SourceName source) {
+  @Override
+  public SourceMatcher.Match match(String view, JsonNode entity) {
+    SourceEntity source = SourceEntity.of(entity).orElseThrow();
+    List<Table> candidates = resolve(requireNonNull(byId.get(view)), placeLooseValues(source));
+    return new SourceMatcher.Match(source.spelled(), ids(candidates), ids(named(source)));
+  }
+
+  private List<Table> named(SourceEntity source) {
     return byName.getOrDefault(Texts.fold(source.table()), List.of());
   }
 
-  /** The ids that the source can mean. Only a single one is an answer. */
-  List<String> resolve(String viewId, SourceName given) {
-    Table view = requireNonNull(byId.get(viewId));
-    SourceName source = placeLooseValues(given);
+  private List<Table> resolve(Table view, SourceEntity source) {
+    // A value that was not recognised may be the missing part, so the view's own cannot stand in.
     boolean mayDefault = source.loose().isEmpty() || named(source).size() == 1;
     if (!mayDefault && (source.items().isEmpty() || source.schema() == null)) {
-      // Nothing may be assumed, but a table without a schema leaves none to assume.
       List<Table> stated = matching(source, null, source.schema());
+      // In a lakehouse without schemas, the lakehouse and the table's name are the whole name.
       boolean whole =
           !source.items().isEmpty() && stated.stream().allMatch(table -> table.schema().isEmpty());
-      return whole || stated.size() > 1 ? ids(stated) : List.of();
+      return whole || stated.size() > 1 ? stated : List.of();
     }
     List<Table> found =
-        matching(source, view.lake(), requireNonNullElse(source.schema(), view.schema()));
-    found =
-        narrow(
-            found,
-            table ->
-                source.items().stream()
-                    .anyMatch(item -> LakeNames.isGuid(item) && names(table).isItem(item)));
+        matching(source, view.lakehouse(), requireNonNullElse(source.schema(), view.schema()));
+    List<String> guids = source.items().stream().filter(LakehouseNames::isGuid).toList();
+    found = prefer(found, table -> guids.stream().anyMatch(names(table)::isItem));
     if (source.workspaces().isEmpty() && mayDefault) {
-      found =
-          narrow(
-              found,
-              table -> names(view).workspaces().stream().anyMatch(names(table)::isWorkspace));
+      Set<String> ofView = names(view).workspaces();
+      found = prefer(found, table -> ofView.stream().anyMatch(names(table)::isWorkspace));
     }
-    return ids(narrow(found, table -> table.name().equals(source.table())));
+    return prefer(found, table -> table.name().equals(source.table()));
   }
 
-  /** The tables that nothing in the entry rules out. A null lake or schema allows any. */
+  /** The tables that nothing in the entity rules out. A null lakehouse or schema allows any. */
   private List<Table> matching(
-      SourceName source, @Nullable String defaultLake, @Nullable String schema) {
+      SourceEntity source, @Nullable String defaultLakehouse, @Nullable String schema) {
     return named(source).stream()
         .filter(
             table ->
                 source.items().isEmpty()
-                    ? defaultLake == null || table.lake().equals(defaultLake)
+                    ? defaultLakehouse == null || table.lakehouse().equals(defaultLakehouse)
                     : source.items().stream().anyMatch(names(table)::isItem))
         .filter(table -> source.items().stream().noneMatch(names(table)::isOtherThan))
         .filter(table -> source.workspaces().stream().noneMatch(names(table)::isOutside))
@@ -143,46 +130,48 @@ final class SourceResolver {
   }
 
   /** Gives each value under an unknown key the role that it matches. The rest stay loose. */
-  private SourceName placeLooseValues(SourceName source) {
+  private SourceEntity placeLooseValues(SourceEntity source) {
     String schema = source.schema();
     List<String> items = new ArrayList<>(source.items());
     List<String> workspaces = new ArrayList<>(source.workspaces());
     List<String> unplaced = new ArrayList<>();
     for (String value : source.loose().stream().flatMap(this::pieces).toList()) {
-      boolean item = lakes.values().stream().anyMatch(lake -> lake.isItem(value));
+      boolean item = isLakehouse(value);
       boolean isSchema = schemas.contains(Texts.fold(value));
-      if (item && source.items().isEmpty() && items.isEmpty() && (!isSchema || schema != null)) {
+      if (item && items.isEmpty() && (!isSchema || schema != null)) {
         items.add(value);
       } else if (isSchema && schema == null && (!item || !items.isEmpty())) {
         schema = value;
-      } else if (lakes.values().stream().anyMatch(lake -> lake.isWorkspace(value))) {
+      } else if (lakehouses.values().stream().anyMatch(lake -> lake.isWorkspace(value))) {
         workspaces.add(value);
       } else if (!repeats(value, source.table(), schema, items)) {
         unplaced.add(value);
       }
     }
-    return new SourceName(source.table(), schema, items, workspaces, unplaced);
+    return new SourceEntity(source.table(), schema, items, workspaces, unplaced);
   }
 
-  /** A dotted value is taken apart, unless it names a lake as it stands. */
+  /** A dotted value is taken apart, unless it names a lakehouse as it stands. */
   private Stream<String> pieces(String value) {
-    return lakes.values().stream().anyMatch(lake -> lake.isItem(value))
-        ? Stream.of(value)
-        : AssetIds.split(value).stream();
+    return isLakehouse(value) ? Stream.of(value) : AssetIds.split(value).stream();
+  }
+
+  private boolean isLakehouse(String value) {
+    return lakehouses.values().stream().anyMatch(lake -> lake.isItem(value));
   }
 
   private boolean repeats(String value, String table, @Nullable String schema, List<String> items) {
     return value.equalsIgnoreCase(table)
         || value.equalsIgnoreCase(schema)
-        || lakes.values().stream()
+        || lakehouses.values().stream()
             .anyMatch(lake -> lake.isItem(value) && items.stream().anyMatch(lake::isItem));
   }
 
-  private LakeNames names(Table table) {
-    return requireNonNull(lakes.get(table.lake()));
+  private LakehouseNames names(Table table) {
+    return requireNonNull(lakehouses.get(table.lakehouse()));
   }
 
-  private static List<Table> narrow(List<Table> tables, Predicate<Table> preferred) {
+  private static List<Table> prefer(List<Table> tables, Predicate<Table> preferred) {
     List<Table> fewer = tables.stream().filter(preferred).toList();
     return fewer.isEmpty() ? tables : fewer;
   }

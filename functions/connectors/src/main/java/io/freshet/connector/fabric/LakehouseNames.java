@@ -1,7 +1,8 @@
-package io.freshet.core.rules.lineage;
+package io.freshet.connector.fabric;
 
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
@@ -9,20 +10,21 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The names and GUIDs by which lineage can refer to a lake, in lower case. */
-record LakeNames(Set<String> items, Set<String> workspaces) {
+/** The names and GUIDs by which lineage can refer to a lakehouse, in lower case. */
+record LakehouseNames(Set<String> items, Set<String> workspaces) {
   private static final Pattern GUID =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /** Takes the lakehouse's folder if the lake is a whole workspace, and otherwise an empty one. */
-  static LakeNames of(LakeConfig lake, String lakehouse, LakeLinks links) {
+  static LakehouseNames of(String lakeName, String lakehouse, Facts facts) {
+    LakeConfig lake = facts.config().lake(lakeName).orElseThrow();
     Set<String> items = new HashSet<>();
     Set<String> workspaces = new HashSet<>();
     items.add(fold(lakehouse.isEmpty() ? lake.name() : lakehouse));
     if (lakehouse.isEmpty()) {
       lake.otherNames().forEach(name -> items.add(fold(name)));
     }
-    for (LakeLinks.Link link : links.namesWith(lake)) {
+    for (LakeLinks.Link link : facts.fabricInfoOf(lakeName).links().namesWith(lake)) {
       LakeAddress address = link.address();
       if (link.path().equalsIgnoreCase(lakehouse)) {
         items.add(fold(address.lastName()));
@@ -31,7 +33,7 @@ record LakeNames(Set<String> items, Set<String> workspaces) {
         workspaces.add(fold(address.container()));
       }
     }
-    return new LakeNames(items, workspaces);
+    return new LakehouseNames(items, workspaces);
   }
 
   private static String fold(String name) {
@@ -50,14 +52,14 @@ record LakeNames(Set<String> items, Set<String> workspaces) {
     return workspaces.contains(fold(name));
   }
 
-  /** Whether the lake is known to be in another workspace, in the same form: name or GUID. */
+  /** Whether it is in another workspace. A name is compared with names, and a GUID with GUIDs. */
   boolean isOutside(String workspace) {
     return !isWorkspace(workspace)
         && workspaces.stream().anyMatch(own -> isGuid(own) == isGuid(workspace));
   }
 
-  /** Whether the lake is known by another GUID. Names can repeat, and GUIDs cannot. */
+  /** Whether it is known by another GUID. Names can repeat, and GUIDs cannot. */
   boolean isOtherThan(String item) {
-    return isGuid(item) && !isItem(item) && items.stream().anyMatch(LakeNames::isGuid);
+    return isGuid(item) && !isItem(item) && items.stream().anyMatch(LakehouseNames::isGuid);
   }
 }

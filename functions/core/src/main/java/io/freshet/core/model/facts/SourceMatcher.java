@@ -1,0 +1,26 @@
+package io.freshet.core.model.facts;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+
+/** Matches source entities to tables. An entity is a JSON object that names a view's source. */
+public interface SourceMatcher {
+  /**
+   * The tables that one entity may mean.
+   *
+   * @param name the entity's own name for the table, in the form of an id
+   * @param candidates the ids that it can mean. Only a single one is an answer.
+   * @param namesakes the ids of all tables with its table name, wherever they are
+   */
+  record Match(String name, List<String> candidates, List<String> namesakes) {}
+
+  /** The tables of one set of facts, indexed for matching. */
+  interface Index {
+    /** Takes an entity that names one table, and the id of the view that lists it. */
+    Match match(String view, JsonNode entity);
+  }
+
+  boolean namesOneTable(JsonNode entity);
+
+  Index index(Facts facts);
+}
