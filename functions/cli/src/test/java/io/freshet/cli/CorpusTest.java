@@ -7,13 +7,12 @@ import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.core.model.asset.AssetIds;
-import io.freshet.core.model.common.Json;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.testkit.KnownAnswer;
 import io.freshet.testkit.Shared;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -26,9 +25,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command line against logs that real engines wrote, and their known answers. */
 class CorpusTest {
-  private static JsonNode expected(Path folder) throws IOException {
-    return Json.parse("expected.json", Files.readString(folder.resolve("expected.json")));
-  }
 
   private static Map<String, JsonNode> status(Path folder) {
     return Run.of("status", folder, "--json")
@@ -44,8 +40,8 @@ class CorpusTest {
     Path folder = Shared.path("corpus/" + name);
     Map<String, JsonNode> assets = status(folder);
 
-    assertThat(assets).hasSize(expected(folder).size());
-    expected(folder)
+    assertThat(assets).hasSize(KnownAnswer.allIn(folder).size());
+    KnownAnswer.allIn(folder)
         .forEachEntry(
             (table, want) -> {
               boolean unknown = assets.get(table).path("status").asText().equals("unknown");
@@ -53,45 +49,16 @@ class CorpusTest {
                 assertThat(unknown).as("%s", assets.get(table)).isEqualTo(want.has("error"));
               }
               if (!unknown) {
-                assertAgrees(table, assets.get(table), want);
+                KnownAnswer answer = new KnownAnswer(table, want);
+                answer.assertMatches(assets.get(table));
                 LakeFiles files =
                     Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
-                Map<String, String> properties =
+                answer.assertMatches(
                     new DeltaLogReader()
                         .read(files, table, null, ReadMode.NEXT_COMMITS, Instant.now())
-                        .orElseThrow()
-                        .properties();
-                assertThat(properties)
-                    .as(table)
-                    .isEqualTo(
-                        want.path("properties")
-                            .propertyStream()
-                            .collect(
-                                Collectors.toMap(
-                                    Map.Entry::getKey, entry -> entry.getValue().asText())));
+                        .orElseThrow());
               }
             });
-  }
-
-  private static void assertAgrees(String table, JsonNode asset, JsonNode want) {
-    for (String field :
-        List.of(
-            "latestVersion",
-            "latestOperation",
-            "tableId",
-            "lastDataChangeVersion",
-            "lastDataChangeTime",
-            "lastDataChangeOperation")) {
-      // A commit with no time of its own takes its file's, which the answers leave open.
-      if (!field.equals("lastDataChangeTime") || want.hasNonNull(field)) {
-        assertThat(asset.get(field))
-            .as("%s of %s", field, table)
-            .isEqualTo(want.hasNonNull(field) ? want.get(field) : null);
-      }
-    }
-    boolean agedOut =
-        !want.path("historyComplete").asBoolean() && !want.hasNonNull("lastDataChangeVersion");
-    assertThat(asset.has("lastDataChangeNoLaterThan")).as(table).isEqualTo(agedOut);
   }
 
   private static void assertLakeAgrees(Path folder, JsonNode want) {
@@ -102,7 +69,7 @@ class CorpusTest {
     want.path("tables")
         .forEachEntry(
             (table, answer) -> {
-              assertAgrees(table, assets.get(table), answer);
+              new KnownAnswer(table, answer).assertMatches(assets.get(table));
               assertThat(assets.get(table).path("status").asText())
                   .as(table)
                   .isEqualTo(stale.contains(table) ? "stale" : "fresh");
@@ -121,7 +88,8 @@ class CorpusTest {
   @ValueSource(ints = {1, 2, 3, 4, 5})
   void eachStageOfTheLakehouseHasItsStaleViews(int stage) throws IOException {
     Path folder = Shared.path("corpus/lakehouse");
-    assertLakeAgrees(folder.resolve("stage" + stage), expected(folder).path("stage" + stage));
+    assertLakeAgrees(
+        folder.resolve("stage" + stage), KnownAnswer.allIn(folder).path("stage" + stage));
   }
 
   @Test
@@ -143,6 +111,6 @@ class CorpusTest {
             4);
 
     assertThat(generator.exit()).as(generator.err()).isZero();
-    assertLakeAgrees(folder.resolve("lake"), expected(folder.resolve("lake")));
+    assertLakeAgrees(folder.resolve("lake"), KnownAnswer.allIn(folder.resolve("lake")));
   }
 }
