@@ -7,7 +7,6 @@ import io.freshet.core.model.facts.LogFacts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether a log that was read afresh continues the one we knew. */
 final class Continuity {
@@ -41,7 +40,7 @@ final class Continuity {
   static LogFacts join(LogFacts known, LogFacts read, boolean idChanged, Instant headFileTime) {
     boolean sameId = idChanged || known.identity().tableId().equals(read.identity().tableId());
     if (!sameId || !continues(known, read)) {
-      return with(read, replacing(known, read, headFileTime), read.commits(), read.gap());
+      return read.with(replacing(known, read, headFileTime), read.commits(), read.gap());
     }
     LogFacts.Identity identity = known.identity().withId(read.identity().tableId());
     long oldest = read.gap() == null ? read.identity().firstVersion() : read.gap().until();
@@ -58,7 +57,7 @@ final class Continuity {
     } else if (oldest > known.head().version() + 1) {
       gap = new LogFacts.Gap(known.head().version() + 1, oldest, read.gap().noLaterThan());
     }
-    return with(read, identity, commits, gap);
+    return read.with(identity, commits, gap);
   }
 
   /** What was learned of a commit when it was new, such as its real time, is not in its file. */
@@ -99,18 +98,5 @@ final class Continuity {
         epoch,
         fresh.firstVersion(),
         looksOlder ? Times.latest(headFileTime, oldNewest) : null);
-  }
-
-  private static LogFacts with(
-      LogFacts read, LogFacts.Identity identity, List<Commit> commits, LogFacts.@Nullable Gap gap) {
-    return new LogFacts(
-        identity,
-        read.properties(),
-        read.partitionColumns(),
-        read.unsupported(),
-        read.head(),
-        commits,
-        gap,
-        read.unfinishedSince());
   }
 }

@@ -106,7 +106,7 @@ public final class Given {
 
   /** The record of passes whose latest reached its lake at this time. Facts hold for 16 minutes. */
   public static ScanStatus checkedAt(Instant time) {
-    return new ScanStatus(time, time, Duration.ofMinutes(16), 0, null, null, List.of());
+    return new ScanStatus(time, time, Duration.ofMinutes(16), 0, null, null, List.of(), null, null);
   }
 
   /** Adds a lake in a folder. */

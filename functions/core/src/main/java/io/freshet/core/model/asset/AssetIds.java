@@ -1,5 +1,6 @@
 package io.freshet.core.model.asset;
 
+import io.freshet.core.model.lake.TableLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -14,6 +15,11 @@ public final class AssetIds {
 
   public static String of(String lake, List<String> folders) {
     return join(Stream.concat(Stream.of(lake), folders.stream()).toList());
+  }
+
+  /** The id of the table in a folder of a lake. */
+  public static String ofTable(String lake, String path) {
+    return of(lake, TableLayout.folders(path));
   }
 
   /** Joins parts, back-quoting those that hold a dot or a back-quote, which is doubled. */

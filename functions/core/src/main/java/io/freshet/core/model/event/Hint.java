@@ -2,8 +2,8 @@ package io.freshet.core.model.event;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -72,7 +72,7 @@ public record Hint(String lake, String path, OptionalLong version) implements Me
   }
 
   public String id() {
-    return TableFacts.unread(lake, path).id();
+    return AssetIds.ofTable(lake, path);
   }
 
   /** Whether the event can mean anything: it is about a commit file or a folder. */

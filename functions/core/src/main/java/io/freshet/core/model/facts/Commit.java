@@ -10,16 +10,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One commit, classified.
+ * What one commit did to a table. A change that a platform lists is kept in this form too.
  *
  * @param addsFiles whether it adds a file that changes data
  * @param removesFiles whether it removes such a file
  * @param creates whether it creates or replaces the table
- * @param rowsAdded the rows in those files, where the log counts them
- * @param partitions the date partitions that it adds to, or the nearest few to its own date
+ * @param rowsAdded the rows in the added files, if the log counts them
+ * @param partitions the date partitions that it adds to. Of many, only those near its date are
+ *     kept.
  * @param executionMs how long the write ran before it committed, where the log says
- * @param timeReplaced whether its own time cannot be right, so that the file's stands in
- * @param writerTime the time that it states, if what Freshet saw has moved it
+ * @param timeReplaced whether {@code time} is the file's time, because the writer's cannot be right
+ * @param writerTime the time that the writer stated, if Freshet has corrected it
  * @param effect null for a platform's load, and for a commit that an earlier release stored
  */
 public record Commit(
@@ -46,10 +47,10 @@ public record Commit(
   }
 
   /**
-   * The rows in new files under one value of a partition column, by the column's name in the log.
+   * The rows that were added under one value of a partition column, named as in the log.
    *
-   * @param instant for a value that is an instant other than UTC midnight, its quarter of an hour.
-   *     Only {@link FileChanges} keeps those apart.
+   * @param instant set if the value is a timestamp other than UTC midnight, and rounded down to a
+   *     quarter of an hour. Only {@link FileChanges} keeps it.
    */
   public record Partition(
       String column, LocalDate date, @Nullable Long rows, @Nullable Instant instant) {
@@ -61,7 +62,13 @@ public record Commit(
   private static final Set<String> UNDOING = Set.of("DELETE", "TRUNCATE", "RESTORE", "FSCK");
 
   public Commit {
-    // A large lake holds a few names many thousands of times.
+    if (version < 0) {
+      throw new IllegalArgumentException("A commit cannot have the version " + version);
+    }
+    if ((addsFiles || removesFiles) && kind != Kind.DATA) {
+      throw new IllegalArgumentException("Commit " + version + " changes data, but is " + kind);
+    }
+    // A large lake repeats a few operation names many thousands of times.
     operation = operation == null ? null : operation.intern();
   }
 
@@ -74,7 +81,7 @@ public record Commit(
     return isData() || creates;
   }
 
-  /** Whether, on a view, it is a refresh without a reported run to say so. */
+  /** Whether it counts as a refresh when it is in the log of a view, even if none was reported. */
   public boolean isRefresh() {
     return kind != Kind.MAINTENANCE
         && !UNDOING.contains(verb())
@@ -116,7 +123,7 @@ public record Commit(
         || (effect == null ? creates : effect.clears());
   }
 
-  /** Whether it took every row away, and was not a write whose result had none. */
+  /** Whether it removed every row on purpose. A write whose result had no rows does not count. */
   public boolean empties() {
     return (clears() || (effect != null && effect.emptied()))
         && (verb().equals("DELETE") || verb().equals("TRUNCATE") || replacesWithoutQuery());
@@ -147,7 +154,8 @@ public record Commit(
 
   /** When the write began, as far as the log tells. */
   public Instant startedAt() {
-    // That a check missed it shows only that it ended later, unless its file's time says so too.
+    // A time that was moved later says when the commit appeared, not when the write began. Only the
+    // time of its file overrules the writer.
     Instant end =
         writerTime != null && !timeReplaced && writerTime.isBefore(time) ? writerTime : time;
     return executionMs == null ? end : end.minusMillis(executionMs);
@@ -176,29 +184,29 @@ public record Commit(
   }
 
   private Commit copy(
-      Instant at,
-      boolean starts,
-      boolean replaced,
-      @Nullable Instant stated,
-      @Nullable Effect did) {
+      Instant time,
+      boolean creates,
+      boolean timeReplaced,
+      @Nullable Instant writerTime,
+      @Nullable Effect effect) {
     return new Commit(
         version,
-        at,
+        time,
         kind,
         operation,
         addsFiles,
         removesFiles,
-        starts,
+        creates,
         rowsAdded,
         bytesAdded,
         partitions,
         executionMs,
-        replaced,
-        stated,
-        did);
+        timeReplaced,
+        writerTime,
+        effect);
   }
 
-  /** A job that replaces a table and then inserts has written nothing yet. */
+  /** A job that replaces a table and inserts afterwards has written no rows at this commit. */
   private boolean replacesWithoutQuery() {
     return removesFiles && !addsFiles && verb().endsWith("REPLACE TABLE");
   }

@@ -6,12 +6,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a platform says of one of its assets.
+ * What a platform says about one of its assets.
  *
  * @param sources the ids of its direct sources
- * @param lineageProblem why those are not known
- * @param lineageGap why there may be more than those
- * @param twin the id of the same table in a configured lake, which then stands for both
+ * @param lineageProblem why its sources are not known
+ * @param lineageGap why it may have more sources than those listed
+ * @param twin the id of the same table in a configured lake. That id then stands for both.
  */
 public record Description(
     AssetKind kind,
@@ -41,22 +41,16 @@ public record Description(
   }
 
   public Description with(Health next) {
-    return new Description(
-        kind, follows, sources, lineageProblem, lineageGap, warnings, next, upkeep, traits, twin);
+    return with(next, upkeep);
   }
 
-  /** The same, with what the platform said earlier and may no longer list. */
+  /** Adds what the platform said at an earlier poll and may no longer list. */
   public Description after(Description earlier) {
+    return with(health.after(earlier.health), upkeep.after(earlier.upkeep));
+  }
+
+  private Description with(Health health, PlatformRefreshes upkeep) {
     return new Description(
-        kind,
-        follows,
-        sources,
-        lineageProblem,
-        lineageGap,
-        warnings,
-        health.after(earlier.health),
-        upkeep.after(earlier.upkeep),
-        traits,
-        twin);
+        kind, follows, sources, lineageProblem, lineageGap, warnings, health, upkeep, traits, twin);
   }
 }

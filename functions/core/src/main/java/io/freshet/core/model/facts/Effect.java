@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param clears whether it is known to have left none of the earlier rows
  * @param emptied whether counting files shows that none is left
  * @param restores for a RESTORE that names a version, that version
- * @param restoresTo for one that names a time instead, that time
+ * @param restoresTo for a RESTORE that names a time, that time
  * @param hasInstants whether a partition value is an instant, whose date depends on the time zone
  */
 public record Effect(

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * When a source usually lands on one business date, learned from its past.
  *
- * @param basis stands for the calendar and deadline that it was worked out under
+ * @param basis a hash of the calendar and the deadline that this was worked out for
  * @param usualAt null when there is too little history to say
- * @param atRiskFrom well past the usual time
+ * @param atRiskFrom when the source is so far past its usual time that it counts as at risk
  */
 public record Expectation(
     String basis,

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Fabric says of a lake, beside its logs.
+ * What Fabric's API says about a lake, and which runs Freshet has asked it for.
  *
- * @param runs the newest refresh jobs of each lakehouse, newest first
+ * @param runs the newest refresh runs of each lakehouse, newest first
  * @param starts the runs that Freshet asked for
- * @param since when Fabric was first asked. Earlier requests for runs are not among the starts.
+ * @param since when Fabric was first asked. Requests before that are not in {@code starts}.
  * @param problem why Fabric could not be asked the last time
  */
 public record FabricLakeInfo(
@@ -41,10 +41,10 @@ public record FabricLakeInfo(
   static final Duration TIME_TO_START = Duration.ofMinutes(15);
 
   /**
-   * A request for a run.
+   * A request that Freshet made for a run.
    *
-   * @param runId null until Fabric has answered, and for good if its answer was lost
-   * @param views none once they are forgotten, to save room
+   * @param runId null until Fabric has answered, and for ever if its answer was lost
+   * @param views emptied in older requests, to keep the row small
    */
   public record Start(
       String lakehouse, Instant askedAt, @Nullable String runId, List<String> views) {
@@ -110,8 +110,8 @@ public record FabricLakeInfo(
   }
 
   /**
-   * Adds finished runs. Each sort has room of its own, so that failures and runs by hand never push
-   * out a run that counts. A marker's run stays, or the next would pass for it.
+   * Adds finished runs. Each kind of run has its own limit, so that failed and manual runs never
+   * push out one that counts. A marker's run is kept, or the next run would be taken for it.
    */
   public FabricLakeInfo withRuns(List<JobRun> more) {
     Map<String, JobRun> byId = new HashMap<>();
@@ -127,9 +127,9 @@ public record FabricLakeInfo(
     List<JobRun> kept = new ArrayList<>();
     for (JobRun run : all) {
       boolean completed = run.completed().isPresent();
-      List<Object> sort = List.of(run.lakehouse(), completed, run.scheduled(), viewsOf(run));
+      List<Object> kind = List.of(run.lakehouse(), completed, run.scheduled(), viewsOf(run));
       if (marked.contains(run.id())
-          || counts.merge(sort, 1, Integer::sum)
+          || counts.merge(kind, 1, Integer::sum)
               <= (completed && viewsOf(run).isEmpty() ? RUNS_KEPT : 2)) {
         kept.add(run);
       }
@@ -145,12 +145,12 @@ public record FabricLakeInfo(
     return startOf(run).map(Start::views).orElse(List.of());
   }
 
-  /** Adds a request, or puts it in the place of the one that was made at the same moment. */
+  /** Adds a request, or replaces the unanswered one that was made at the same moment. */
   public FabricLakeInfo withStart(Start start) {
     Map<List<String>, Integer> counts = new HashMap<>();
     List<Start> kept =
         Stream.concat(Stream.of(start), withoutStart(start).starts.stream())
-            // An older request is still kept, so that its run is known to be ours.
+            // An older request is kept without its views, to show that Freshet started its run.
             .map(
                 each ->
                     counts.merge(each.views(), 1, Integer::sum) <= 2 || isCompleted(each)
@@ -167,26 +167,20 @@ public record FabricLakeInfo(
   }
 
   public FabricLakeInfo withoutStart(Start start) {
-    return new FabricLakeInfo(
-        links,
-        runs,
-        starts.stream()
-            .filter(
-                other ->
-                    other.runId() != null
-                        || !other.askedAt().equals(start.askedAt())
-                        || !other.views().equals(start.views()))
-            .toList(),
-        scopes,
-        since,
-        problem);
+    List<Start> kept = new ArrayList<>(starts);
+    kept.removeIf(
+        other ->
+            other.runId() == null
+                && other.askedAt().equals(start.askedAt())
+                && other.views().equals(start.views()));
+    return new FabricLakeInfo(links, runs, List.copyOf(kept), scopes, since, problem);
   }
 
   /**
-   * With Fabric's answer.
+   * Takes in what Fabric has answered.
    *
-   * @param gatesStartRuns whether an earlier run may be Freshet's, from other state and for a few
-   *     views only
+   * @param gatesStartRuns whether gates start runs. If so, a run from before {@code since} is
+   *     ignored, because a Freshet with other state may have started it for a few views only.
    */
   public FabricLakeInfo answered(
       LakeLinks next,
@@ -195,13 +189,13 @@ public record FabricLakeInfo(
       boolean gatesStartRuns,
       Instant now) {
     Instant first = requireNonNullElse(since, now);
-    FabricLakeInfo notes =
+    FabricLakeInfo info =
         new FabricLakeInfo(next, runs, starts, scopes, first, null)
             .withRuns(
                 listed.stream()
                     .filter(run -> !gatesStartRuns || run.scheduled() || run.time().isAfter(first))
                     .toList());
-    return notes.with(scopes.withSchedules(schedules, notes.runs, now));
+    return info.with(scopes.withSchedules(schedules, info.runs, now));
   }
 
   public FabricLakeInfo withProblem(@Nullable String next) {

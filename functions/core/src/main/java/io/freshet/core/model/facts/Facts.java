@@ -2,10 +2,15 @@ package io.freshet.core.model.facts;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.TableLayout;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +20,7 @@ import java.util.TreeMap;
  * All stored facts about the configured lakes and platforms, at one moment.
  *
  * @param scanStatuses how the passes over each lake and platform have gone
- * @param twins by its id on a platform, each table that is also in a lake
+ * @param twins each table that is both on a platform and in a lake, by its id on the platform
  */
 public record Facts(
     Config config,
@@ -60,26 +65,53 @@ public record Facts(
     return fabricInfo.getOrDefault(lake, FabricLakeInfo.NONE);
   }
 
-  /** What a platform says of its own asset. */
+  /** What a platform says about one of its assets. */
   public Optional<Description> described(String id) {
     return Optional.ofNullable(tables.get(id)).flatMap(TableFacts::description);
   }
 
-  /** Whether a platform lists an asset of this id. */
   public boolean isOnPlatform(String id) {
     return described(id).isPresent();
   }
 
-  /** Each twin's id on its platform, with its id in the lake. */
+  /** Maps each other id that an asset goes by to its main id. */
   public Map<String, String> aliases() {
     Map<String, String> aliases = new TreeMap<>();
     twins.forEach((id, twin) -> aliases.put(id, requireNonNull(twin.twin())));
     aliases.values().retainAll(tables.keySet());
-    aliases.putAll(ShortIds.of(this));
+    addShortIds(aliases);
     return aliases;
   }
 
-  /** A view's completed refreshes, whoever told of them. */
+  /**
+   * A table of a warehouse or a similar item also goes by its id without the item's suffix and
+   * {@code Tables}, unless Fabric lists another item of that name, even an empty one.
+   */
+  private void addShortIds(Map<String, String> aliases) {
+    Map<String, List<String>> namesByLake = new HashMap<>();
+    tables.forEach(
+        (id, table) -> {
+          String item = TableLayout.itemOf(table.path());
+          if (!item.equals(TableLayout.lakehouseOf(table.path()))) {
+            List<String> names = namesByLake.computeIfAbsent(table.lake(), this::itemNames);
+            if (Collections.frequency(names, itemName(item)) == 1) {
+              aliases.put(AssetIds.of(table.lake(), TableLayout.shortFolders(table.path())), id);
+            }
+          }
+        });
+  }
+
+  /** The names come from Fabric, so a lake that is only a folder has none. */
+  private List<String> itemNames(String lake) {
+    List<LakeLinks.Link> items = fabricInfoOf(lake).links().names();
+    return items.stream().map(LakeLinks.Link::path).distinct().map(Facts::itemName).toList();
+  }
+
+  private static String itemName(String folder) {
+    return Texts.fold(FabricItems.nameOf(folder).orElse(folder));
+  }
+
+  /** A view's completed refreshes: from reports, from its platform and from Fabric's jobs. */
   public List<RefreshSpan> runsOf(String id) {
     List<RefreshSpan> all = new ArrayList<>(runs().getOrDefault(id, List.of()));
     described(id)
@@ -88,7 +120,7 @@ public record Facts(
     return all;
   }
 
-  /** The Fabric jobs that were to refresh a view, newest first. */
+  /** The runs of Fabric jobs that are known to have been for a view, newest first. */
   public List<JobRun> jobsOf(String id) {
     TableFacts table = tables.get(id);
     if (table == null || fabricInfoOf(table.lake()).runs().isEmpty()) {
@@ -100,7 +132,7 @@ public record Facts(
         .orElse(List.of());
   }
 
-  /** The Fabric jobs that may or may not have been for a view, newest first. */
+  /** The runs of Fabric jobs that may or may not have been for a view, newest first. */
   public List<JobRun> doubtfulJobsOf(String id) {
     TableFacts table = tables.get(id);
     if (table == null
@@ -114,7 +146,7 @@ public record Facts(
         .toList();
   }
 
-  /** Why an asset that its platform should keep up to date lacks rows, oldest first. */
+  /** Why an asset lacks rows that its platform should have delivered, oldest first. */
   public List<Health.Trouble> faultsOf(String id) {
     return described(id)
         .map(asset -> asset.health().faults(runs().getOrDefault(id, List.of())))

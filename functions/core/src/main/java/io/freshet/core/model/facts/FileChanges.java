@@ -6,12 +6,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one commit, as far as it takes to follow rows through it. A file is known by a hash
- * of its path.
+ * The files of one commit, in enough detail to follow rows through it. A file is identified by a
+ * hash of its path.
  *
  * @param followsFrom {@code earlier} covers the files that were added from this version on
  * @param rows the rows in all its new files, where the log counts them
- * @param partitions the same for each date partition
+ * @param partitions the rows in its new files for each date partition
  * @param added its new files or, unless {@code complete}, an even sample of them
  * @param earlier each earlier file that it removed or brought back, with the rows now left in it
  */
@@ -25,7 +25,7 @@ public record FileChanges(
     boolean complete,
     Map<Long, Long> earlier) {
 
-  /** Stands for the rows of a file that has no count. No real count is taken to be higher. */
+  /** This stands for the rows of a file that has no count. Real counts are capped at it. */
   public static final long UNCOUNTED = 1L << 40;
 
   /**

@@ -10,13 +10,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a platform's own work of keeping an asset up to date is going.
+ * How well a platform is keeping one of its assets up to date.
  *
  * @param halted why rows have stopped reaching it
- * @param failures times at which it missed rows for good, oldest first
+ * @param failures the times at which it missed rows that will not come by themselves, oldest first
  * @param lag why its queries are slow, though they see every row
- * @param behindSince when rows that it has not taken in reached its source: for a view the oldest,
- *     and while it is halted the newest
+ * @param behindSince when the oldest row that it lacks reached its source, or the newest row while
+ *     it is halted
  * @param materializedTo for a view, the newest ingestion time that it has taken in
  */
 public record Health(
@@ -32,7 +32,7 @@ public record Health(
    * Something that went wrong.
    *
    * @param what a clause that names the asset, and to which the time can be added
-   * @param fix whole sentences
+   * @param fix what to do about it, in whole sentences
    */
   public record Trouble(Instant since, String what, String fix) {
     public String spoken(Instant now) {
@@ -44,9 +44,7 @@ public record Health(
     }
   }
 
-  /**
-   * The first and the newest failures are enough to tell whether a backfill came after them all.
-   */
+  /** Keeps the first and the newest failures, which show whether a backfill came after them all. */
   public Health {
     List<Trouble> all =
         new ArrayList<>(
@@ -57,7 +55,7 @@ public record Health(
     failures = List.copyOf(all);
   }
 
-  /** Platforms forget failures, and do not say since when a state has held. */
+  /** Adds what an earlier poll said, since platforms forget failures and do not date a state. */
   Health after(Health earlier) {
     List<Trouble> all = new ArrayList<>(earlier.failures);
     all.addAll(failures);

@@ -9,13 +9,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a Fabric job.
+ * One run of a Fabric job, in any state. A completed one yields a {@link RefreshSpan}.
  *
  * @param lakehouse for a refresh of views, the lakehouse's folder in its lake, which is empty
  *     unless the lake is a workspace
- * @param scheduled whether a schedule is known to have started it, and so not Freshet
+ * @param scheduled whether a schedule is known to have started it, which rules out Freshet
  * @param startedAt null while it waits to start
- * @param failure what the platform says of a run that did not complete
+ * @param failure what Fabric says about a run that did not complete
  * @param retry why a failed run may work another time, if Fabric gives a reason to think so
  */
 public record JobRun(
@@ -27,13 +27,12 @@ public record JobRun(
     @Nullable Instant endedAt,
     @Nullable String failure,
     @Nullable Retry retry) {
-  /** Why a failure may pass. */
   public enum Retry {
     THROTTLED,
     RETRIABLE
   }
 
-  /** Only a completed run counts for anything. */
+  /** Only a completed run counts as a refresh or a load. */
   public enum State {
     UNFINISHED,
     COMPLETED,
@@ -48,7 +47,7 @@ public record JobRun(
         : Optional.empty();
   }
 
-  /** For ordering. One that has not begun is the newest. */
+  /** The time to sort by. A run that has not begun is the newest. */
   public Instant time() {
     return startedAt != null ? startedAt : requireNonNullElse(endedAt, Times.LATEST);
   }

@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of the views that other people's refresh jobs were for. A job does not name its
- * views, so that is worked out from what can have started it.
+ * Tells which views a run was for when Freshet did not start it. A run does not name its views, so
+ * they are worked out from the markers and schedules that can have started it.
  *
- * @param markers the newest of each gate, newest first
+ * @param markers the newest markers of each gate, newest first
  * @param selections the schedules that refresh only some views, now or while a kept run began
  * @param problem why the schedules could not be read the last time
  */
@@ -35,17 +35,17 @@ public record JobScopes(
   /** A run is stored only once it has ended, which can be long after its schedule was deleted. */
   private static final Duration LONGEST_RUN = Duration.ofDays(2);
 
-  /** Longer than a monthly gate waits, so that only a gate that has gone loses its markers. */
+  /** This is longer than a month, so that only a gate that was removed loses its markers. */
   private static final Duration MARKERS_KEPT = Duration.ofDays(40);
 
   /**
-   * A marker that Fabric may have been set to start a refresh on.
+   * A marker on which Fabric may have been set up to start a refresh.
    *
    * @param lakehouse its folder in the lake, as in a {@link JobRun}
    * @param views the gate's views in that lakehouse
    */
   public record Marker(String gate, String lakehouse, Instant at, List<String> views) {
-    /** Fabric starts one run for a marker, so a later one is someone else's. */
+    /** Fabric starts one run for a marker, so any later run has another cause. */
     Optional<JobRun> firstOf(List<JobRun> runs) {
       return runs.stream()
           .filter(
@@ -60,8 +60,8 @@ public record JobScopes(
   /**
    * A schedule that refreshes only some of a lakehouse's views.
    *
-   * @param name its execution definition's
-   * @param views as Fabric names them. None if the definition could not be found.
+   * @param name the name of its execution definition
+   * @param views the views as Fabric names them. It is empty if the definition was not found.
    * @param from when the schedule was made
    * @param until when it was first seen to be off, gone or changed
    */
@@ -98,13 +98,13 @@ public record JobScopes(
     }
   }
 
-  /** A run does not name its schedule, so it is sure to be for a view only if every one is. */
+  /** A run does not name its schedule, so it covers a view only if every possible schedule does. */
   boolean schedulesInclude(JobRun run, String view) {
     return selections.stream()
         .allMatch(selection -> !selection.mayHaveStarted(run) || selection.includes(view));
   }
 
-  /** By the id of each run that was the first after some markers, those markers. */
+  /** Groups the markers by the id of the first run that followed each. */
   Map<String, List<Marker>> markersByRun(List<JobRun> runs) {
     Map<String, List<Marker>> byRun = new HashMap<>();
     for (Marker marker : markers) {
@@ -115,9 +115,7 @@ public record JobScopes(
     return byRun;
   }
 
-  /**
-   * Adds markers. One that is known keeps the views that its gate had then, unless it now has none.
-   */
+  /** Adds markers. A known marker keeps the views that it had, unless its gate now has none. */
   public JobScopes withMarkers(List<Marker> more) {
     Set<List<Object>> seen = new HashSet<>();
     List<Marker> all =
@@ -139,9 +137,7 @@ public record JobScopes(
         problem);
   }
 
-  /**
-   * With the schedules as they are now. One that is off or has gone still bears on the runs before.
-   */
+  /** Takes in the current schedules. One that has ended is kept for the runs that it started. */
   JobScopes withSchedules(JobScopes listed, List<JobRun> runs, Instant now) {
     Map<Selection, Selection> known = new LinkedHashMap<>();
     selections.forEach(each -> known.put(each.endingAt(null), each));

@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.lake.LakeAddress;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 public record LakeLinks(List<Link> names, List<Link> shortcuts) {
   public static final LakeLinks NONE = new LakeLinks(List.of(), List.of());
 
-  /** What is at the address is also at the path in the lake. */
+  /** Says that the files at an address also appear at a path in the lake. */
   public record Link(String path, LakeAddress address) {
     /** The path in the lake of something at or below the address. */
     public Optional<String> pathOf(String account, String container, String inContainer) {
@@ -49,7 +50,7 @@ public record LakeLinks(List<Link> names, List<Link> shortcuts) {
     }
   }
 
-  /** The lake's names, with those that the config gives. */
+  /** The lake's addresses: those in the config, and then those that Fabric gave. */
   public List<Link> namesWith(LakeConfig lake) {
     return Stream.concat(
             lake.addresses().stream().map(address -> new Link("", address)), names.stream())
@@ -65,7 +66,7 @@ public record LakeLinks(List<Link> names, List<Link> shortcuts) {
                 links.apply(lake.name()).namesWith(lake).stream()
                     .flatMap(link -> link.pathOf(address).stream())
                     .filter(TableLayout::canBeTable)
-                    .map(path -> TableFacts.unread(lake.name(), path).id())
+                    .map(path -> AssetIds.ofTable(lake.name(), path))
                     .filter(id -> !lake.excludes(id)))
         .findFirst();
   }

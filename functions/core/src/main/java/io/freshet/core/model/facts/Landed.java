@@ -4,10 +4,10 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stretch of time in which a table counted as landed.
+ * A period in which a table counted as loaded.
  *
- * @param empty whether all it had was a load with no rows
- * @param until when that ended, if it has
+ * @param empty whether its only load had no rows
+ * @param until when the load was undone, or null if it still counts
  * @param restored whether a RESTORE ended it
  */
 public record Landed(Instant from, boolean empty, @Nullable Instant until, boolean restored) {

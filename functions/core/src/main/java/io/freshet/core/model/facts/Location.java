@@ -1,7 +1,6 @@
 package io.freshet.core.model.facts;
 
 import io.freshet.core.model.asset.AssetIds;
-import io.freshet.core.model.lake.TableLayout;
 
 /** Where an asset is, which decides how Freshet reads it and what is known of it. */
 public sealed interface Location {
@@ -12,7 +11,7 @@ public sealed interface Location {
   record InLake(String lake, String path) implements Location {
     @Override
     public String id() {
-      return AssetIds.of(lake, TableLayout.folders(path));
+      return AssetIds.ofTable(lake, path);
     }
   }
 

@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a table's Delta log said when it was last read.
  *
- * @param partitionColumns each with the name that commits use for it
- * @param commits oldest first: the newest few, and the older ones that verdicts rest on
- * @param gap set unless every commit of this table has been read
- * @param unfinishedSince the file time of a next commit that is empty or cut off
+ * @param partitionColumns each partition column, with the name that commits use for it
+ * @param commits the newest few commits and the older ones that verdicts need, oldest first
+ * @param gap the versions that were not read, or null if every commit has been read
+ * @param unfinishedSince when the commit after the head was written, if its file is empty or cut
+ *     off
  */
 public record LogFacts(
     Identity identity,
@@ -35,7 +36,7 @@ public record LogFacts(
   /**
    * Which table the log describes.
    *
-   * @param epoch names this run of history, so that commits of an earlier one are never mixed in
+   * @param epoch changes when the table is replaced, so that two tables' commits are never mixed
    * @param firstVersion no earlier commit belongs to this table
    * @param swappedAt when it took another table's place, if its own commits are older than that
    */
@@ -46,9 +47,9 @@ public record LogFacts(
     }
   }
 
-  /** The newest version, with the file and tag that prove it has not been replaced. */
+  /** The newest version. Its file and tag show later whether the log has been replaced. */
   public record Head(long version, String file, String tag) {
-    /** The head of {@link Kind#LISTED_CHANGES}, which no file stands behind. */
+    /** A log of {@link Kind#LISTED_CHANGES} has no files, so its head names none. */
     public static Head ofListedChanges(long version) {
       return new Head(version, "", "");
     }
@@ -64,9 +65,28 @@ public record LogFacts(
   /**
    * Versions that were not read, from {@code from} up to and not including {@code until}.
    *
-   * @param noLaterThan none of them is newer than this
+   * @param noLaterThan the latest time that any of them can have
    */
-  public record Gap(long from, long until, Instant noLaterThan) {}
+  public record Gap(long from, long until, Instant noLaterThan) {
+    public Gap {
+      if (from < 0 || from >= until) {
+        throw new IllegalArgumentException(
+            "A gap cannot run from version " + from + " to " + until);
+      }
+    }
+  }
+
+  /** Versions may be missing and times may be out of order, since real logs have both. */
+  public LogFacts {
+    long previous = -1;
+    for (Commit commit : commits) {
+      if (commit.version() <= previous || commit.version() > head.version()) {
+        throw new IllegalArgumentException(
+            "Commit " + commit.version() + " is out of order, or after the head");
+      }
+      previous = commit.version();
+    }
+  }
 
   /** The newest known commit that passes the test. */
   public Optional<Commit> newest(Predicate<Commit> test) {
@@ -78,7 +98,7 @@ public record LogFacts(
     return Optional.empty();
   }
 
-  /** If the newest commit that passes the test may lie in the gap, the latest that it can be. */
+  /** If the newest commit that passes the test may be in the gap, the latest time it can have. */
   public Optional<Instant> hiddenUntil(Predicate<Commit> test) {
     return gap == null || newest(test).filter(commit -> commit.version() >= gap.until()).isPresent()
         ? Optional.empty()
@@ -99,10 +119,10 @@ public record LogFacts(
   }
 
   public LogFacts swappedAt(Instant time) {
-    Identity swapped =
-        new Identity(identity.tableId(), identity.epoch(), identity.firstVersion(), time);
-    return new LogFacts(
-        swapped, properties, partitionColumns, unsupported, head, commits, gap, unfinishedSince);
+    return with(
+        new Identity(identity.tableId(), identity.epoch(), identity.firstVersion(), time),
+        commits,
+        gap);
   }
 
   /** The same facts with only the commits that verdicts need. */
@@ -119,8 +139,12 @@ public record LogFacts(
   }
 
   public LogFacts with(List<Commit> next) {
+    return with(identity, next, gap);
+  }
+
+  public LogFacts with(Identity table, List<Commit> known, @Nullable Gap unread) {
     return new LogFacts(
-        identity, properties, partitionColumns, unsupported, head, next, gap, unfinishedSince);
+        table, properties, partitionColumns, unsupported, head, known, unread, unfinishedSince);
   }
 
   /** The same facts with older commits from the table's history. */
@@ -131,7 +155,7 @@ public record LogFacts(
     return with(List.copyOf(all.values()));
   }
 
-  /** Whether every commit since an instant is among those at hand. */
+  /** Whether {@link #commits} holds every commit since an instant. */
   public boolean reachesBackTo(Instant time) {
     long next = head.version();
     for (int i = commits.size() - 1; i >= 0 && commits.get(i).version() == next; i--, next--) {
@@ -143,7 +167,7 @@ public record LogFacts(
         || (gap != null && next < gap.until() && gap.noLaterThan().isBefore(time));
   }
 
-  /** The commits at hand, from the first that is dated at or after an instant. */
+  /** The known commits, from the first that is dated at or after an instant. */
   public List<Commit> since(Instant time) {
     return commits.stream().dropWhile(commit -> commit.time().isBefore(time)).toList();
   }

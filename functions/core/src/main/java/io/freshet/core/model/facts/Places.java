@@ -22,35 +22,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Places {
   private final Config config;
-  private final Function<String, Optional<ScanStatus>> checks;
+  private final Function<String, Optional<ScanStatus>> scans;
   private final Map<String, String> byName = new HashMap<>();
   private final Map<String, List<String>> namesByUrl = new HashMap<>();
   private final Map<String, List<String>> namesByAlias = new HashMap<>();
 
-  /** The checks are asked for, by a lake's name, only for a row that holds no place. */
-  public Places(Config config, Function<String, Optional<ScanStatus>> checks) {
+  /** {@code scans} takes a lake's name. It is called only for a row that has no place. */
+  public Places(Config config, Function<String, Optional<ScanStatus>> scans) {
     this.config = config;
-    this.checks = checks;
+    this.scans = scans;
     for (LakeConfig lake : config.lakes()) {
       String place = of(lake.address());
       byName.put(Texts.fold(lake.name()), place);
       namesByUrl.computeIfAbsent(place, any -> new ArrayList<>()).add(lake.name());
       // An alias that is no URL may be the folder that the lake was moved from.
       Stream.concat(lake.aliases().stream(), lake.otherNames().stream().map(LakeAddress::folder))
-          .map(Places::of)
-          .forEach(
-              alias ->
-                  namesByAlias.computeIfAbsent(alias, any -> new ArrayList<>()).add(lake.name()));
+          .map(alias -> namesByAlias.computeIfAbsent(of(alias), any -> new ArrayList<>()))
+          .forEach(names -> names.add(lake.name()));
     }
   }
 
-  public static Places of(Config config, Map<String, ScanStatus> checks) {
-    return new Places(config, name -> Optional.ofNullable(checks.get(name)));
+  public static Places of(Config config, Map<String, ScanStatus> scans) {
+    return new Places(config, name -> Optional.ofNullable(scans.get(name)));
   }
 
   /**
-   * The place of an address, however that is written. Places are stored, so a change to this text
-   * would part every lake from its reports.
+   * The place of an address, however it is written. Places are stored, so a change to this text
+   * would separate every lake from its reports.
    */
   public static String of(LakeAddress address) {
     String inAccount = LakeAddress.join(address.container(), address.path());
@@ -74,16 +72,16 @@ public final class Places {
   }
 
   /**
-   * The place that a row is about. One that holds none is older than places, and belongs to the
-   * first place that a pass has recorded for its name.
+   * The place that a row belongs to. A row without one was stored by an earlier release, and
+   * belongs to the first place that a pass recorded for its name.
    */
   public @Nullable String origin(String name, @Nullable String stored) {
     if (stored != null) {
       return stored;
     }
-    return checks
+    return scans
         .apply(name)
-        .or(() -> config.lake(name).map(LakeConfig::name).flatMap(checks))
+        .or(() -> config.lake(name).map(LakeConfig::name).flatMap(scans))
         .map(ScanStatus::firstPlace)
         .orElse(null);
   }
@@ -95,7 +93,7 @@ public final class Places {
     if (place == null) {
       return config.system(name).map(system -> system.name());
     }
-    // A lake that is read at an address has a better right to it than one that has it as an alias.
+    // A lake that is read at the address comes before one that only has it as an alias.
     List<String> names =
         namesByUrl.getOrDefault(place, namesByAlias.getOrDefault(place, List.of()));
     return names.stream().filter(name::equalsIgnoreCase).findFirst().or(names.stream()::findFirst);
@@ -113,7 +111,7 @@ public final class Places {
 
   /** Whether the tables that are stored under a name were last read from another lake. */
   public boolean holdsOtherTables(String name) {
-    return checks.apply(name).map(ScanStatus::place).filter(at -> !isInPlace(name, at)).isPresent();
+    return scans.apply(name).map(ScanStatus::place).filter(at -> !isInPlace(name, at)).isPresent();
   }
 
   /** The id that a row's asset has now, or empty if no configured lake is at that place. */

@@ -10,10 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a view is refreshed, as far as its platform tells.
+ * How a platform refreshes one of its own views, and the refreshes that it lists.
  *
  * @param refreshes the completed ones, newest first
- * @param schedule in words
+ * @param schedule the schedule in words
  * @param nextDue when the schedule calls for a refresh after the last one that began
  */
 public record PlatformRefreshes(
@@ -28,7 +28,7 @@ public record PlatformRefreshes(
   /** The technique of a refresh that computed the whole view again. */
   public static final String FULL_RECOMPUTE = "fullRecompute";
 
-  /** The technique of one that found nothing to do. */
+  /** The technique of a refresh that found nothing to do. */
   public static final String NO_OP = "noOp";
 
   public static final int REFRESHES_KEPT = 10;
@@ -43,7 +43,7 @@ public record PlatformRefreshes(
   }
 
   /**
-   * One refresh.
+   * A refresh that the platform lists as completed, with how it was computed.
    *
    * @param reasons why it was a full recompute, as sentences
    */
@@ -58,8 +58,7 @@ public record PlatformRefreshes(
     return new PlatformRefreshes(
         Stream.concat(refreshes.stream(), earlier.refreshes.stream())
             .filter(refresh -> seen.add(refresh.run().id()))
-            .sorted(
-                Comparator.comparing((Completed refresh) -> refresh.run().startedAt()).reversed())
+            .sorted(Comparator.comparing(each -> each.run().startedAt(), Comparator.reverseOrder()))
             .limit(REFRESHES_KEPT)
             .toList(),
         mode,

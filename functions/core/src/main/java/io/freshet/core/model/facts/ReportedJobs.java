@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What jobs have reported of the configured assets, by the ids that those have now.
+ * What jobs have reported about the configured assets, under the assets' current ids.
  *
  * @param runs each view's completed refreshes, newest first
  * @param failedRuns each view's failed refresh that started last

@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Which of a table's commits its rows still come from, once every RESTORE is taken into account.
+ * Works out which commits a table's rows still come from, once every RESTORE is applied.
  *
- * @param standing those commits, oldest first, without the RESTOREs
- * @param undoings the RESTOREs that are themselves still in force, newest first
+ * @param standing the commits that no RESTORE has undone, oldest first, without the RESTOREs
+ * @param undoings the RESTOREs that no later RESTORE has undone, newest first
  */
 public record Restores(List<Commit> standing, List<Undoing> undoings) {
   /**
@@ -40,20 +40,15 @@ public record Restores(List<Commit> standing, List<Undoing> undoings) {
       }
       Instant from = commit.time();
       boolean undidData = false;
-      for (;
-          i >= 0
-              && (undoes(commit, commits.get(i))
-                  || (commit.restoredVersion() == null && !undidData));
-          i--) {
+      Long target = commit.restoredVersion();
+      for (; i >= 0 && (undoes(commit, commits.get(i)) || (target == null && !undidData)); i--) {
         if (commits.get(i).isData()) {
           undidData = true;
           from = commits.get(i).time();
         }
       }
-      Long target = commit.restoredVersion();
-      undoings.add(
-          new Undoing(
-              commit, from, i >= 0 && (target == null || commits.get(i).version() == target)));
+      boolean exact = i >= 0 && (target == null || commits.get(i).version() == target);
+      undoings.add(new Undoing(commit, from, exact));
     }
     return new Restores(List.copyOf(standing), undoings);
   }
@@ -67,31 +62,21 @@ public record Restores(List<Commit> standing, List<Undoing> undoings) {
         : time == null || earlier.statedTime().isAfter(time);
   }
 
-  /**
-   * The commits that decide what a view holds: its last standing refresh, and what undid rows
-   * since.
-   */
+  /** Finds what decides a view's rows: its last refresh in force, and what undid rows since. */
   List<Commit> sinceLastRefresh() {
     Optional<Commit> refresh =
         standing.stream().filter(Commit::isRefresh).reduce((first, last) -> last);
     long after = refresh.map(Commit::version).orElse(-1L);
     Optional<Undoing> undoing =
         undoings.stream().findFirst().filter(each -> each.restore().version() > after);
+    Long target = undoing.map(each -> each.restore().restoredVersion()).orElse(null);
     return Stream.of(
             refresh.stream(),
             standing.stream()
                 .filter(commit -> commit.empties() && commit.version() > after)
                 .limit(1),
             undoing.map(Undoing::restore).stream(),
-            standing.stream()
-                .filter(
-                    commit ->
-                        undoing
-                            .filter(
-                                each ->
-                                    Objects.equals(
-                                        each.restore().restoredVersion(), commit.version()))
-                            .isPresent()))
+            standing.stream().filter(commit -> Objects.equals(target, commit.version())))
         .flatMap(commits -> commits)
         .toList();
   }

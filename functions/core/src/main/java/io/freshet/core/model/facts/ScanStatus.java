@@ -10,15 +10,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the passes over one lake have gone. It stands for all the lake's tables, so that a table that
- * did not change costs no write.
+ * How the passes over one lake or platform have gone. One row covers all its tables, so that a
+ * table that did not change costs no write.
  *
  * @param checkedAt when the last pass that reached the lake began
- * @param trustFor how long facts hold after that if passes stop
+ * @param trustFor how long the facts stay valid after {@code checkedAt} if the passes stop
  * @param problem why the latest pass could not reach it
  * @param warnings folders that discovery could not look into
- * @param place the hash of the address that the latest pass used. A platform has none.
- * @param firstPlace the first such hash under this name. Rows that hold no place are about it.
+ * @param place the hash of the address that the latest pass used. See {@link Places}.
+ * @param firstPlace the first such hash under this name. A row that has no place belongs to it.
  */
 public record ScanStatus(
     @Nullable Instant checkedAt,
@@ -31,52 +31,27 @@ public record ScanStatus(
     @Nullable String place,
     @Nullable String firstPlace) {
 
-  /** Facts outlive this many failed passes less one. */
+  /** A lake's tables become unknown after this many failed passes in a row. */
   public static final int PASSES_TO_UNKNOWN = 3;
 
-  /** For a lake that only events have touched so far. */
+  /** The status of a lake that no pass has reached yet. */
   public static final ScanStatus NEVER =
-      new ScanStatus(null, null, Duration.ofMinutes(16), 0, null, null, List.of());
+      new ScanStatus(null, null, Duration.ofMinutes(16), 0, null, null, List.of(), null, null);
 
-  /** A check that records no address. */
-  public ScanStatus(
-      @Nullable Instant checkedAt,
-      @Nullable Instant discoveredAt,
-      Duration trustFor,
-      int missedPasses,
-      @Nullable String problem,
-      @Nullable Instant failedAt,
-      List<String> warnings) {
-    this(checkedAt, discoveredAt, trustFor, missedPasses, problem, failedAt, warnings, null, null);
-  }
-
-  /** With the lake's address. At a new one, its tables have yet to be discovered. */
+  /** Records the lake's address. If that has changed, the tables must be discovered again. */
   public ScanStatus at(LakeAddress address) {
-    String now = Places.of(address);
+    String at = Places.of(address);
+    Instant discovered = place == null || place.equals(at) ? discoveredAt : null;
+    String first = requireNonNullElse(firstPlace, at);
     return new ScanStatus(
-        checkedAt,
-        place == null || place.equals(now) ? discoveredAt : null,
-        trustFor,
-        missedPasses,
-        problem,
-        failedAt,
-        warnings,
-        now,
-        requireNonNullElse(firstPlace, now));
+        checkedAt, discovered, trustFor, missedPasses, problem, failedAt, warnings, at, first);
   }
 
-  /** After a pass that failed. A refusal will not pass by itself, so it counts in full at once. */
+  /** Counts a failed pass. A refusal needs a person to fix it, so it reaches the limit at once. */
   public ScanStatus missed(StorageException cause, Instant now) {
     int missed = missedPasses + (cause.isRefusal() ? PASSES_TO_UNKNOWN : 1);
+    String why = cause.getMessage();
     return new ScanStatus(
-        checkedAt,
-        discoveredAt,
-        trustFor,
-        missed,
-        cause.getMessage(),
-        now,
-        warnings,
-        place,
-        firstPlace);
+        checkedAt, discoveredAt, trustFor, missed, why, now, warnings, place, firstPlace);
   }
 }

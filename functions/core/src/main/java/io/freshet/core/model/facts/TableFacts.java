@@ -14,18 +14,17 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything stored about one table, or one asset of a platform.
+ * Everything that is stored about one table or one platform asset. See {@link #location}.
  *
- * @param path from the lake's root. For a platform's asset, its id.
- * @param described what its platform says of it
- * @param lost the features that an earlier table of this name had, and that it has not had since
- * @param log null until the log has been read once; kept when a later read fails
+ * @param path the table's folder, from the lake's root. A platform's asset has its id here.
+ * @param described what its platform says about it, or null for a table in a lake
+ * @param lost the {@link Traits#FEATURES} that it lacks and an earlier table of this name had
+ * @param log null until the log has been read once. It is kept when a later read fails.
  * @param failure why the latest read failed
  * @param catalog what the table's catalog file says of its sources
- * @param landmarks older changes that date a view's staleness
+ * @param landmarks older changes, kept to tell since when a view of this table has been stale
  * @param readAt when the last read that found something new began
- * @param landings what has landed in the windows that rules ask about, where the log at hand is not
- *     enough to tell
+ * @param landings when it counted as loaded in each window for which {@code log} cannot tell that
  */
 public record TableFacts(
     String lake,
@@ -48,8 +47,8 @@ public record TableFacts(
    *
    * @param inStorage whether storage failed or refused, as opposed to the log being broken
    * @param lasting whether a person must fix it, so that waiting for later passes is pointless
-   * @param missedPasses how many passes in a row have failed, counted only as far as matters
-   * @param verifiedAt when the facts were last known to hold
+   * @param missedPasses how many passes in a row have failed, up to the limit that makes it unknown
+   * @param verifiedAt when the facts were last known to be true
    */
   public record Failure(
       String cause,
@@ -57,7 +56,7 @@ public record TableFacts(
       boolean lasting,
       int missedPasses,
       @Nullable Instant verifiedAt) {
-    /** A row that the store refused would end the pass, for every other table too. */
+    /** This is stored in place of a row that is too large, which would end the whole pass. */
     public static final Failure TOO_LARGE =
         new Failure(
             "What is known of it is over the limit of 400,000 characters. Shorten its properties or"
@@ -68,9 +67,9 @@ public record TableFacts(
             null);
 
     /**
-     * The failure after one more.
+     * Returns the failure to store after one more read has failed.
      *
-     * @param counted whether the read was a pass's
+     * @param counted whether the read was part of a timer pass
      * @param checkedAt when the table's lake was last checked
      */
     public static Failure after(
@@ -86,7 +85,7 @@ public record TableFacts(
                   + "). Please report this as a bug in Freshet.";
       boolean lasting = !(error instanceof StorageException storage) || storage.isRefusal();
       if (earlier != null && earlier.lasting && !lasting) {
-        // An outage does not mend a broken log.
+        // An outage does not repair a broken log, so the earlier cause still applies.
         return earlier;
       }
       int missed = (earlier == null ? 0 : earlier.missedPasses) + (counted ? 1 : 0);
@@ -102,7 +101,8 @@ public record TableFacts(
   /**
    * A view's sources as JSON, or why they cannot be read.
    *
-   * @param view whether the file is known to be a view's. Null if an earlier release stored it.
+   * @param view whether the file is known to belong to a view. Null if an earlier release stored
+   *     it.
    * @param ingestsFiles whether it is a view of files, which has no source table
    */
   public record CatalogFile(
@@ -129,11 +129,10 @@ public record TableFacts(
   }
 
   /**
-   * When the table has counted as landed since a window's start.
+   * The periods in which the table has counted as loaded, from the start of a window on.
    *
-   * @param basis stands for the log and the reports that it was worked out from
-   * @param signalled the start of each stretch in which a gate signalled the load, before it was
-   *     cleared
+   * @param basis a hash of the log version and the reports that this was worked out from
+   * @param signalled the start of each period that a gate wrote a marker for, and that later ended
    */
   public record LandedSince(
       Instant start, String basis, List<Landed> stretches, List<Instant> signalled) {}
@@ -142,8 +141,14 @@ public record TableFacts(
   public record Landmark(Instant after, Commit change) {}
 
   public TableFacts {
-    // Every row of a lake names it, and every verdict looks that name up.
+    // Every row of a lake repeats this name, and every verdict looks it up.
     lake = lake.intern();
+    if (described == null && log != null && log.kind() != LogFacts.Kind.DELTA_LOG) {
+      throw new IllegalArgumentException(path + " is in a lake, so it must have a Delta log");
+    }
+    if (described != null && catalog != null) {
+      throw new IllegalArgumentException(path + " is on a platform, so it has no catalog file");
+    }
     // Rows from an earlier release lack this field.
     landings = requireNonNullElse(landings, List.of());
   }
@@ -151,12 +156,7 @@ public record TableFacts(
   /** Whether it is a Fabric view that is made {@code USING OneLake_Files}. */
   public boolean ingestsFiles() {
     return (catalog != null && catalog.ingestsFiles())
-        || (log != null
-            && log.properties().entrySet().stream()
-                .anyMatch(
-                    property ->
-                        property.getKey().equalsIgnoreCase(SOURCE_TYPE)
-                            && property.getValue().equalsIgnoreCase(FILES_SOURCE)));
+        || (log != null && Traits.hasProperty(log.properties(), SOURCE_TYPE, FILES_SOURCE));
   }
 
   public static TableFacts unread(String lake, String path) {
@@ -179,7 +179,7 @@ public record TableFacts(
     return location() instanceof Location.InLake;
   }
 
-  /** What the asset's platform says of it. Empty for a table in a lake. */
+  /** What the platform says about the asset. It is empty for a table in a lake. */
   public Optional<Description> description() {
     return Optional.ofNullable(described);
   }
@@ -190,23 +190,21 @@ public record TableFacts(
   }
 
   /**
-   * The facts after a read that worked.
+   * Returns the facts after a successful read, or this object if nothing has changed.
    *
-   * @param earlierFeatures those of the table that it has just replaced, if it has
+   * @param earlierFeatures the features of the table that this one has just replaced, if any
    */
   public TableFacts read(
       LogFacts next, @Nullable CatalogFile nextCatalog, List<String> earlierFeatures, Instant now) {
     if (next.equals(log) && failure == null && Objects.equals(catalog, nextCatalog)) {
       return this;
     }
-    boolean same = log != null && log.identity().epoch().equals(next.identity().epoch());
+    boolean sameTable = log != null && log.identity().epoch().equals(next.identity().epoch());
     List<String> features = Traits.featuresOf(next.properties());
     List<String> missing =
         Traits.FEATURES.stream()
-            .filter(
-                feature ->
-                    (lost.contains(feature) || earlierFeatures.contains(feature))
-                        && !features.contains(feature))
+            .filter(feature -> lost.contains(feature) || earlierFeatures.contains(feature))
+            .filter(feature -> !features.contains(feature))
             .toList();
     return new TableFacts(
         lake,
@@ -214,11 +212,11 @@ public record TableFacts(
         next,
         null,
         nextCatalog,
-        same ? landmarks : List.of(),
+        sameTable ? landmarks : List.of(),
         now,
         described,
         missing,
-        same ? landings : List.of());
+        sameTable ? landings : List.of());
   }
 
   public TableFacts failed(Failure next) {
@@ -241,7 +239,7 @@ public record TableFacts(
         lake, path, log, failure, catalog, landmarks, readAt, described, lost, next);
   }
 
-  /** The start of the last check that is on record, when the log had no commit but those known. */
+  /** The latest time at which the log is known to have had no commits but the stored ones. */
   public Instant lastCheckedAt(Supplier<Optional<ScanStatus>> scanStatus) {
     return Times.latest(
         requireNonNullElse(readAt, Instant.MIN),

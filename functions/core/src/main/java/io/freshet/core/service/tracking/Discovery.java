@@ -1,8 +1,8 @@
 package io.freshet.core.service.tracking;
 
+import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
@@ -113,7 +113,7 @@ public final class Discovery {
   }
 
   private void add(String path) {
-    if (!lake.excludes(TableFacts.unread(lake.name(), path).id())) {
+    if (!lake.excludes(AssetIds.ofTable(lake.name(), path))) {
       tables.add(path);
     }
   }

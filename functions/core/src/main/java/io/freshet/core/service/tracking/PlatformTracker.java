@@ -102,7 +102,9 @@ public record PlatformTracker(
                   0,
                   null,
                   null,
-                  inventory.warnings());
+                  inventory.warnings(),
+                  null,
+                  null);
             });
     return new PollResult(changed, null);
   }

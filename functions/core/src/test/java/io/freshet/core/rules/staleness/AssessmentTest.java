@@ -94,7 +94,9 @@ class AssessmentTest {
     given.lake("crm").rule("crm.*", "maxAge=1h");
     List<String> folders = Stream.ofNullable(skipped).toList();
     given.scans.put(
-        "crm", new ScanStatus(atOrNull(checkedAt), null, span("1h"), 0, problem, null, folders));
+        "crm",
+        new ScanStatus(
+            atOrNull(checkedAt), null, span("1h"), 0, problem, null, folders, null, null));
 
     assertThat(assess().warnings()).containsExactly(warning);
     assertThat(assess().unknowns()).isEqualTo(1);

@@ -50,7 +50,15 @@ class TrustTest {
     given.scans.put(
         "sales",
         new ScanStatus(
-            at("05:55"), null, span("1h"), ofLake, ofLake > 0 ? cause : null, null, List.of()));
+            at("05:55"),
+            null,
+            span("1h"),
+            ofLake,
+            ofLake > 0 ? cause : null,
+            null,
+            List.of(),
+            null,
+            null));
     if (ofTable > 0) {
       orders.failure(new TableFacts.Failure(cause, true, false, ofTable, at("05:50")));
     }
