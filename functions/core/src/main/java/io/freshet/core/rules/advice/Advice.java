@@ -25,12 +25,9 @@ public record Advice(Kind kind, String asset, List<String> views, String reason,
     REPEATED_FULL_RECOMPUTES
   }
 
-  /** Sorts in the order of {@link Advisor#on}, and is unique within it. */
+  /** A key that is unique to this advice, and by which the list of advice is sorted. */
   public String key() {
-    return (char) ('a' + List.of(Kind.values()).indexOf(kind))
-        + " "
-        + asset
-        + " "
-        + Hashes.brief(statement);
+    char rank = (char) ('a' + List.of(Kind.values()).indexOf(kind));
+    return rank + " " + asset + " " + Hashes.brief(statement);
   }
 }

@@ -6,6 +6,7 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.lineage.Lineage;
 import java.time.Instant;
@@ -13,17 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/**
- * Says whether tables have landed since an instant, by {@link LandingRule}, from the facts at hand.
- */
-public final class Arrivals {
-  private final Facts facts;
-  private final Lineage lineage;
-
-  public Arrivals(Facts facts, Lineage lineage) {
-    this.facts = facts;
-    this.lineage = lineage;
-  }
+/** Says whether tables have landed since an instant, by {@link LandingRule} and stored facts. */
+public record Arrivals(Facts facts, Lineage lineage) {
 
   /** Whether a table has landed since an instant, and has not been rolled back. */
   public boolean hasLandedSince(String id, Instant start) {
@@ -31,20 +23,17 @@ public final class Arrivals {
   }
 
   /**
-   * The landings that count toward a deadline. One that has been cleared away still does if it had
-   * served: it lasted until the deadline, or it was used first. One that was rolled back never
-   * does.
+   * The landings that count toward a deadline. One whose rows were removed again counts if it
+   * lasted past the deadline or was used first. One that was rolled back never counts.
    */
   List<Landed> standing(String id, Instant start, Instant due) {
-    return stretches(id, start).stream()
-        .filter(
-            stretch -> {
-              Instant until = stretch.until();
-              return until == null
-                  || (!stretch.restored()
-                      && (until.isAfter(due) || wasUsed(id, start, stretch.from(), until)));
-            })
-        .toList();
+    return stretches(id, start).stream().filter(load -> counts(id, start, due, load)).toList();
+  }
+
+  private boolean counts(String id, Instant start, Instant due, Landed load) {
+    Instant until = load.until();
+    return until == null
+        || (!load.restored() && (until.isAfter(due) || wasUsed(id, start, load.from(), until)));
   }
 
   /** Whether a view read the load or, if the table has none, a gate signalled it. */
@@ -60,10 +49,7 @@ public final class Arrivals {
             .anyMatch(done -> done.mayHaveStartedBetween(from, until));
   }
 
-  /**
-   * What a pass has worked out from the table's history comes first, if the commits at hand cannot
-   * tell.
-   */
+  /** Uses what a pass recorded from the table's whole history, where stored commits cannot tell. */
   private List<Landed> stretches(String id, Instant start) {
     TableFacts table = facts.tables().get(id);
     if (table == null || table.log() == null) {
@@ -83,12 +69,9 @@ public final class Arrivals {
       return recorded;
     }
     Instant after = ended.plusMillis(1);
-    return Stream.concat(
-            recorded.stream(),
-            LandingRule.anyLoadSince(after)
-                .apply(table.log().since(after), Map.of(), reports, Instant.MAX)
-                .stretches()
-                .stream())
-        .toList();
+    Landing later =
+        LandingRule.anyLoadSince(after)
+            .apply(table.log().since(after), Map.of(), reports, Instant.MAX);
+    return Stream.concat(recorded.stream(), later.stretches().stream()).toList();
   }
 }

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.asset.SystemTables;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
@@ -21,8 +22,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -33,23 +32,16 @@ import java.util.stream.Stream;
 public record Assessment(
     Facts facts, Lineage lineage, Map<String, Verdict> verdicts, Instant asOf) {
 
-  private static final String FIND_LINEAGE =
-      " Run the lineage notebook (infra/fabric/report_lineage.py), or list the views under views in"
-          + " the config.";
-
-  /** Lineage that was not found would make every view look like a fresh table. */
-  public static final String NO_VIEWS =
-      "No views were found, so every asset is treated as a plain table and none can be stale."
-          + FIND_LINEAGE;
-
   /** Takes the lineage of these facts, or of earlier ones that build the same graph. */
   public static Assessment of(Facts facts, Lineage lineage, Instant now) {
     Map<String, Verdict> judged = StalenessRules.all(facts, lineage, now);
     Map<String, Verdict> verdicts = new LinkedHashMap<>(2 * judged.size());
-    DaysData daysData = new DaysData(facts, lineage);
+    DueByEvidence evidence = new DueByEvidence(facts, lineage);
     for (String id : lineage.ids()) {
       Verdict verdict = requireNonNull(judged.get(id));
-      verdicts.put(id, verdict.with(TimelinessRules.of(verdict, facts, lineage, daysData, now)));
+      Rule rule = Rule.of(id, facts.config());
+      Timing timing = new TimelinessRules(verdict, rule, facts, lineage, evidence, now).judge();
+      verdicts.put(id, verdict.with(timing));
     }
     return new Assessment(facts, lineage, verdicts, now);
   }
@@ -81,35 +73,31 @@ public record Assessment(
             .anyMatch(edge -> edge.source().equals(source) && edge.unconsumed() != null);
   }
 
-  /** The lakes in which Fabric has made views, of which we know none. */
+  /** The lakes whose system tables show that they have views, though none of those is known. */
   public List<String> lakesWithHiddenViews() {
-    Set<String> lakes = new TreeSet<>();
+    return facts.tables().entrySet().stream()
+        .filter(row -> row.getValue().isInLake() && SystemTables.includes(row.getKey()))
+        .map(row -> row.getValue().lake())
+        .distinct()
+        .filter(lake -> !hasKnownView(lake))
+        .sorted()
+        .toList();
+  }
 
-    facts
-        .tables()
-        .forEach(
-            (id, table) -> {
-              if (table.isInLake() && SystemTables.includes(id)) {
-                lakes.add(table.lake());
-              }
-            });
-    facts
-        .tables()
-        .forEach(
-            (id, table) -> {
-              if (!lakes.isEmpty()
-                  && (lineage.node(id).follows() == Follows.REFRESH || table.ingestsFiles())) {
-                lakes.remove(table.lake());
-              }
-            });
-    return List.copyOf(lakes);
+  private boolean hasKnownView(String lake) {
+    return facts.tables().entrySet().stream()
+        .filter(row -> row.getValue().lake().equals(lake))
+        .anyMatch(
+            row ->
+                lineage.node(row.getKey()).follows() == Follows.REFRESH
+                    || row.getValue().ingestsFiles());
   }
 
   /** What may make the list of assets incomplete. Each counts as something unknown. */
   public List<String> blindSpots() {
     List<String> spots = new ArrayList<>();
     config().systems().forEach(lake -> spots.addAll(blindSpotsOf(lake.name())));
-    lakesWithHiddenViews().forEach(lake -> spots.add(hiddenViews(lake)));
+    lakesWithHiddenViews().forEach(lake -> spots.add(CoverageWording.hiddenViews(lake)));
     lostLineage().forEach(lost -> spots.add(lost.text()));
     return spots;
   }
@@ -121,65 +109,41 @@ public record Assessment(
 
   /** The assets that are unknown, and the places where more may be. */
   public int unknowns() {
-    return (int)
-            verdicts.values().stream().filter(verdict -> verdict.status() == Status.UNKNOWN).count()
-        + blindSpots().size();
-  }
-
-  /** What to say of one of {@link #lakesWithHiddenViews}. */
-  public static String hiddenViews(String lake) {
-    return "The lake "
-        + lake
-        + " has sys_dq_metrics or _mlv_system, so it has materialized lake views, but their lineage"
-        + " is unknown."
-        + FIND_LINEAGE;
+    return summary().unknown() + blindSpots().size();
   }
 
   /** Why some of a lake's or a platform's assets may not have been found. */
   public List<String> blindSpotsOf(String name) {
-    ScanStatus check = facts.scanStatusOf(name);
-    String system =
-        "The " + config().system(name).map(DataSystem::noun).orElse("lake") + " " + name;
-    if (check.problem() != null) {
-      return List.of(system + " cannot be read. " + check.problem());
-    }
-    return check.checkedAt() == null
-        ? List.of(system + " has not had its first pass yet.")
-        : check.warnings();
+    ScanStatus scan = facts.scanStatusOf(name);
+    String noun = config().system(name).map(DataSystem::noun).orElse("lake");
+    return scan.problem() != null || scan.checkedAt() == null
+        ? List.of(CoverageWording.unread(noun, name, scan.problem()))
+        : scan.warnings();
   }
 
-  /** The lakes that Fabric could not be asked about. Their logs still tell. */
+  /** A warning for each lake that Fabric could not be asked about. Its logs still give verdicts. */
   public List<String> fabricWarnings() {
-    return config().lakes().stream()
-        .filter(lake -> config().fabric().addressOf(lake).isPresent())
-        .flatMap(
-            lake ->
-                Stream.ofNullable(facts.fabricInfoOf(lake.name()).problem())
-                    .map(
-                        problem ->
-                            "The names, shortcuts and refresh jobs of the lake "
-                                + lake.name()
-                                + " may be out of date. "
-                                + problem))
-        .toList();
+    List<String> warnings = new ArrayList<>();
+    for (LakeConfig lake : config().lakes()) {
+      String problem = facts.fabricInfoOf(lake.name()).problem();
+      if (problem != null && config().fabric().addressOf(lake).isPresent()) {
+        warnings.add(CoverageWording.fabricUnread(lake.name(), problem));
+      }
+    }
+    return warnings;
   }
 
-  /** Rules that do nothing, because a pattern is wrong. */
+  /** A warning for each rule's pattern that matches nothing, unless assets may yet be found. */
   public List<String> idleRules() {
-    return config().rules().isEmpty() || !blindSpots().isEmpty()
-        ? List.of()
-        : config().rules().stream()
-            .flatMap(rule -> rule.match().stream())
-            .filter(
-                glob -> verdicts.keySet().stream().noneMatch(id -> SystemTables.selects(glob, id)))
-            .map(
-                glob ->
-                    "The rule for "
-                        + Words.quote(glob.pattern())
-                        + " matches nothing. Patterns match whole ids, which start with the lake's"
-                        + " name.")
-            .distinct()
-            .toList();
+    if (config().rules().isEmpty() || !blindSpots().isEmpty()) {
+      return List.of();
+    }
+    return config().rules().stream()
+        .flatMap(rule -> rule.match().stream())
+        .filter(glob -> verdicts.keySet().stream().noneMatch(id -> SystemTables.selects(glob, id)))
+        .map(CoverageWording::idleRule)
+        .distinct()
+        .toList();
   }
 
   /** What a reader of the verdicts should know about them as a whole. */
@@ -187,16 +151,13 @@ public record Assessment(
     return Stream.of(coverage(), fabricWarnings(), idleRules()).flatMap(List::stream).toList();
   }
 
+  /** If lineage was not found, every view looks like a fresh table, so having none is suspect. */
   private List<String> coverage() {
     List<String> spots = blindSpots();
     if (spots.isEmpty() && facts.tables().isEmpty()) {
-      return List.of(
-          "No Delta table was found. A lake is a lakehouse, or a folder with tables below it, each"
-              + " with a _delta_log.");
+      return List.of(CoverageWording.NO_TABLES);
     }
-    if (spots.isEmpty() && lineage.inOrder().stream().noneMatch(Node::isView)) {
-      return List.of(NO_VIEWS);
-    }
-    return spots;
+    boolean noViews = lineage.inOrder().stream().noneMatch(Node::isView);
+    return spots.isEmpty() && noViews ? List.of(CoverageWording.NO_VIEWS) : spots;
   }
 }

@@ -1,6 +1,5 @@
 package io.freshet.core.rules.staleness;
 
-import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.LogFacts;
@@ -10,77 +9,66 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a view stands to the rows that it reads from one direct source.
+ * How far a view has consumed the rows that it reads from one direct source.
  *
- * @param holder the asset that holds them: the source, or one behind it if the source is a query
- * @param consumedUntil the source's changes up to this instant are in the view
+ * @param holder the asset that stores those rows: the source, or a table behind a plain view
+ * @param consumedUntil the holder's changes up to this instant are in the view
  * @param unconsumed the oldest known change that is not
- * @param doubt why aged-out history leaves the answer open
+ * @param doubt why it is not known whether there is such a change
  */
 public record Edge(
     String source,
     String holder,
     Instant consumedUntil,
-    @Nullable Change unconsumed,
-    @Nullable String doubt) {
+    @Nullable UnconsumedChange unconsumed,
+    @Nullable Doubt doubt) {
 
-  static Edge of(String direct, Node node, RefreshEvidence view, Facts facts) {
-    String id = node.id();
-    Instant until = view.consumedUntil(node, facts);
-    TableFacts source = facts.tables().get(id);
-    if (source == null || source.log() == null) {
-      return new Edge(direct, id, until, null, null);
-    }
-    List<Change> later = changesAfter(until, id, source, source.log());
-    Optional<Change> oldest =
-        later.stream()
-            .filter(change -> !view.mayHaveConsumed(change.time()))
-            .min(Comparator.comparing(Change::time));
-    if (oldest.isPresent()) {
-      return new Edge(direct, id, until, oldest.get(), null);
-    }
-    String name = AssetIds.name(id);
-    if (!later.isEmpty()) {
-      return new Edge(
-          direct,
-          id,
-          until,
-          null,
-          "Its last refresh has aged out of its log, and may be before or after the last change to "
-              + name);
-    }
-    boolean open = source.log().hiddenUntil(Commit::isChange).filter(until::isBefore).isPresent();
-    return new Edge(
-        direct,
-        id,
-        until,
-        null,
-        open
-            ? "The last change to "
-                + name
-                + " has aged out of its log, and may be before or after this view's last refresh"
-            : null);
+  /** Which of the two commits that would settle it is no longer in its log. */
+  public enum Doubt {
+    REFRESH_AGED_OUT,
+    CHANGE_AGED_OUT
   }
 
-  private static List<Change> changesAfter(
+  static Edge of(String source, Node holder, RefreshEvidence view, Facts facts) {
+    Instant until = view.consumedUntil(holder, facts);
+    TableFacts table = facts.tables().get(holder.id());
+    if (table == null || table.log() == null) {
+      return new Edge(source, holder.id(), until, null, null);
+    }
+    List<UnconsumedChange> later = changesAfter(until, holder.id(), table, table.log());
+    UnconsumedChange oldest =
+        later.stream()
+            .filter(change -> !view.mayHaveConsumed(change.time()))
+            .min(Comparator.comparing(UnconsumedChange::time))
+            .orElse(null);
+    Doubt doubt = null;
+    if (!later.isEmpty()) {
+      doubt = oldest == null ? Doubt.REFRESH_AGED_OUT : null;
+    } else if (table.log().hiddenUntil(Commit::isChange).filter(until::isBefore).isPresent()) {
+      doubt = Doubt.CHANGE_AGED_OUT;
+    }
+    return new Edge(source, holder.id(), until, oldest, doubt);
+  }
+
+  /** Whether a refresh that began at this time would have had a change to consume. */
+  boolean wasBehindAt(Instant time) {
+    return unconsumed != null && !unconsumed.time().isAfter(time);
+  }
+
+  private static List<UnconsumedChange> changesAfter(
       Instant until, String id, TableFacts table, LogFacts log) {
-    List<Change> later = new ArrayList<>();
-    Consumer<Commit> take =
-        commit -> {
-          if (commit.time().isAfter(until) && commit.isChange()) {
-            later.add(new Change(id, commit.time(), commit));
-          }
-        };
-    log.commits().forEach(take);
-    table.landmarks().forEach(mark -> take.accept(mark.change()));
+    List<UnconsumedChange> later = new ArrayList<>();
+    Stream.concat(
+            log.commits().stream(), table.landmarks().stream().map(TableFacts.Landmark::change))
+        .filter(commit -> commit.time().isAfter(until) && commit.isChange())
+        .forEach(commit -> later.add(new UnconsumedChange(id, commit.time(), commit, null)));
     Instant swappedAt = log.identity().swappedAt();
     if (swappedAt != null && swappedAt.isAfter(until)) {
-      later.add(new Change(id, swappedAt, null));
+      later.add(new UnconsumedChange(id, swappedAt, null, null));
     }
     return later;
   }

@@ -2,7 +2,6 @@ package io.freshet.core.rules.staleness;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Texts;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.ReportedLineage.Report;
@@ -25,11 +24,8 @@ import java.util.stream.Collectors;
  * warning, its views would pass for fresh tables.
  */
 public final class LostLineage {
-  private static final String REPORT_AGAIN =
-      " Report it again with the lineage notebook or PUT /lineage, or withdraw it there with an"
-          + " empty list of sources.";
 
-  /** What to say of one lake, by the name that it had in the reports. */
+  /** The warning about one lake, under the name that the lake had in the reports. */
   public record Warning(String lake, String text) {}
 
   private final Facts facts;
@@ -67,7 +63,7 @@ public final class LostLineage {
     Map<String, Set<String>> viewsByLake = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     for (Report report : affected) {
       String id = report.id();
-      if (id == null && isMissed(report.reportedId())) {
+      if (id == null && isUnreplaced(report.reportedId())) {
         viewsByLake
             .computeIfAbsent(AssetIds.lake(report.reportedId()), lake -> new TreeSet<>())
             .add(report.reportedId());
@@ -83,15 +79,12 @@ public final class LostLineage {
   }
 
   private boolean restsOnItsReport(String id) {
-    return lineage
-        .index()
-        .find(id)
-        .filter(view -> lineage.node(view).origin() == Node.Origin.REPORTED)
-        .isPresent();
+    Optional<Node> view = lineage.index().find(id).map(lineage::node);
+    return view.isPresent() && view.get().origin() == Node.Origin.REPORTED;
   }
 
   /** Whether nothing has taken the place of a report that no longer counts. */
-  private boolean isMissed(String view) {
+  private boolean isUnreplaced(String view) {
     Optional<String> lake = facts.config().lake(AssetIds.lake(view)).map(LakeConfig::name);
     if (lake.isPresent()) {
       // A view that is not at the new address cannot be reported again, so any report will do.
@@ -102,8 +95,8 @@ public final class LostLineage {
           .map(id -> !lineage.node(id).isView())
           .orElseGet(() -> !lakesWithReports.contains(lake.get()));
     }
-    // A lake that was only removed is no loss. One that is back under another name and address
-    // shows by its tables' names.
+    // A lake that was only removed needs no warning. One that is back under another name and
+    // address can be recognised by the names of its tables.
     Instant lastSeen = facts.scanStatusOf(AssetIds.lake(view)).checkedAt();
     List<String> namesakes = namesakes(view);
     return namesakes.stream().anyMatch(id -> !lineage.node(id).isView())
@@ -112,7 +105,7 @@ public final class LostLineage {
             .noneMatch(at -> lastSeen != null && at.isAfter(lastSeen));
   }
 
-  /** One path may be the end of the other, since a lake can be a lakehouse or its workspace. */
+  /** The tables named like a view. One id may have more parts, if its lake is a workspace. */
   private List<String> namesakes(String view) {
     String path = pathOf(view);
     return tablesByName.getOrDefault(Texts.fold(AssetIds.name(view)), List.of()).stream()
@@ -126,17 +119,10 @@ public final class LostLineage {
   }
 
   private String text(String lake, Set<String> views) {
-    String named = Words.list(views);
     if (facts.config().lake(lake).isPresent()) {
-      return "The lake "
-          + lake
-          + " has another address than when the lineage of "
-          + named
-          + " was reported, so that lineage does not count for its tables."
-          + REPORT_AGAIN
-          + " If it is the same lake, add its old address in full to its aliases.";
+      return CoverageWording.lakeMoved(lake, views);
     }
-    List<String> heirs =
+    List<String> lakesWithNamesakes =
         views.stream()
             .flatMap(view -> namesakes(view).stream())
             .filter(id -> !lineage.node(id).isView())
@@ -144,13 +130,6 @@ public final class LostLineage {
             .distinct()
             .sorted()
             .toList();
-    return "The lake "
-        + lake
-        + " is no longer in the config, so the reported lineage of "
-        + named
-        + " does not count for the tables of the same names in "
-        + Words.list(heirs)
-        + ". Report it under the new ids with the lineage notebook or PUT /lineage, or withdraw the"
-        + " old ids there with an empty list of sources.";
+    return CoverageWording.lakeGone(lake, views, lakesWithNamesakes);
   }
 }

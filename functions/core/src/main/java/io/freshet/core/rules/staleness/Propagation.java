@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -21,7 +22,7 @@ public final class Propagation {
   private final Facts facts;
   private final Lineage lineage;
   private final Function<String, Optional<RefreshEvidence>> refreshes;
-  private final boolean trustsUnseen;
+  private final boolean assumesPassedOn;
 
   /** For each asset that has the loads, the time of the commit that brought them in. */
   private final Map<String, Instant> carriedAt;
@@ -34,11 +35,11 @@ public final class Propagation {
       Facts facts,
       Lineage lineage,
       Function<String, Optional<RefreshEvidence>> refreshes,
-      boolean trustsUnseen) {
+      boolean assumesPassedOn) {
     this.facts = facts;
     this.lineage = lineage;
     this.refreshes = refreshes;
-    this.trustsUnseen = trustsUnseen;
+    this.assumesPassedOn = assumesPassedOn;
     carriedAt = new HashMap<>(loads);
     caughtUpAt = new HashMap<>(loads);
   }
@@ -63,10 +64,10 @@ public final class Propagation {
   }
 
   /**
-   * Follows loads through every view, from the commits at hand. A view that commits so often that
+   * Follows loads through every view, from the stored commits. A view that commits so often that
    * those do not reach back to a load is taken to have passed it on at once.
    */
-  static Propagation atHand(Map<String, Instant> loads, Facts facts, Lineage lineage) {
+  static Propagation fromStoredCommits(Map<String, Instant> loads, Facts facts, Lineage lineage) {
     Propagation walk =
         new Propagation(loads, facts, lineage, id -> RefreshEvidence.of(id, facts), true);
     lineage.inOrder().stream().filter(Node::isView).forEach(walk::follow);
@@ -111,17 +112,12 @@ public final class Propagation {
     if (loaded.isEmpty()) {
       return;
     }
-    if (done == null
-        || loaded.stream()
-            .anyMatch(
-                source ->
-                    done.consumedUntil(lineage.node(source), facts)
-                        .isBefore(carriedAt.getOrDefault(source, Instant.MIN)))) {
+    if (done == null || !loaded.stream().allMatch(source -> hasConsumed(done, source))) {
       behind.add(id);
       return;
     }
     Instant needed = latest(loaded, carriedAt).orElse(Instant.MIN);
-    if (trustsUnseen && !done.reachesBackTo(needed)) {
+    if (assumesPassedOn && !done.reachesBackTo(needed)) {
       carriedAt.put(id, needed);
     } else {
       done.carrierOf(needed).ifPresent(commit -> carriedAt.put(id, commit.time()));
@@ -130,13 +126,16 @@ public final class Propagation {
         id, Times.latest(done.caughtUpWith(needed), latest(loaded, caughtUpAt).orElse(null)));
   }
 
-  private static Optional<Instant> latest(List<String> ids, Map<String, Instant> times) {
-    return ids.stream()
-        .flatMap(id -> Stream.ofNullable(times.get(id)))
-        .max(Comparator.naturalOrder());
+  private boolean hasConsumed(RefreshEvidence view, String source) {
+    Instant carried = carriedAt.getOrDefault(source, Instant.MIN);
+    return !view.consumedUntil(lineage.node(source), facts).isBefore(carried);
   }
 
-  /** A shortcut can be one of the loads itself. */
+  private static Optional<Instant> latest(List<String> ids, Map<String, Instant> times) {
+    return ids.stream().map(times::get).filter(Objects::nonNull).max(Comparator.naturalOrder());
+  }
+
+  /** The tables behind a source if a load reached them, and else the source, such as a shortcut. */
   private Stream<String> readThrough(String source) {
     List<String> holders = lineage.holders(source);
     return holders.stream().anyMatch(caughtUpAt::containsKey)

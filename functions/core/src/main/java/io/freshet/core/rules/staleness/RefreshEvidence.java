@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How far a view has consumed its sources, going by its own commits and its reported runs. */
 public final class RefreshEvidence {
-  /** What dates a refresh. */
+  /** Where a refresh's start time comes from. */
   public enum Basis {
     COMMIT_TIME,
     REPORTED
@@ -34,22 +34,18 @@ public final class RefreshEvidence {
   private final List<Commit> commits;
   private final List<RefreshSpan> runs;
   private final @Nullable Refresh last;
-  private final @Nullable Instant hiddenUntil;
+  private final @Nullable Instant agedOutBound;
 
-  /** What a RESTORE has undone is left out, be it a commit or a run. */
+  /** Leaves out the commits and the runs that a RESTORE has undone. */
   public RefreshEvidence(LogFacts log, List<RefreshSpan> reported) {
     Restores restores = Restores.of(log.commits());
     this.log = log;
     commits = restores.standing();
+    List<Restores.Undoing> undoings = restores.undoings();
     runs =
-        restores.undoings().isEmpty()
-            ? reported
-            : reported.stream()
-                .filter(
-                    run -> restores.undoings().stream().noneMatch(undoing -> undid(undoing, run)))
-                .toList();
+        reported.stream().filter(run -> undoings.stream().noneMatch(by -> undid(by, run))).toList();
     last = all().max(Comparator.comparing(Refresh::startedAt)).orElse(null);
-    hiddenUntil = hiddenUntil(log, restores);
+    agedOutBound = agedOutBound(log, restores);
   }
 
   public static Optional<RefreshEvidence> of(String view, Facts facts) {
@@ -64,11 +60,12 @@ public final class RefreshEvidence {
         && (!undoing.exact() || !run.endedAt().isBefore(undoing.from()));
   }
 
-  private static @Nullable Instant hiddenUntil(LogFacts log, Restores restores) {
+  /** If the refresh that the view now rests on has aged out, the latest that it can have been. */
+  private static @Nullable Instant agedOutBound(LogFacts log, Restores restores) {
     if (restores.undoings().isEmpty() || restores.standing().stream().anyMatch(Commit::isRefresh)) {
       return log.hiddenUntil(Commit::isRefresh).orElse(null);
     }
-    // It was restored to a version that is older than any at hand, or to one that is not known.
+    // It was restored to a version that is older than any stored one, or to one that is not known.
     Commit oldest = log.commits().get(0);
     return oldest.version() > log.identity().firstVersion() ? oldest.time() : null;
   }
@@ -100,10 +97,7 @@ public final class RefreshEvidence {
 
   /** Whether a refresh started in a span, or may have and is too far back in the log to tell. */
   public boolean mayHaveStartedBetween(Instant from, Instant until) {
-    return all()
-            .anyMatch(
-                refresh ->
-                    !refresh.startedAt().isBefore(from) && !refresh.startedAt().isAfter(until))
+    return all().map(Refresh::startedAt).anyMatch(at -> !at.isBefore(from) && !at.isAfter(until))
         || (!log.reachesBackTo(until) && startedSince(until));
   }
 
@@ -126,8 +120,8 @@ public final class RefreshEvidence {
 
   /** The source's changes up to this instant are surely consumed. */
   public Instant consumedUntil(Node source, Facts facts) {
-    // A base table is loaded by something else, even if a report lists it.
     Instant until = last == null ? Instant.MIN : last.startedAt();
+    // Only a view can be part of a run. A base table is not, even if a report lists it.
     if (!runs.isEmpty()
         && (source.follows() == Follows.REFRESH || source.kind() == AssetKind.STREAMING_TABLE)) {
       Set<RefreshSpan> sourceRuns = new HashSet<>(facts.runsOf(source.id()));
@@ -143,7 +137,7 @@ public final class RefreshEvidence {
     return until;
   }
 
-  /** Such a job may have refreshed the source first, without being known to have been for it. */
+  /** A Fabric job in the source's lake may have refreshed it first, though nothing says so. */
   private static boolean isJobInLakeOf(Node source, RefreshSpan run, Facts facts) {
     TableFacts table = facts.tables().get(source.id());
     return table != null
@@ -161,34 +155,31 @@ public final class RefreshEvidence {
   }
 
   /**
-   * Its first change that started late enough to have consumed an instant or, if its refresh wrote
-   * none, its last.
+   * The commit that passes a source's change on to the views above this one. It is the first that a
+   * later refresh wrote or, if no such refresh changed anything, the view's last change.
    */
   Optional<Commit> carrierOf(Instant needed) {
-    return commits.stream()
-        .filter(
-            commit -> commit.isChange() && commit.isRefresh() && !startOf(commit).isBefore(needed))
+    return refreshesSince(needed)
+        .filter(Commit::isChange)
         .findFirst()
         .or(() -> log.newest(Commit::isChange));
   }
 
-  /** When it first had what was committed at an instant, given that it has it now. */
+  /** When the view first had what was committed at an instant. It must have it by now. */
   Instant caughtUpWith(Instant needed) {
-    return Stream.concat(
-            commits.stream()
-                .filter(commit -> commit.isRefresh() && !startOf(commit).isBefore(needed))
-                .map(Commit::time),
-            runs.stream()
-                .filter(run -> !run.startedAt().isBefore(needed))
-                .map(RefreshSpan::endedAt))
+    Stream<Instant> runEnds =
+        runs.stream().filter(run -> !run.startedAt().isBefore(needed)).map(RefreshSpan::endedAt);
+    // Failing those, the source's commit and the view's refresh were in one run.
+    Stream<Instant> sharedRunEnds =
+        runs.stream().map(RefreshSpan::endedAt).filter(end -> !end.isBefore(needed));
+    return Stream.concat(refreshesSince(needed).map(Commit::time), runEnds)
         .min(Comparator.naturalOrder())
-        .or(
-            () ->
-                runs.stream()
-                    .map(RefreshSpan::endedAt)
-                    .filter(end -> !end.isBefore(needed))
-                    .min(Comparator.naturalOrder()))
+        .or(() -> sharedRunEnds.min(Comparator.naturalOrder()))
         .orElse(needed);
+  }
+
+  private Stream<Commit> refreshesSince(Instant time) {
+    return commits.stream().filter(commit -> commit.isRefresh() && !startOf(commit).isBefore(time));
   }
 
   boolean reachesBackTo(Instant time) {
@@ -206,6 +197,6 @@ public final class RefreshEvidence {
 
   /** Whether a refresh that has aged out of the log may have consumed a change. */
   boolean mayHaveConsumed(Instant change) {
-    return hiddenUntil != null && !change.isAfter(hiddenUntil);
+    return agedOutBound != null && !change.isAfter(agedOutBound);
   }
 }

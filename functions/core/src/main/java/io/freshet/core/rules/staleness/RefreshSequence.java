@@ -24,8 +24,8 @@ public final class RefreshSequence {
 
   public static List<Step> of(Assessment assessment) {
     Map<String, Step> steps = new HashMap<>();
-    // What follows its sources by itself is no step, and stands for the steps behind it.
-    Map<String, List<String>> standsFor = new HashMap<>();
+    // An asset that needs no refresh is no step, so its readers wait for the steps upstream of it.
+    Map<String, List<String>> toWaitFor = new HashMap<>();
     for (Node node : assessment.lineage().inOrder()) {
       Verdict verdict = assessment.verdict(node.id());
       if (verdict.status() != Status.STALE) {
@@ -33,12 +33,12 @@ public final class RefreshSequence {
       }
       List<String> after =
           node.sources().stream()
-              .flatMap(source -> standsFor.getOrDefault(source, List.of()).stream())
+              .flatMap(source -> toWaitFor.getOrDefault(source, List.of()).stream())
               .distinct()
               .toList();
       boolean needsWork =
           node.follows() == Follows.REFRESH || verdict.rootCauses().contains(node.id());
-      standsFor.put(node.id(), needsWork ? List.of(node.id()) : after);
+      toWaitFor.put(node.id(), needsWork ? List.of(node.id()) : after);
       if (needsWork) {
         int wave =
             1 + after.stream().mapToInt(id -> requireNonNull(steps.get(id)).wave()).max().orElse(0);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.calendar.BusinessCalendar;
-import io.freshet.core.model.common.Times;
+import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Expectation;
@@ -15,6 +15,7 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.staleness.DueByEvidence.Answer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,31 +28,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges one asset against its rule. The worst of its checks stands. */
-final class TimelinessRules {
-  private final Verdict verdict;
-  private final Rule rule;
-  private final Facts facts;
-  private final Lineage lineage;
-  private final DaysData daysData;
-  private final Instant now;
+record TimelinessRules(
+    Verdict verdict, Rule rule, Facts facts, Lineage lineage, DueByEvidence evidence, Instant now) {
 
-  private TimelinessRules(
-      Verdict verdict, Rule rule, Facts facts, Lineage lineage, DaysData daysData, Instant now) {
-    this.lineage = lineage;
-    this.daysData = daysData;
-    this.verdict = verdict;
-    this.rule = rule;
-    this.facts = facts;
-    this.now = now;
-  }
-
-  static Timing of(Verdict verdict, Facts facts, Lineage lineage, DaysData daysData, Instant now) {
-    return new TimelinessRules(
-            verdict, Rule.of(verdict.id(), facts.config()), facts, lineage, daysData, now)
-        .judge();
-  }
-
-  /** For a query, the log of the source that changed last. */
+  /** The log that dates the asset. For a plain view it is that of the source that changed last. */
   private @Nullable LogFacts log() {
     if (verdict.trust().problem() != null
         || (verdict.node().follows() == Follows.QUERY && verdict.status() == Status.UNKNOWN)) {
@@ -68,16 +48,14 @@ final class TimelinessRules {
         .orElse(null);
   }
 
-  private Timing judge() {
+  Timing judge() {
     Duration targetLag = verdict.node().isView() ? rule.targetLag() : null;
     boolean ruled = rule.maxAge() != null || targetLag != null || rule.dueBy() != null;
     boolean checked =
         ruled || facts.expectations().containsKey(verdict.id()) || facts.isOnPlatform(verdict.id());
     LogFacts log = checked ? log() : null;
     if (log == null) {
-      return ruled
-          ? timing(Timeliness.UNKNOWN, "Its rule cannot be checked while its log is unknown.", null)
-          : timing(Timeliness.NO_RULE, null, null);
+      return ruled ? unknown(TimelinessWording.LOG_UNKNOWN) : noRule();
     }
     return Stream.of(
             Stream.ofNullable(rule.dueBy()).map(time -> dueBy(time, log)),
@@ -90,18 +68,13 @@ final class TimelinessRules {
         .min(
             Comparator.comparing(Timing::timeliness)
                 .thenComparing(timing -> requireNonNullElse(timing.dueAt(), Instant.MAX)))
-        .orElse(timing(Timeliness.NO_RULE, null, null));
+        .orElse(noRule());
   }
 
-  private Timing timing(Timeliness timeliness, @Nullable String reason, @Nullable Instant dueAt) {
-    return new Timing(timeliness, reason, dueAt, rule.owner());
-  }
-
-  /** A view that is not materialized up to date is slow, and late with or without a rule. */
+  /** A platform's view that is behind is slow to query, which makes it late even with no rule. */
   private Optional<Timing> lag(Health health, @Nullable Duration limit) {
     if (health.lag() != null) {
-      return Optional.of(
-          timing(Timeliness.LATE, health.lag().sentences(now), health.lag().since()));
+      return Optional.of(late(health.lag().sentences(now), health.lag().since()));
     }
     Instant since = health.behindSince();
     Instant checkedAt = verdict.trust().checkedAt();
@@ -109,65 +82,37 @@ final class TimelinessRules {
       return Optional.empty();
     }
     Instant due = rule.calendar().plusOpenTime(since, limit);
-    return Optional.of(
-            timing(
-                Timeliness.LATE,
-                "It has not materialized the rows from "
-                    + Times.spoken(since, now)
-                    + ", and targetLag is "
-                    + Times.spoken(limit)
-                    + ". Queries of it still see every row.",
-                due))
-        .filter(late -> checkedAt.isAfter(due));
+    return checkedAt.isAfter(due)
+        ? Optional.of(late(say().notMaterialized(since, limit), due))
+        : Optional.empty();
   }
 
   private Timing maxAge(Duration limit, LogFacts log) {
     if (log.commits().isEmpty() && log.gap() == null) {
-      return timing(Timeliness.UNKNOWN, "No change of it is on record.", null);
+      return unknown(TimelinessWording.NO_CHANGE);
     }
     Optional<Instant> bound = log.hiddenUntil(Commit::resetsAge);
-    Instant changed =
-        bound
-            .or(
-                () ->
-                    log.newest(Commit::resetsAge)
-                        .or(() -> log.commits().stream().filter(Commit::isChange).findFirst())
-                        .map(Commit::time))
-            .orElse(now);
+    // A table that has never had rows is as old as its creation.
+    Optional<Commit> last =
+        log.newest(Commit::resetsAge)
+            .or(() -> log.commits().stream().filter(Commit::isChange).findFirst());
+    Instant changed = bound.or(() -> last.map(Commit::time)).orElse(now);
     Instant due = rule.calendar().plusOpenTime(changed, limit);
     if (now.isAfter(due)) {
-      return timing(
-          Timeliness.LATE,
-          "Its data has not changed since "
-              + Times.spoken(changed, now)
-              + ", and maxAge is "
-              + Times.spoken(limit)
-              + ".",
-          due);
+      return late(say().tooOld(changed, limit), due);
     }
-    return bound.isPresent()
-        ? timing(Timeliness.UNKNOWN, "Its last data change has aged out of its log.", null)
-        : timing(Timeliness.ON_TIME, null, due);
+    return bound.isPresent() ? unknown(TimelinessWording.CHANGE_AGED_OUT) : onTime(due);
   }
 
   private Timing targetLag(Duration limit) {
     Instant since = verdict.staleSince();
     if (since == null) {
       return verdict.status() == Status.UNKNOWN
-          ? timing(Timeliness.UNKNOWN, "It is not known whether it is stale.", null)
-          : timing(Timeliness.ON_TIME, null, null);
+          ? unknown(TimelinessWording.STATUS_UNKNOWN)
+          : onTime(null);
     }
     Instant due = rule.calendar().plusOpenTime(since, limit);
-    return now.isAfter(due)
-        ? timing(
-            Timeliness.LATE,
-            "It has been stale since "
-                + Times.spoken(since, now)
-                + ", and targetLag is "
-                + Times.spoken(limit)
-                + ".",
-            due)
-        : timing(Timeliness.ON_TIME, null, due);
+    return now.isAfter(due) ? late(say().staleTooLong(since, limit), due) : onTime(due);
   }
 
   /** It is late from a deadline that it missed until it next lands, through closed days too. */
@@ -178,31 +123,23 @@ final class TimelinessRules {
         calendar.isOpen(today) && now.isAfter(calendar.occurrence(today, time))
             ? today
             : calendar.previousOpen(today);
-
     Instant due = calendar.occurrence(date, time);
+    Window window = calendar.window(date);
     boolean didNotExist =
         log.gap() == null
             && log.identity().firstVersion() == 0
             && log.commits().get(0).version() == 0
-            && !log.commits().get(0).time().isBefore(calendar.window(date).end());
-    DaysData.Answer answer =
-        didNotExist ? DaysData.Answer.YES : daysData.of(verdict, calendar.window(date), due);
-    if (answer == DaysData.Answer.YES) {
-      return timing(Timeliness.ON_TIME, null, null);
+            && !log.commits().get(0).time().isBefore(window.end());
+    Answer answer = didNotExist ? Answer.YES : evidence.hasDaysData(verdict, window, due);
+    if (answer == Answer.YES) {
+      return onTime(null);
     }
-    if (verdict.status() == Status.UNKNOWN || answer == DaysData.Answer.UNKNOWN) {
-      return timing(
-          Timeliness.UNKNOWN, "It is not known whether it landed for " + date + ".", null);
+    if (verdict.status() == Status.UNKNOWN || answer == Answer.UNKNOWN) {
+      return unknown(say().landingUnknown(date));
     }
-    return timing(
-        Timeliness.LATE,
-        "It was due by "
-            + time
-            + " for "
-            + date
-            + ", and "
-            + whatIsMissing(calendar.window(date).start()),
-        due);
+    Optional<Instant> failedLoad =
+        facts.failedLoadOf(verdict.id()).filter(at -> !at.isBefore(window.start()));
+    return late(say().missed(verdict, time, date, failedLoad), due);
   }
 
   private Optional<Timing> atRisk(Expectation expected) {
@@ -210,31 +147,30 @@ final class TimelinessRules {
         || expected.atRiskFrom() == null
         || now.isBefore(expected.atRiskFrom())
         || now.isAfter(expected.deadline())
-        || daysData.hasLanded(verdict, expected.windowStart(), expected.windowStart())) {
+        || evidence.hasLanded(verdict.id(), expected.windowStart(), expected.windowStart())) {
       return Optional.empty();
     }
-    return Optional.of(
-        timing(
-            Timeliness.AT_RISK,
-            "It usually lands by "
-                + Times.spoken(expected.usualAt(), now)
-                + " and has not yet. It is due at "
-                + Times.spoken(expected.deadline(), now)
-                + ".",
-            expected.deadline()));
+    String reason = say().atRisk(expected.usualAt(), expected.deadline());
+    return Optional.of(new Timing(Timeliness.AT_RISK, reason, expected.deadline(), rule.owner()));
   }
 
-  private String whatIsMissing(Instant start) {
-    if (verdict.node().follows() != Follows.REFRESH) {
-      return "has not landed."
-          + facts
-              .failedLoadOf(verdict.id())
-              .filter(time -> !time.isBefore(start))
-              .map(time -> " Its load was reported as failed at " + Times.spoken(time, now) + ".")
-              .orElse("");
-    }
-    return verdict.status() == Status.FRESH && !verdict.node().sources().isEmpty()
-        ? "nothing under it has landed for that day."
-        : "has not been refreshed.";
+  private Timing late(String reason, Instant dueAt) {
+    return new Timing(Timeliness.LATE, reason, dueAt, rule.owner());
+  }
+
+  private Timing onTime(@Nullable Instant dueAt) {
+    return new Timing(Timeliness.ON_TIME, null, dueAt, rule.owner());
+  }
+
+  private Timing unknown(String reason) {
+    return new Timing(Timeliness.UNKNOWN, reason, null, rule.owner());
+  }
+
+  private Timing noRule() {
+    return new Timing(Timeliness.NO_RULE, null, null, rule.owner());
+  }
+
+  private TimelinessWording say() {
+    return new TimelinessWording(now);
   }
 }

@@ -1,7 +1,5 @@
 package io.freshet.core.rules.staleness;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
@@ -26,7 +24,7 @@ public record Trust(
     boolean unverified,
     @Nullable Instant checkedAt,
     List<String> warnings) {
-  /** For an asset that has no log. */
+  /** The trust of an asset that has no stored facts, such as an external one. */
   static final Trust NO_LOG = new Trust(null, false, null, List.of());
 
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
@@ -36,11 +34,8 @@ public record Trust(
     TableFacts.Failure failure = table.failure();
     LogFacts log = table.log();
     if (log == null || table.readAt() == null) {
-      return new Trust(
-          failure == null ? "Its log has not been read yet." : failure.cause(),
-          false,
-          null,
-          List.of());
+      String cause = failure == null ? TrustWording.UNREAD : failure.cause();
+      return new Trust(cause, false, null, List.of());
     }
     Instant checkedAt =
         Times.latest(table.readAt(), failure == null ? lake.checkedAt() : failure.verifiedAt());
@@ -51,80 +46,44 @@ public record Trust(
     String outage = failure != null ? failure.cause() : lake.problem();
     int missed = lake.missedPasses() + (failure == null ? 0 : failure.missedPasses());
     if (missed >= ScanStatus.PASSES_TO_UNKNOWN || now.isAfter(checkedAt.plus(lake.trustFor()))) {
-      String cause =
-          requireNonNullElse(outage, "Passes have stopped: check that the timer is running.");
-      return new Trust(
-          "It was last verified at " + Times.wire(checkedAt) + ". " + cause,
-          true,
-          checkedAt,
-          warnings);
+      return new Trust(TrustWording.unverified(checkedAt, outage), true, checkedAt, warnings);
     }
     if (outage != null) {
-      warnings.add("The latest check failed, so these are the earlier facts. " + outage);
+      warnings.add(TrustWording.earlierFacts(outage));
     }
     String problem = log.unsupported();
     if (log.unfinishedSince() != null) {
-      String commit = "Commit " + (log.head().version() + 1) + " is empty or cut off";
+      long version = log.head().version() + 1;
       if (now.isBefore(log.unfinishedSince().plus(TIME_TO_FINISH_A_COMMIT))) {
-        warnings.add(commit + ", and is taken to be still being written.");
+        warnings.add(TrustWording.beingWritten(version));
       } else {
-        problem =
-            commit
-                + ", and has been since "
-                + Times.wire(log.unfinishedSince())
-                + ". Its writer may have died: repair or remove that file.";
+        problem = TrustWording.abandoned(version, log.unfinishedSince());
       }
     }
     return new Trust(problem, false, checkedAt, warnings);
   }
 
-  Trust warning(List<String> more) {
-    return more.isEmpty()
-        ? this
-        : new Trust(
-            problem,
-            unverified,
-            checkedAt,
-            Stream.concat(warnings.stream(), more.stream()).toList());
+  Trust withWarnings(List<String> more) {
+    List<String> all = Stream.concat(warnings.stream(), more.stream()).toList();
+    return new Trust(problem, unverified, checkedAt, all);
   }
 
   private static List<String> logWarnings(LogFacts log) {
     List<String> warnings = new ArrayList<>();
     LogFacts.Gap gap = log.gap();
     if (gap != null && log.kind() == LogFacts.Kind.DELTA_LOG) {
-      String versions =
-          "There is a gap in its history: versions "
-              + gap.from()
-              + " to "
-              + (gap.until() - 1)
-              + " could not be read";
-      if (log.hiddenUntil(Commit::isData).isPresent()) {
-        warnings.add(
-            versions
-                + ", so its last data change is known only to be no later than "
-                + Times.wire(gap.noLaterThan())
-                + ".");
-      } else if (gap.from() > 0 && gap.until() > log.head().version() - LogFacts.RECENT) {
-        warnings.add(versions + ".");
+      boolean hidesLastChange = log.hiddenUntil(Commit::isData).isPresent();
+      // A gap that starts at version 0 is only the usual clean-up of old commits.
+      boolean recent = gap.from() > 0 && gap.until() > log.head().version() - LogFacts.RECENT;
+      if (hidesLastChange || recent) {
+        warnings.add(TrustWording.gap(gap, hidesLastChange));
       }
     }
-    log.newest(Trust::isMisdated)
-        .ifPresent(
-            commit ->
-                warnings.add(
-                    "Commit "
-                        + commit.version()
-                        + (commit.statedTime().isBefore(commit.time())
-                            ? " is dated before a check that did not find it"
-                            : " is dated in the future")
-                        + (commit.timeReplaced()
-                            ? ", so its file's time is used."
-                            : ", so the time of that check is used.")
-                        + " Check its writer's clock."));
+    log.newest(Trust::isMisdated).map(TrustWording::misdated).ifPresent(warnings::add);
     return warnings;
   }
 
-  /** A few minutes are corrected without a word, since a slow commit looks the same. */
+  /** A time that is only a few minutes off gets no warning, since a slow commit looks the same. */
   private static boolean isMisdated(Commit commit) {
     return commit.writerTime() == null
         ? commit.timeReplaced()

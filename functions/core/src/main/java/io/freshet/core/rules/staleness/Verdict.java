@@ -27,7 +27,7 @@ public record Verdict(
     String reason,
     NavigableSet<String> rootCauses,
     NavigableSet<String> blockedBy,
-    @Nullable Change oldestChange,
+    @Nullable UnconsumedChange oldestChange,
     List<Edge> edges,
     RefreshEvidence.@Nullable Refresh lastRefresh,
     Trust trust,
@@ -37,49 +37,16 @@ public record Verdict(
     reason = Words.storable(reason);
   }
 
-  /** A verdict whose timeliness is still to be judged. */
-  Verdict(
-      Node node,
-      Status status,
-      String reason,
-      NavigableSet<String> rootCauses,
-      NavigableSet<String> blockedBy,
-      @Nullable Change oldestChange,
-      List<Edge> edges,
-      RefreshEvidence.@Nullable Refresh lastRefresh,
-      Trust trust) {
-    this(
-        node,
-        status,
-        reason,
-        rootCauses,
-        blockedBy,
-        oldestChange,
-        edges,
-        lastRefresh,
-        trust,
-        Timing.NO_RULE);
-  }
-
   public String id() {
     return node.id();
   }
 
-  Verdict with(Timing judged) {
+  Verdict with(Timing next) {
     return new Verdict(
-        node,
-        status,
-        reason,
-        rootCauses,
-        blockedBy,
-        oldestChange,
-        edges,
-        lastRefresh,
-        trust,
-        judged);
+        node, status, reason, rootCauses, blockedBy, oldestChange, edges, lastRefresh, trust, next);
   }
 
-  /** Whether it is late by its own log, read after it fell due. Only that is worth an alert. */
+  /** Whether it is late and its log was read after it fell due. Only then is it worth an alert. */
   public boolean isSurelyLate() {
     return timing.timeliness() == Timeliness.LATE
         && timing.dueAt() != null
@@ -100,14 +67,8 @@ public record Verdict(
 
   /** What the history keeps of this verdict. */
   public PastVerdict toHistory(Instant time) {
-    return new PastVerdict(
-        id(),
-        time,
-        status(),
-        timing().timeliness(),
-        reason(),
-        rootCauses().stream().limit(PastVerdict.CAUSES_KEPT).toList(),
-        staleSince());
+    List<String> causes = rootCauses.stream().limit(PastVerdict.CAUSES_KEPT).toList();
+    return new PastVerdict(id(), time, status, timing.timeliness(), reason, causes, staleSince());
   }
 
   public static Summary summarize(Collection<Verdict> verdicts) {

@@ -8,6 +8,7 @@ import io.freshet.core.port.OpenLakes;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.lineage.Node;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.CoverageWording;
 import io.freshet.core.rules.staleness.Verdict;
 import io.freshet.core.service.doctor.Finding.Check;
 import java.util.ArrayList;
@@ -114,7 +115,8 @@ public final class LakeChecks {
         .lakesWithHiddenViews()
         .forEach(
             lake ->
-                findings.add(Finding.failed(Check.LINEAGE, lake, Assessment.hiddenViews(lake))));
+                findings.add(
+                    Finding.failed(Check.LINEAGE, lake, CoverageWording.hiddenViews(lake))));
     long views = assessment.lineage().inOrder().stream().filter(Node::isView).count();
     if (views > 0 && unresolved.isEmpty()) {
       findings.add(
@@ -125,7 +127,7 @@ public final class LakeChecks {
     } else if (views == 0
         && !assessment.facts().tables().isEmpty()
         && assessment.lakesWithHiddenViews().isEmpty()) {
-      findings.add(Finding.warning(Check.LINEAGE, "views", Assessment.NO_VIEWS));
+      findings.add(Finding.warning(Check.LINEAGE, "views", CoverageWording.NO_VIEWS));
     }
   }
 

@@ -21,7 +21,7 @@ import java.util.Set;
  * Says whether assets have a business day's data, for {@code dueBy}. It walks the graph once for
  * each deadline.
  */
-final class DaysData {
+final class DueByEvidence {
   /** Whether an asset has the day's data. */
   enum Answer {
     YES,
@@ -37,16 +37,17 @@ final class DaysData {
    *
    * @param withRows the assets downstream of a table that got rows
    * @param withNone those downstream of one whose load ran with none
+   * @param agedOut those downstream of one whose load may have aged out of its log
    */
   private record Loads(
-      Propagation propagation, Set<String> withRows, Set<String> withNone, Set<String> hidden) {}
+      Propagation propagation, Set<String> withRows, Set<String> withNone, Set<String> agedOut) {}
 
   private final Facts facts;
   private final Lineage lineage;
   private final Arrivals arrivals;
   private final Map<Map.Entry<Day, Instant>, Loads> walks = new HashMap<>();
 
-  DaysData(Facts facts, Lineage lineage) {
+  DueByEvidence(Facts facts, Lineage lineage) {
     this.facts = facts;
     this.lineage = lineage;
     arrivals = new Arrivals(facts, lineage);
@@ -56,18 +57,18 @@ final class DaysData {
    * A view needs every load under it that came by the deadline or, if none did, those that came
    * first after it.
    */
-  Answer of(Verdict verdict, Window window, Instant due) {
+  Answer hasDaysData(Verdict verdict, Window window, Instant due) {
     String id = verdict.id();
     if (verdict.node().isLoadedItself()) {
-      return hasLanded(verdict, window.start(), due)
+      return hasLanded(id, window.start(), due)
           ? Answer.YES
-          : isHidden(id, window.start()) ? Answer.UNKNOWN : Answer.NO;
+          : mayHaveAgedOut(id, window.start()) ? Answer.UNKNOWN : Answer.NO;
     }
     Day day = new Day(window, due);
-    boolean hidden = false;
+    boolean agedOut = false;
     for (Instant cutoff : List.of(due, window.end(), Instant.MAX)) {
       Loads loads = walks.computeIfAbsent(Map.entry(day, cutoff), key -> loadsBy(day, cutoff));
-      hidden = loads.hidden().contains(id);
+      agedOut = loads.agedOut().contains(id);
       if (loads.withRows().contains(id)) {
         return loads.propagation().caughtUpAt(id).isPresent() ? Answer.YES : Answer.NO;
       }
@@ -76,13 +77,12 @@ final class DaysData {
         return Answer.YES;
       }
     }
-    return hidden ? Answer.UNKNOWN : Answer.NO;
+    return agedOut ? Answer.UNKNOWN : Answer.NO;
   }
 
-  /** By the asset's own log or, for a view, a refresh that wrote nothing. */
-  boolean hasLanded(Verdict verdict, Instant start, Instant due) {
-    return !arrivals.standing(verdict.id(), start, due).isEmpty()
-        || hasRunSince(verdict.id(), start);
+  /** Whether a load is in the asset's own log or, for a view, a refresh has run. */
+  boolean hasLanded(String id, Instant start, Instant due) {
+    return !arrivals.standing(id, start, due).isEmpty() || hasRunSince(id, start);
   }
 
   private boolean hasRunSince(String id, Instant start) {
@@ -94,7 +94,7 @@ final class DaysData {
             .isPresent();
   }
 
-  private boolean isHidden(String id, Instant start) {
+  private boolean mayHaveAgedOut(String id, Instant start) {
     return Optional.ofNullable(facts.tables().get(id))
         .map(TableFacts::log)
         .flatMap(log -> log.hiddenUntil(Commit::isLoad))
@@ -106,7 +106,7 @@ final class DaysData {
     Instant start = day.window().start();
     Map<String, Instant> withRows = new HashMap<>();
     List<String> withNone = new ArrayList<>();
-    List<String> hidden = new ArrayList<>();
+    List<String> agedOut = new ArrayList<>();
     for (Node node : lineage.inOrder()) {
       if (!node.isLoadedItself()) {
         continue;
@@ -120,15 +120,15 @@ final class DaysData {
         withRows.put(node.id(), first.get().from());
       } else if (!landed.isEmpty() || hasRunSince(node.id(), start)) {
         withNone.add(node.id());
-      } else if (isHidden(node.id(), start)) {
-        hidden.add(node.id());
+      } else if (mayHaveAgedOut(node.id(), start)) {
+        agedOut.add(node.id());
       }
     }
     return new Loads(
-        Propagation.atHand(withRows, facts, lineage),
+        Propagation.fromStoredCommits(withRows, facts, lineage),
         downstream(withRows.keySet()),
         downstream(withNone),
-        downstream(hidden));
+        downstream(agedOut));
   }
 
   private Set<String> downstream(Collection<String> ids) {
