@@ -2,6 +2,7 @@ package io.freshet.cli;
 
 import io.freshet.app.api.body.AdviceBodies;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.advice.Advice;
 import io.freshet.core.rules.advice.Advisor;
@@ -13,7 +14,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code freshet advise}. */
 @Command(
     name = "advise",
     description = "List what makes refreshes slow or costly, with the statement that fixes each.")
@@ -23,26 +23,24 @@ final class AdviseCommand extends Subcommand {
 
   @Override
   public Integer call() {
-    // Only stored state knows what a table had before it was created again.
+    // Stored state is used if it exists, since only it knows the properties that a table lost.
     Config config = lakes.load(main);
-    Assessment assessment =
+    StateStore scratch =
         state.state != null || Files.isDirectory(lakes.stateFolder())
-            ? state.use(
-                lakes::stateFolder,
-                main,
-                store ->
-                    lakes.read(
-                        config,
-                        new FactStore(store, lakes.clock.still(), new WorkerPool())
-                            .copyTo(new MemoryStore(), lakes.clock.still()),
-                        main))
-            : lakes.read(config, new MemoryStore(), main);
+            ? state.use(lakes::stateFolder, main, this::copyOfFacts)
+            : new MemoryStore();
+    Assessment assessment = main.readLakes(main.oneOff(config, scratch, lakes.clock));
     List<Advice> advice = Advisor.on(assessment);
     if (json) {
-      main.terminal.print(AdviceBodies.advice(advice, assessment.asOf()));
+      main.terminal.println(AdviceBodies.advice(advice, assessment.asOf()));
     } else {
       Tables.advice(main.terminal, advice);
     }
     return LakeOptions.warn(assessment, main.terminal) ? Main.DONE : Main.CANNOT_RUN;
+  }
+
+  private StateStore copyOfFacts(StateStore store) {
+    return new FactStore(store, lakes.clock.still(), new WorkerPool())
+        .copyTo(new MemoryStore(), lakes.clock.still());
   }
 }

@@ -9,7 +9,7 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --now}. */
+/** The {@code --now} option, which sets the clock. */
 final class ClockOption {
   @Option(
       names = "--now",
@@ -17,12 +17,12 @@ final class ClockOption {
       description = "Set the clock, like 2026-03-02T06:00:00Z. Gates ignore later commits.")
   @Nullable Instant now;
 
-  /** For a command that ends: the given instant stands still. */
+  /** The clock for a command that runs once. It stands still at the given instant. */
   InstantSource still() {
     return now == null ? Clock.tickMillis(ZoneOffset.UTC) : SetClock.of(InstantSource.fixed(now));
   }
 
-  /** For a server: time runs on from the given instant. */
+  /** The clock for a server. It runs on from the given instant. */
   InstantSource running() {
     Clock real = Clock.tickMillis(ZoneOffset.UTC);
     return now == null

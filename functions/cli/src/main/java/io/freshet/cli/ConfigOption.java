@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --config}, and the lake that can stand in its place. */
+/** Finds the config: the {@code --config} file, or one made for a lake that is given instead. */
 final class ConfigOption {
   private static final List<String> USUAL_NAMES =
       List.of("freshet.yaml", "freshet.yml", "freshet.json");
@@ -47,7 +47,7 @@ final class ConfigOption {
     }
     Map<String, LakeConfig> lakehouses = new TreeMap<>();
     if (address.itemName().equals(address.lastName())) {
-      LakeFiles files = Lakes.open(address, null, main.signIn());
+      LakeFiles files = Lakes.open(address, null, main.signIn);
       List<LakeFiles.Entry> entries = files.list("", "");
       for (LakeFiles.Entry entry : entries) {
         LakeConfig found = LakeConfig.at(address.child(entry.name()));
@@ -61,7 +61,7 @@ final class ConfigOption {
                   + " in different letter case. Name them in a config.");
         }
       }
-      // Without lakehouses the folder is one lake, in which the other items are found as well.
+      // A folder with no lakehouses stays one lake, and its discovery finds the other items.
       if (!lakehouses.isEmpty()) {
         entries.forEach(entry -> addOtherItem(address, entry.name(), files, lakehouses));
       }
@@ -70,7 +70,7 @@ final class ConfigOption {
         lakehouses.isEmpty() ? List.of(LakeConfig.at(address)) : List.copyOf(lakehouses.values()));
   }
 
-  /** Makes a lake of a warehouse or the like. It keeps its suffix in its name if that is taken. */
+  /** Adds another item, such as a warehouse. If its name is taken, the lake gets its suffix too. */
   private static void addOtherItem(
       LakeAddress workspace, String folder, LakeFiles files, Map<String, LakeConfig> lakes) {
     LakeAddress item = workspace.child(folder);

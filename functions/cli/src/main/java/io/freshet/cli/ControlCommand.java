@@ -16,7 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code freshet hold}, {@code release}, {@code force} and {@code resignal}. */
+/** The commands by which a person overrides a gate. */
 abstract class ControlCommand extends StateCommand {
   @Parameters(paramLabel = "GATE", description = "The gate's name.")
   String name = "";
@@ -54,7 +54,7 @@ abstract class ControlCommand extends StateCommand {
     }
     LocalDate day = requireNonNullElse(date, gate.today(freshet.clock().instant()));
     if (control == GateRecord.Control.FORCE || control == GateRecord.Control.RELEASE) {
-      // With no server beside us, the stored facts can be hours old.
+      // If no server uses this state, its facts can be hours old, so read the lakes first.
       freshet
           .snapshotFreshness()
           .catchUp(PassOptions.ofTimer(LakeOptions.USUAL_INTERVAL).with(main.terminal.progress()));
@@ -63,7 +63,7 @@ abstract class ControlCommand extends StateCommand {
     freshet.sendNotifications().deliverAll().forEach(main.terminal::warn);
     GateStatus status = freshet.gates().status(gate, day, freshet.assessor().current());
     if (json) {
-      main.terminal.print(GateBodies.gate(status));
+      main.terminal.println(GateBodies.gate(status));
     } else {
       Tables.gates(main.terminal, List.of(status));
     }

@@ -12,17 +12,21 @@ import io.freshet.core.service.tracking.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code freshet demo}. */
 @Command(
     name = "demo",
     description = "Build a sample lakehouse, show it go stale and become ready, and serve it.")
 final class DemoCommand extends Subcommand {
+  private static final List<String> SAMPLE_ROUTES =
+      List.of(
+          "staleness", "lineage?format=mermaid", "gates", "incidents", "history?id=sales.dbo.mlvc");
+
   @Option(names = "--once", description = "Exit after the story instead of serving.")
   boolean once;
 
@@ -56,15 +60,15 @@ final class DemoCommand extends Subcommand {
             platforms ? new PlatformStory(folder, narrator) : new MorningStory(folder, narrator)) {
       Config config = new ConfigReader(Map.of()).read(story.writeConfig());
       try (LocalHost host =
-          new LocalHost(config, state, main.signIn(), story.clock(), terminal::warn)) {
+          new LocalHost(config, state, main.signIn, story.clock(), terminal::warn)) {
         story.tell(host.freshet());
         if (json) {
           Assessment assessment = host.freshet().assessor().current();
-          terminal.print(
+          terminal.println(
               AssetBodies.staleness(
                   assessment, assessment.verdicts().values(), assessment.verdicts().values()));
         }
-        narrator.out().println("\nThe lakehouse and its freshet.yaml are in " + folder);
+        narrator.println("\nThe lakehouse and its freshet.yaml are in " + folder);
         if (server == null) {
           return Main.DONE;
         }
@@ -72,16 +76,11 @@ final class DemoCommand extends Subcommand {
         host.startPasses(LakeOptions.USUAL_INTERVAL, Progress.NONE);
         server.start(host);
         watch.run();
-        narrator.out().println("Serving it now (Ctrl-C stops it).");
-        narrator.out().println("Open " + server.url() + "/ui in a browser, or try:");
-        Stream.of(
-                "staleness",
-                "lineage?format=mermaid",
-                "gates",
-                "incidents",
-                "history?id=sales.dbo.mlvc")
-            .forEach(
-                route -> narrator.out().println("  curl '" + server.url() + "/" + route + "'"));
+        narrator.println("Serving it now (Ctrl-C stops it).");
+        narrator.println("Open " + server.url() + "/ui in a browser, or try:");
+        for (String route : SAMPLE_ROUTES) {
+          narrator.println("  curl '" + server.url() + "/" + route + "'");
+        }
         return ServeCommand.waitUntilStopped(terminal);
       }
     }

@@ -17,7 +17,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code freshet doctor}. */
 @Command(
     name = "doctor",
     description =
@@ -32,28 +31,20 @@ final class DoctorCommand extends Subcommand {
     List<Finding> findings = examine();
     long failures = findings.stream().filter(Finding::isFailure).count();
     if (json) {
-      main.terminal.print(DoctorBodies.report(findings));
+      main.terminal.println(DoctorBodies.report(findings));
     } else {
       TextTable table = new TextTable("RESULT", "CHECK", "OF", "DETAIL");
       for (Finding finding : findings) {
-        Tone tone =
-            finding.isFailure()
-                ? Tone.BAD
-                : finding.result() == Finding.Result.OK ? Tone.GOOD : Tone.WARN;
+        Tone tone = finding.result() == Finding.Result.OK ? Tone.GOOD : Tone.WARN;
         table.add(
-            new Cell(Words.wire(finding.result()), tone),
+            new Cell(Words.wire(finding.result()), finding.isFailure() ? Tone.BAD : tone),
             Cell.of(Words.wire(finding.check())),
             Cell.of(finding.subject()),
             Cell.of(finding.detail()));
       }
       table.print(main.terminal);
-      main.terminal
-          .out()
-          .println(
-              "\n"
-                  + (failures == 0
-                      ? "No check failed."
-                      : Words.count(failures, "check") + " failed."));
+      String total = failures == 0 ? "No check" : Words.count(failures, "check");
+      main.terminal.println("\n" + total + " failed.");
     }
     return failures == 0 ? Main.DONE : Main.CANNOT_RUN;
   }
@@ -85,9 +76,6 @@ final class DoctorCommand extends Subcommand {
 
   private List<Finding> examine(Config config, StateStore store) {
     return Doctor.examine(
-        config,
-        LakeOptions.ports(config, store, lakes.clock.still(), main),
-        main.signIn(),
-        main.terminal.progress());
+        config, main.ports(config, store, lakes.clock), main.signIn, main.terminal.progress());
   }
 }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** {@code --fail-on}. */
+/** The {@code --fail-on} option, which turns verdicts into an exit code. */
 final class FailOnOption {
   enum Condition {
     STALE,

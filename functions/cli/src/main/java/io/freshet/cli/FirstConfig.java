@@ -7,6 +7,7 @@ import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.rules.forecast.Rhythm;
@@ -19,11 +20,13 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The text of a first config: what was found, with comments on what to decide. */
+/** Writes the config for {@code freshet init}, with comments on what the user must decide. */
 final class FirstConfig {
   private static final Duration HISTORY = Duration.ofDays(28);
 
@@ -99,13 +102,8 @@ final class FirstConfig {
     List<Verdict> known =
         assessment.verdicts().values().stream()
             .filter(
-                verdict ->
-                    verdict.blockedBy().isEmpty()
-                        && !SystemTables.includes(verdict.id())
-                        && assessment
-                            .table(verdict.id())
-                            .filter(table -> table.lake().equals(lake.name()))
-                            .isPresent())
+                verdict -> verdict.blockedBy().isEmpty() && !SystemTables.includes(verdict.id()))
+            .filter(verdict -> tableIn(lake, verdict.id()).isPresent())
             .toList();
     Set<String> read =
         known.stream()
@@ -116,17 +114,15 @@ final class FirstConfig {
             .filter(verdict -> !verdict.node().sources().isEmpty() && !read.contains(verdict.id()))
             .map(Verdict::id)
             .toList();
+    Lineage lineage = assessment.lineage();
+    Stream<String> upstream =
+        views.stream()
+            .flatMap(
+                view ->
+                    lineage.around(view, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE).stream());
     List<String> tables =
-        (views.isEmpty()
-                ? known.stream().map(Verdict::id)
-                : views.stream()
-                    .flatMap(
-                        view ->
-                            assessment
-                                .lineage()
-                                .around(view, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE)
-                                .stream()))
-            .filter(id -> !assessment.lineage().node(id).isView() && !SystemTables.includes(id))
+        (views.isEmpty() ? known.stream().map(Verdict::id) : upstream)
+            .filter(id -> !lineage.node(id).isView() && !SystemTables.includes(id))
             .distinct()
             .toList();
     if (tables.isEmpty()) {
@@ -145,23 +141,22 @@ final class FirstConfig {
                 + " landed.");
     line(views.isEmpty() ? "    sources:" : "    views:");
     (views.isEmpty() ? tables : views).forEach(id -> line("      - " + quoted(id)));
-    line(
-        "    marker: "
-            + quoted(
-                lake.name()
-                    + ":"
-                    + LakeAddress.join(lakehouseFor(lake, tables), "Files/ready/")
-                    + name
-                    + "/{date}.json"));
+    String markers = LakeAddress.join(lakehouseFor(lake, tables), "Files/ready/");
+    line("    marker: " + quoted(lake.name() + ":" + markers + name + "/{date}.json"));
     line("    # shadow: true  # decide as usual, but write no marker");
     calendar(tables);
   }
 
-  /** In a workspace, only a lakehouse takes files. That of the gate's first table is preferred. */
+  private Optional<TableFacts> tableIn(LakeConfig lake, String id) {
+    return assessment.table(id).filter(table -> table.lake().equals(lake.name()));
+  }
+
+  /**
+   * A marker in a workspace must be in a lakehouse. That of the gate's first table is preferred.
+   */
   private String lakehouseFor(LakeConfig lake, List<String> tables) {
     return Stream.concat(tables.stream(), assessment.verdicts().keySet().stream())
-        .flatMap(id -> assessment.table(id).stream())
-        .filter(table -> table.lake().equals(lake.name()))
+        .flatMap(id -> tableIn(lake, id).stream())
         .map(table -> TableLayout.lakehouseOf(table.path()))
         .filter(folder -> !folder.isEmpty() || !lake.isWorkspace())
         .findFirst()
@@ -175,19 +170,10 @@ final class FirstConfig {
             .map(Commit::time)
             .max(Comparator.naturalOrder())
             .orElse(assessment.asOf());
-    Rhythm rhythm =
-        Rhythm.of(
-                freshet
-                    .workers()
-                    .map(
-                        tables,
-                        id ->
-                            freshet
-                                .history()
-                                .loadTimes(
-                                    assessment.table(id).orElseThrow(), newest.minus(HISTORY))),
-                zone)
-            .orElse(null);
+    Function<String, List<Instant>> loadTimes =
+        id ->
+            freshet.history().loadTimes(assessment.table(id).orElseThrow(), newest.minus(HISTORY));
+    Rhythm rhythm = Rhythm.of(freshet.workers().map(tables, loadTimes), zone).orElse(null);
     if (rhythm == null) {
       line("    # The loads show no daily rhythm yet, so set these two yourself.");
       line(
@@ -201,11 +187,8 @@ final class FirstConfig {
             + Words.count(rhythm.daysSeen(), "day")
             + " of loads. The day starts in their longest pause, and the");
     line("    # deadline is about an hour after they had landed on nine days in ten.");
-    line(
-        "    dayStarts: \""
-            + rhythm.dayStarts()
-            + (rhythm.startsDayBefore() ? " previous day" : "")
-            + "\"");
+    String dayBefore = rhythm.startsDayBefore() ? " previous day" : "";
+    line("    dayStarts: \"" + rhythm.dayStarts() + dayBefore + "\"");
     line("    deadline: \"" + rhythm.deadline() + "\"");
     if (rhythm.weekdaysOnly()) {
       line("    days: [mon, tue, wed, thu, fri]");
@@ -216,7 +199,7 @@ final class FirstConfig {
     out.append(text).append('\n');
   }
 
-  /** A JSON string is also a YAML one. */
+  /** Quotes text if YAML needs it. A JSON string is also a valid YAML string. */
   private static String quoted(String text) {
     return text.matches("[A-Za-z][\\w./-]*") && !text.equalsIgnoreCase("null")
         ? text

@@ -26,7 +26,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code freshet history}. */
 @Command(name = "history", description = "Print a table's commits, classified, newest first.")
 final class HistoryCommand extends Subcommand {
   private static final Pattern IN_LAKEHOUSE = Pattern.compile("(?:.*/)?([^/]+)/Tables/(.+)");
@@ -48,7 +47,7 @@ final class HistoryCommand extends Subcommand {
     }
     LakeAddress address =
         ConfigReader.address(table.replaceFirst("[/\\\\]_delta_log[/\\\\]?$", ""), null);
-    LakeFiles files = Lakes.open(address, null, main.signIn());
+    LakeFiles files = Lakes.open(address, null, main.signIn);
     DeltaLogs logs = new DeltaLogReader();
     Instant now = clock.still().instant();
     List<String> warnings = new ArrayList<>();
@@ -78,7 +77,7 @@ final class HistoryCommand extends Subcommand {
                     "Commit " + version + " is empty, cut off or corrupt, and is left out."),
             now);
     if (json) {
-      main.terminal.print(AssetBodies.commits(id(address), tableId, commits, warnings));
+      main.terminal.println(AssetBodies.commits(id(address), tableId, commits, warnings));
     } else {
       Tables.commits(main.terminal, commits);
     }
@@ -86,7 +85,7 @@ final class HistoryCommand extends Subcommand {
     return Main.DONE;
   }
 
-  /** The id that {@code status} would give it, or else its folder's name. */
+  /** The id that {@code status} gives the table or, outside a lakehouse, its folder's name. */
   private static String id(LakeAddress address) {
     Matcher parts = IN_LAKEHOUSE.matcher(address.path().replace('\\', '/'));
     return parts.matches()

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code freshet incidents}. */
 @Command(name = "incidents", description = "List the incidents in the stored state, newest first.")
 final class IncidentsCommand extends StateCommand {
   @Option(
@@ -24,18 +23,17 @@ final class IncidentsCommand extends StateCommand {
 
   @Override
   void run(Freshet freshet) {
-    if (acknowledge != null && freshet.incidents().acknowledge(acknowledge, reason).isEmpty()) {
-      throw new FreshetException(
-          "There is no incident "
-              + Words.quote(acknowledge)
-              + ". Run freshet incidents to list them.");
-    }
     if (acknowledge != null) {
+      if (freshet.incidents().acknowledge(acknowledge, reason).isEmpty()) {
+        String id = Words.quote(acknowledge);
+        throw new FreshetException(
+            "There is no incident " + id + ". Run freshet incidents to list them.");
+      }
       freshet.sendNotifications().deliverAll().forEach(main.terminal::warn);
     }
     List<Incident> incidents = freshet.incidents().list();
     if (json) {
-      main.terminal.print(IncidentBodies.incidents(incidents));
+      main.terminal.println(IncidentBodies.incidents(incidents));
     } else {
       Tables.incidents(main.terminal, incidents);
     }

@@ -7,7 +7,6 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +19,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code freshet init}. */
 @Command(name = "init", description = "Write a first config from what a lake holds.")
 final class InitCommand extends Subcommand {
   @Parameters(
@@ -53,15 +51,11 @@ final class InitCommand extends Subcommand {
     }
     ZoneId local = zone == null ? ZoneId.systemDefault() : ConfigReader.zone(zone);
     Freshet freshet =
-        LakeOptions.oneOff(
+        main.oneOff(
             FirstConfig.withValidNames(new ConfigOption().load(lake, main)),
             new MemoryStore(),
-            clock.still(),
-            main);
-    Assessment assessment =
-        freshet
-            .snapshotFreshness()
-            .catchUp(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, main.terminal.progress()));
+            clock);
+    Assessment assessment = main.readLakes(freshet);
     if (!LakeOptions.warn(assessment, main.terminal) || assessment.facts().tables().isEmpty()) {
       return Main.CANNOT_RUN;
     }
@@ -86,12 +80,10 @@ final class InitCommand extends Subcommand {
           e);
     }
     String option = file.equals(Path.of("freshet.yaml")) ? "" : " --config " + file;
-    main.terminal
-        .out()
-        .println(
-            json
-                ? new Fields().text("config", file.toString())
-                : "Wrote " + file + ". Read it, then run: freshet doctor" + option);
+    main.terminal.println(
+        json
+            ? new Fields().text("config", file.toString())
+            : "Wrote " + file + ". Read it, then run: freshet doctor" + option);
     return Main.DONE;
   }
 }

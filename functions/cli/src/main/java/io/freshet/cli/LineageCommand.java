@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code freshet lineage}. */
 @Command(name = "lineage", description = "Read the lakes now and print the graph.")
 final class LineageCommand extends Subcommand {
   @Mixin final LakeOptions lakes = new LakeOptions();

@@ -2,13 +2,26 @@ package io.freshet.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.app.host.ConfiguredLakes;
+import io.freshet.app.host.ConfiguredPlatforms;
 import io.freshet.cli.local.LocalHost;
 import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.delta.DeltaLogReader;
+import io.freshet.connector.notify.HttpSender;
+import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Durations;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.port.Ports;
+import io.freshet.core.port.StateStore;
+import io.freshet.core.port.WorkQueue;
+import io.freshet.core.port.WorkerPool;
+import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.PassOptions;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +67,7 @@ public final class Main {
 
   final Terminal terminal;
   final Map<String, String> environment;
-  private final SignIn signIn;
+  final SignIn signIn;
 
   private Main(Terminal terminal, Map<String, String> environment) {
     this.terminal = terminal;
@@ -88,7 +101,7 @@ public final class Main {
     }
   }
 
-  /** Describing every command to picocli would delay the one that was asked for. */
+  /** Picks the command that was asked for, since picocli is slow to load them all. */
   private static List<Class<?>> commandsFor(String... arguments) {
     return COMMANDS.stream()
         .filter(
@@ -110,8 +123,32 @@ public final class Main {
     };
   }
 
-  SignIn signIn() {
-    return signIn;
+  /** Wires a Freshet for one command. It drops queue messages, since the next pass repeats them. */
+  Freshet oneOff(Config config, StateStore state, ClockOption clock) {
+    return Freshet.wire(config, ports(config, state, clock));
+  }
+
+  Ports ports(Config config, StateStore state, ClockOption option) {
+    InstantSource clock = option.still();
+    WorkQueue dropped = (message, delay) -> {};
+    return new Ports(
+        new ConfiguredLakes(config, signIn),
+        new ConfiguredPlatforms(config, signIn, clock),
+        new DeltaLogReader(),
+        state,
+        dropped,
+        dropped,
+        dropped,
+        new HttpSender(),
+        clock,
+        new WorkerPool());
+  }
+
+  /** Brings the facts up to date, and writes no marker. */
+  Assessment readLakes(Freshet freshet) {
+    return freshet
+        .snapshotFreshness()
+        .catchUp(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, terminal.progress()));
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -19,10 +19,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 
-/**
- * One morning in the sample lakehouse. Each commit reaches Freshet as OneLake would announce it,
- * and everything printed is read back from Freshet.
- */
+/** One morning in the sample lakehouse. Each commit is announced as OneLake would announce it. */
 final class MorningStory extends Story {
   private static final String WORKSPACE = "11111111-1111-4111-8111-111111111111";
   private static final String ITEM = "22222222-2222-4222-8222-222222222222";
@@ -61,12 +58,11 @@ final class MorningStory extends Story {
 
     announce(freshet, lake.optimize("table1", after(20)));
     scene(freshet, "OPTIMIZE rewrites table1's files. No row changes, so nothing is stale");
-    totals(freshet);
+    terminal.println(Tables.totals(freshet.assessor().current().summary()));
 
     announce(freshet, lake.insert("table1", after(20)));
     scene(freshet, "An insert into table1 makes all three views stale");
-    Tables.assets(terminal, freshet.assessor().current());
-    gates(freshet);
+    assetsAndGates(freshet);
 
     announce(freshet, lake.insert("table3", after(10)));
     announce(freshet, lake.rollBack("table3", after(10)));
@@ -94,8 +90,7 @@ final class MorningStory extends Story {
         .forEach(
             plan -> announce(freshet, lake.refresh(AssetIds.name(plan.view().id()), after(10))));
     scene(freshet, "The views are refreshed in the order of the refresh plan, and all are fresh");
-    Tables.assets(terminal, freshet.assessor().current());
-    gates(freshet);
+    assetsAndGates(freshet);
   }
 
   private void announce(Freshet freshet, String commit) {
@@ -110,26 +105,23 @@ final class MorningStory extends Story {
     Dispatcher.fromQueue(QueueName.EVENTS, event.toString(), freshet, terminal::warn);
   }
 
-  private void totals(Freshet freshet) {
-    terminal.out().println(Tables.totals(freshet.assessor().current().summary()));
-  }
-
-  private void gates(Freshet freshet) {
-    terminal.out().println();
+  private void assetsAndGates(Freshet freshet) {
+    Tables.assets(terminal, freshet.assessor().current());
+    terminal.println("");
     Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
   }
 
   private void gatesAndIncidents(Freshet freshet) {
     Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
-    terminal.out().println();
+    terminal.println("");
     Tables.incidents(terminal, freshet.incidents().list());
   }
 
   private void printMarkers() {
     try (Stream<Path> files = Files.walk(folder.resolve("Sales.Lakehouse/Files"))) {
       for (Path marker : files.filter(Files::isRegularFile).toList()) {
-        terminal.out().println("\n" + folder.relativize(marker));
-        terminal.out().println(Json.parse("The marker", Files.readString(marker)).toPrettyString());
+        terminal.println("\n" + folder.relativize(marker));
+        terminal.println(Json.parse("The marker", Files.readString(marker)).toPrettyString());
       }
     } catch (IOException e) {
       throw new FreshetException("The sample's marker cannot be read in " + folder + ".", e);

@@ -102,7 +102,7 @@ final class PlatformStory extends Story {
         "table1 is created again without row tracking, and Databricks recomputes the rollup in"
             + " full");
     Tables.incidents(terminal, freshet.incidents().list());
-    terminal.out().println();
+    terminal.println("");
     Tables.advice(terminal, Advisor.on(freshet.assessor().current()));
   }
 

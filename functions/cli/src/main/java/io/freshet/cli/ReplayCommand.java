@@ -12,11 +12,9 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.ReplayedDay;
-import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
-import java.time.format.TextStyle;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +23,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code freshet replay}. */
 @Command(
     name = "replay",
     description = "Show when a gate would have opened on past days. Writes nothing.")
 final class ReplayCommand extends Subcommand {
   private static final int USUAL_DAYS = 14;
+  private static final DateTimeFormatter WEEKDAY =
+      DateTimeFormatter.ofPattern("EEE", Locale.ENGLISH);
 
   @Parameters(paramLabel = "GATE", description = "The gate's name.")
   String name = "";
@@ -55,20 +54,14 @@ final class ReplayCommand extends Subcommand {
     Config loaded = config.load(null, main);
     GateConfig gate =
         loaded.gate(name).orElseThrow(() -> new FreshetException(loaded.noSuchGate(name)));
-    Freshet freshet = LakeOptions.oneOff(loaded, new MemoryStore(), clock.still(), main);
-    Assessment assessment =
-        freshet
-            .snapshotFreshness()
-            .catchUp(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, main.terminal.progress()));
+    Freshet freshet = main.oneOff(loaded, new MemoryStore(), clock);
+    Assessment assessment = main.readLakes(freshet);
     if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;
     }
     LocalDate last = requireNonNullElse(to, gate.today(assessment.asOf()));
-    List<ReplayedDay> days =
-        freshet
-            .history()
-            .replay(
-                gate, requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1)), last, assessment);
+    LocalDate first = requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1));
+    List<ReplayedDay> days = freshet.history().replay(gate, first, last, assessment);
     GateStatus today = freshet.gates().status(gate, gate.today(assessment.asOf()), assessment);
     today.decision().sources().stream()
         .filter(source -> source.problem() != null)
@@ -76,7 +69,7 @@ final class ReplayCommand extends Subcommand {
     long counted = days.stream().filter(ReplayedDay::counts).count();
     long onTime = days.stream().filter(ReplayedDay::isOnTime).count();
     if (json) {
-      main.terminal.print(json(gate, days, counted, onTime));
+      main.terminal.println(json(gate, days, counted, onTime));
     } else {
       print(gate, days, counted, onTime);
     }
@@ -120,10 +113,7 @@ final class ReplayCommand extends Subcommand {
                 day.missing().isEmpty() ? "not yet quiet" : "no load: " + Words.list(day.missing());
           };
       table.add(
-          Cell.of(
-              day.date()
-                  + " "
-                  + day.date().getDayOfWeek().getDisplayName(TextStyle.SHORT, Locale.ENGLISH)),
+          Cell.of(day.date() + " " + WEEKDAY.format(day.date())),
           day.state() == ReplayedDay.State.CLOSED
               ? new Cell("closed", Terminal.Tone.DIM)
               : Tables.state(Words.wire(day.state()), day.late(), day.readyAt() != null),
@@ -131,16 +121,12 @@ final class ReplayCommand extends Subcommand {
           Cell.of(why));
     }
     table.print(main.terminal);
-    String rate =
-        counted == 0
-            ? "No day can be counted."
-            : (gate.deadline() == null ? "Opened on " : "On time on ")
-                + onTime
-                + " of "
-                + Words.count(counted, "day")
-                + " ("
-                + 100 * onTime / counted
-                + "%).";
-    main.terminal.out().println("\n" + rate + " Times are in " + gate.calendar().zoneName() + ".");
+    String rate = "No day can be counted.";
+    if (counted > 0) {
+      String share =
+          onTime + " of " + Words.count(counted, "day") + " (" + 100 * onTime / counted + "%).";
+      rate = (gate.deadline() == null ? "Opened on " : "On time on ") + share;
+    }
+    main.terminal.println("\n" + rate + " Times are in " + gate.calendar().zoneName() + ".");
   }
 }

@@ -13,7 +13,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code freshet run}. */
 @Command(name = "run", description = "Run one whole pass, markers included, and exit.")
 final class RunCommand extends Subcommand {
   @Mixin final LakeOptions lakes = new LakeOptions();
@@ -31,9 +30,7 @@ final class RunCommand extends Subcommand {
   public Integer call() {
     Config config = lakes.load(main);
     return state.use(
-        lakes::stateFolder,
-        main,
-        store -> run(LakeOptions.oneOff(config, store, lakes.clock.still(), main)));
+        lakes::stateFolder, main, store -> run(main.oneOff(config, store, lakes.clock)));
   }
 
   private int run(Freshet freshet) {
@@ -42,11 +39,11 @@ final class RunCommand extends Subcommand {
     Assessment assessment = freshet.assessor().current();
     List<GateStatus> gates = freshet.gates().today(assessment);
     if (json) {
-      main.terminal.print(GateBodies.gates(gates, assessment.asOf()));
+      main.terminal.println(GateBodies.gates(gates, assessment.asOf()));
     } else {
-      main.terminal.out().println(Tables.totals(assessment.summary()));
+      main.terminal.println(Tables.totals(assessment.summary()));
       if (!gates.isEmpty()) {
-        main.terminal.out().println();
+        main.terminal.println("");
         Tables.gates(main.terminal, gates);
       }
       List<Incident> open =
@@ -54,7 +51,7 @@ final class RunCommand extends Subcommand {
               .filter(incident -> incident.resolvedAt() == null)
               .toList();
       if (!open.isEmpty()) {
-        main.terminal.out().println();
+        main.terminal.println("");
         Tables.incidents(main.terminal, open);
       }
     }

@@ -4,13 +4,13 @@ import io.freshet.cli.local.LocalHost;
 import io.freshet.cli.local.WebServer;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.port.StateStore;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** {@code freshet serve}. */
 @Command(name = "serve", description = "Run all the functions in one process, with the HTTP API.")
 final class ServeCommand extends Subcommand {
   static final String LOOPBACK = "127.0.0.1";
@@ -46,26 +46,22 @@ final class ServeCommand extends Subcommand {
   public Integer call() {
     Config config = lakes.load(main);
     try (WebServer server = new WebServer(host, port, main.environment)) {
-      return state.use(
-          lakes::stateFolder,
-          main,
-          store -> {
-            try (LocalHost local =
-                new LocalHost(
-                    config, store, main.signIn(), lakes.clock.running(), main.terminal::warn)) {
-              Runnable watch = noWatch ? () -> {} : local.prepareWatching();
-              local.startPasses(interval, main.terminal.progress());
-              server.start(local);
-              watch.run();
-              main.terminal
-                  .out()
-                  .println(
-                      json
-                          ? new Fields().text("url", server.url())
-                          : "Serving " + server.url() + "/ui (Ctrl-C stops it)");
-              return waitUntilStopped(main.terminal);
-            }
-          });
+      return state.use(lakes::stateFolder, main, store -> serve(config, store, server));
+    }
+  }
+
+  private int serve(Config config, StateStore store, WebServer server) {
+    Terminal terminal = main.terminal;
+    try (LocalHost local =
+        new LocalHost(config, store, main.signIn, lakes.clock.running(), terminal::warn)) {
+      Runnable watch = noWatch ? () -> {} : local.prepareWatching();
+      local.startPasses(interval, terminal.progress());
+      server.start(local);
+      watch.run();
+      String url = server.url();
+      terminal.println(
+          json ? new Fields().text("url", url) : "Serving " + url + "/ui (Ctrl-C stops it)");
+      return waitUntilStopped(terminal);
     }
   }
 

@@ -19,7 +19,7 @@ abstract class StateCommand extends Subcommand {
         config::stateFolder,
         main,
         store -> {
-          run(LakeOptions.oneOff(loaded, store, clock.still(), main));
+          run(main.oneOff(loaded, store, clock));
           return Main.DONE;
         });
   }

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** {@code --state}. */
+/** The {@code --state} option, which says where the state is kept. */
 final class StateOption {
   @Option(
       names = "--state",
@@ -26,7 +26,7 @@ final class StateOption {
         && (LakeAddress.isUrl(state)
             || state.matches(
                 "(?is).*\\b(AccountName|AccountKey|UseDevelopmentStorage|SharedAccessSignature)=.*"))) {
-      return work.apply(TableStore.open(state, main.signIn()));
+      return work.apply(TableStore.open(state, main.signIn));
     }
     try (SqliteStore store = new SqliteStore(state == null ? usualFolder.get() : Path.of(state))) {
       return work.apply(store);

@@ -9,7 +9,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code freshet status}. */
 @Command(
     name = "status",
     description = "Read the lakes now and print each asset's verdict. Keeps no state.")
@@ -25,7 +24,7 @@ final class StatusCommand extends Subcommand {
     Collection<Verdict> verdicts = assessment.verdicts().values();
     boolean reached = LakeOptions.reachedAny(assessment);
     if (reached && json) {
-      main.terminal.print(AssetBodies.staleness(assessment, verdicts, verdicts));
+      main.terminal.println(AssetBodies.staleness(assessment, verdicts, verdicts));
     } else if (reached) {
       Tables.assets(main.terminal, assessment);
       List<String> warnings =

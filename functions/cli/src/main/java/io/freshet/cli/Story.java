@@ -51,6 +51,7 @@ abstract class Story implements AutoCloseable {
     }
   }
 
+  /** Moves the clock forward, never past the present, and returns the new time. */
   final Instant after(int minutes) {
     behind = Collections.max(List.of(Duration.ZERO, behind.minusMinutes(minutes)));
     return clock().instant();
@@ -62,12 +63,8 @@ abstract class Story implements AutoCloseable {
         .snapshotFreshness()
         .run(PassOptions.ofCommand(Duration.ofHours(1), Progress.NONE))
         .forEach(terminal::warn);
-    terminal
-        .out()
-        .println(
-            (step == 0 ? "" : "\n")
-                + terminal.paint(++step + ". " + heading + ".", Terminal.Tone.STRONG)
-                + "\n");
+    String title = terminal.paint(++step + ". " + heading + ".", Terminal.Tone.STRONG);
+    terminal.println((step == 1 ? "" : "\n") + title + "\n");
   }
 
   @Override

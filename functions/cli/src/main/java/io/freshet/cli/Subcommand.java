@@ -4,7 +4,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-/** What every command has: its parent, and {@code --json}. */
+/** The base of every command, which gives it {@link Main} and the {@code --json} option. */
 abstract class Subcommand implements Callable<Integer> {
   @ParentCommand
   @SuppressWarnings("NullAway.Init") // picocli sets it.

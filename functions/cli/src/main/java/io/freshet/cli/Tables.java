@@ -21,14 +21,15 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Results as tables for people. */
+/** Prints results as tables for people to read. */
 final class Tables {
   private Tables() {}
 
-  /** Problems first, then a line of totals. */
+  /** Prints the assets with the problems first, and then a line of totals. */
   static void assets(Terminal terminal, Assessment assessment) {
     TextTable table = new TextTable("STATUS", "ASSET", "KIND", "LAST CHANGE", "WHY");
     Comparator<Verdict> problemsFirst =
@@ -49,26 +50,20 @@ final class Tables {
             case UNKNOWN -> Tone.BAD;
             case FRESH -> behind ? Tone.WARN : Tone.GOOD;
           };
+      String timing = isLate(verdict) ? ", late" : behind ? ", at risk" : "";
+      Optional<Commit> change = assessment.log(verdict.id()).flatMap(LogFacts::lastDataChange);
       table.add(
-          new Cell(
-              Words.wire(verdict.status())
-                  + (isLate(verdict) ? ", late" : behind ? ", at risk" : ""),
-              isLate(verdict) ? Tone.BAD : tone),
+          new Cell(Words.wire(verdict.status()) + timing, isLate(verdict) ? Tone.BAD : tone),
           Cell.of(verdict.id()),
           Cell.of(kind(verdict.node())),
-          Cell.of(
-              assessment
-                  .log(verdict.id())
-                  .flatMap(LogFacts::lastDataChange)
-                  .map(commit -> ago(commit.time(), assessment.asOf()))
-                  .orElse(null)),
+          Cell.of(change.map(commit -> ago(commit.time(), assessment.asOf())).orElse(null)),
           Cell.of(why));
     }
     if (!assessment.verdicts().isEmpty()) {
       table.print(terminal);
-      terminal.out().println();
+      terminal.println("");
     }
-    terminal.out().println(terminal.paint(totals(assessment.summary()), Tone.STRONG));
+    terminal.println(terminal.paint(totals(assessment.summary()), Tone.STRONG));
   }
 
   private static String kind(Node node) {
@@ -83,19 +78,17 @@ final class Tables {
 
   static void advice(Terminal terminal, List<Advice> advice) {
     for (Advice each : advice) {
-      terminal.out().println(terminal.paint(each.asset() + ":", Tone.STRONG) + " " + each.reason());
-      terminal.out().println("  Affects " + Words.list(each.views()) + ".");
+      terminal.println(terminal.paint(each.asset() + ":", Tone.STRONG) + " " + each.reason());
+      terminal.println("  Affects " + Words.list(each.views()) + ".");
       each.statement()
           .lines()
-          .forEach(line -> terminal.out().println("  " + terminal.paint(line, Tone.GOOD)));
-      terminal.out().println();
+          .forEach(line -> terminal.println("  " + terminal.paint(line, Tone.GOOD)));
+      terminal.println("");
     }
-    terminal
-        .out()
-        .println(
-            advice.isEmpty()
-                ? "Nothing was found that slows refreshes."
-                : Words.count(advice.size(), "thing") + " to change.");
+    terminal.println(
+        advice.isEmpty()
+            ? "Nothing was found that slows refreshes."
+            : Words.count(advice.size(), "thing") + " to change.");
   }
 
   static String totals(Summary summary) {
@@ -134,25 +127,20 @@ final class Tables {
 
   static void incidents(Terminal terminal, List<Incident> incidents) {
     if (incidents.isEmpty()) {
-      terminal.out().println("There are no incidents.");
+      terminal.println("There are no incidents.");
       return;
     }
     TextTable table = new TextTable("STATE", "INCIDENT", "OWNER", "BLOCKS", "WHAT");
     for (Incident incident : incidents) {
       Problem problem = incident.problem();
+      boolean open = incident.resolvedAt() == null;
+      String views = Words.count(problem.viewCount(), "view");
       table.add(
-          new Cell(
-              Words.wire(incident.state()), incident.resolvedAt() == null ? Tone.BAD : Tone.GOOD),
+          new Cell(Words.wire(incident.state()), open ? Tone.BAD : Tone.GOOD),
           Cell.of(incident.id()),
           Cell.of(problem.owner()),
-          Cell.of(
-              Words.count(problem.viewCount(), "view")
-                  + ", "
-                  + Words.count(problem.gates().size(), "gate")),
-          Cell.of(
-              problem.title()
-                  + "."
-                  + (incident.resolvedAt() == null ? " " + problem.reason() : "")));
+          Cell.of(views + ", " + Words.count(problem.gates().size(), "gate")),
+          Cell.of(problem.title() + "." + (open ? " " + problem.reason() : "")));
     }
     table.print(terminal);
   }

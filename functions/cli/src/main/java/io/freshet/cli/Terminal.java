@@ -2,7 +2,6 @@ package io.freshet.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.service.tracking.Progress;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -14,7 +13,7 @@ import java.util.Map;
  * @param interactive whether a person is watching, and so gets colour and progress
  */
 record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean colour) {
-  private static final int BAR = 30;
+  private static final int BAR_WIDTH = 30;
 
   /** What a word means, and so its colour. */
   enum Tone {
@@ -33,7 +32,7 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
   }
 
   static Terminal ofProcess() {
-    // The launcher knows about each stream. From Java 22, a console exists even for a pipe.
+    // The launcher says whether this is a terminal, since Java 22 has a console even for a pipe.
     String told = System.getProperty("freshet.terminal");
     boolean interactive =
         (told == null
@@ -53,7 +52,7 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
     return System.console() != null;
   }
 
-  /** A table's name must not be able to move the cursor. */
+  /** Replaces control characters, so that a table's name cannot move the cursor. */
   static String safe(String text) {
     return text.codePoints().anyMatch(Character::isISOControl)
         ? text.replaceAll("\\p{Cc}", "?")
@@ -64,8 +63,8 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
     return colour && tone != Tone.PLAIN ? "\033[" + tone.code + "m" + text + "\033[0m" : text;
   }
 
-  void print(Fields json) {
-    out.println(json);
+  void println(Object line) {
+    out.println(line);
   }
 
   void warn(String text) {
@@ -86,22 +85,12 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
 
           @Override
           public synchronized void tablesRead(String lake, int done, int total) {
-            int filled = done * BAR / total;
+            int filled = done * BAR_WIDTH / total;
             // Threads report out of order, and a late one must not redraw a bar that is finished.
             if (filled > drawn.getOrDefault(lake, -1)) {
               drawn.put(lake, filled);
-              err.print(
-                  "\r\033[K"
-                      + (done == total
-                          ? ""
-                          : safe(lake)
-                              + " ["
-                              + "#".repeat(filled)
-                              + " ".repeat(BAR - filled)
-                              + "] "
-                              + done
-                              + "/"
-                              + total));
+              String bar = " [" + "#".repeat(filled) + " ".repeat(BAR_WIDTH - filled) + "] ";
+              err.print("\r\033[K" + (done == total ? "" : safe(lake) + bar + done + "/" + total));
               err.flush();
             }
           }

@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Columns that line up. The last one runs free. */
+/** A table whose columns are padded to line up. No text is cut or wrapped. */
 final class TextTable {
-  /** One cell. */
+
   record Cell(String text, Terminal.Tone tone) {
     Cell {
       text = Terminal.safe(text);
@@ -20,15 +20,13 @@ final class TextTable {
 
     /** East Asian letters take two columns. */
     int width() {
-      return text.codePoints()
-          .map(
-              c ->
-                  Character.isIdeographic(c)
-                          || (c >= 0x3040 && c <= 0x30ff)
-                          || (c >= 0xac00 && c <= 0xd7a3)
-                      ? 2
-                      : 1)
-          .sum();
+      return text.codePoints().map(c -> isWide(c) ? 2 : 1).sum();
+    }
+
+    private static boolean isWide(int c) {
+      return Character.isIdeographic(c)
+          || (c >= 0x3040 && c <= 0x30ff)
+          || (c >= 0xac00 && c <= 0xd7a3);
     }
   }
 
@@ -54,7 +52,7 @@ final class TextTable {
         line.append(terminal.paint(cell.text(), cell.tone()))
             .append(" ".repeat(widths[i] - cell.width() + 2));
       }
-      terminal.out().println(line.toString().stripTrailing());
+      terminal.println(line.toString().stripTrailing());
     }
   }
 }

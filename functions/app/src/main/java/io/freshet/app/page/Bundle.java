@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Joins the page's modules into one script, so that no build step needs Node. It knows named
- * imports and exported declarations, and the linter allows the modules no others.
+ * Joins the page's modules into one script, so that no build step needs Node. It handles only named
+ * imports and exported declarations, and the linter refuses the other forms.
  */
 final class Bundle {
   private static final Pattern IMPORT =

@@ -7,14 +7,14 @@ import io.freshet.core.model.common.Hashes;
 import java.util.Base64;
 import java.util.Locale;
 
-/** The diagram as one file that asks nothing of the network. */
+/** Exports the diagram as one HTML file that needs no network. */
 public final class HtmlExport {
   private HtmlExport() {}
 
   public static String of(Graph graph) {
     String style = PageFiles.style();
     String script = PageFiles.library() + Bundle.of("exported.js", PageFiles::source);
-    // With no "<" in it, no name can end the element that holds the data.
+    // "<" is escaped, so that no name can close the script element that holds the data.
     String data = AssetBodies.lineage(graph, graph.nodes()).toString().replace("<", "\\u003c");
     // A mail client's preview runs no script, and shows the tree instead.
     String tree = TextTree.of(graph).replace("&", "&amp;").replace("<", "&lt;");
@@ -38,15 +38,15 @@ public final class HtmlExport {
         </body>
         </html>
         """,
-        allowed(style),
-        allowed(script),
+        policyHash(style),
+        policyHash(script),
         style,
         tree,
         data,
         script);
   }
 
-  private static String allowed(String inline) {
+  private static String policyHash(String inline) {
     return "'sha256-" + Base64.getEncoder().encodeToString(Hashes.sha256(inline)) + "'";
   }
 }

@@ -17,7 +17,7 @@ public final class PageFiles {
   /** The graph library, which the build takes from its webjar. */
   public static final String LIBRARY = "d3.min.js";
 
-  /** One file. All are text. */
+  /** One of the page's files, all of which are text. */
   public record File(String mediaType, String text) {}
 
   private PageFiles() {}
@@ -44,7 +44,7 @@ public final class PageFiles {
         .collect(Collectors.joining());
   }
 
-  /** With its licence, which must go with every copy. */
+  /** Gives D3 with its licence, which must go with every copy. */
   static String library() {
     return "/* D3\n" + resource("d3/LICENSE") + "*/\n" + resource("d3/" + LIBRARY);
   }

@@ -2,8 +2,10 @@ package io.freshet.cli.demo;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Json;
 import io.freshet.core.rules.lineage.LineageBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,22 +50,20 @@ public final class SampleLake {
     this.lakehouse = lakehouse;
   }
 
-  /** Each method returns the path of its commit in the lakehouse. */
+  /** Like the other methods that write, this returns the commit's path in the lakehouse. */
   public String create(String table, Instant time, String... features) {
     Fields properties = new Fields();
     Stream.of(features).forEach(feature -> properties.text(feature, "true"));
     if (SOURCES.containsKey(table)) {
-      Fields entities =
-          new Fields()
-              .objects(
-                  "all",
-                  SOURCES.get(table),
-                  source ->
-                      new Fields()
-                          .text("artifactName", "Sales")
-                          .text("schemaName", "dbo")
-                          .text("tableName", source));
-      properties.text(LineageBuilder.PROPERTY, entities.node().path("all").toString());
+      ArrayNode entities = Json.object().arrayNode();
+      for (String source : SOURCES.get(table)) {
+        entities
+            .addObject()
+            .put("artifactName", "Sales")
+            .put("schemaName", "dbo")
+            .put("tableName", source);
+      }
+      properties.text(LineageBuilder.PROPERTY, entities.toString());
     }
     Fields metadata =
         new Fields()
@@ -74,17 +74,13 @@ public final class SampleLake {
             .texts("partitionColumns", List.of())
             .object("configuration", properties)
             .number("createdTime", time.toEpochMilli());
-    return commit(
-        table,
-        time,
-        "CREATE TABLE AS SELECT",
+    Fields protocol = new Fields().number("minReaderVersion", 1).number("minWriterVersion", 2);
+    List<Fields> actions =
         List.of(
-            new Fields().object("metaData", metadata),
-            new Fields()
-                .object(
-                    "protocol",
-                    new Fields().number("minReaderVersion", 1).number("minWriterVersion", 2)),
-            add(table, time, ROWS, true)));
+            action("metaData", metadata),
+            action("protocol", protocol),
+            add(table, time, ROWS, true));
+    return commit(table, time, "CREATE TABLE AS SELECT", actions);
   }
 
   public void drop(String table) {
@@ -134,16 +130,15 @@ public final class SampleLake {
   private Fields add(String table, Instant time, long rows, boolean dataChange) {
     String path = "part-00000-" + UUID.randomUUID() + ".snappy.parquet";
     files(table).put(path, rows);
-    return new Fields()
-        .object(
-            "add",
-            new Fields()
-                .text("path", path)
-                .object("partitionValues", new Fields())
-                .number("size", rows * 8)
-                .number("modificationTime", time.toEpochMilli())
-                .flag("dataChange", dataChange)
-                .text("stats", new Fields().number("numRecords", rows).toString()));
+    return action(
+        "add",
+        new Fields()
+            .text("path", path)
+            .object("partitionValues", new Fields())
+            .number("size", rows * 8)
+            .number("modificationTime", time.toEpochMilli())
+            .flag("dataChange", dataChange)
+            .text("stats", new Fields().number("numRecords", rows).toString()));
   }
 
   private String commit(String table, Instant time, String operation, List<Fields> actions) {
@@ -153,14 +148,13 @@ public final class SampleLake {
   private String commit(
       String table, Instant time, String operation, Fields parameters, List<Fields> actions) {
     Fields info =
-        new Fields()
-            .object(
-                "commitInfo",
-                new Fields()
-                    .number("timestamp", time.toEpochMilli())
-                    .text("operation", operation)
-                    .object("operationParameters", parameters)
-                    .text("engineInfo", "freshet demo"));
+        action(
+            "commitInfo",
+            new Fields()
+                .number("timestamp", time.toEpochMilli())
+                .text("operation", operation)
+                .object("operationParameters", parameters)
+                .text("engineInfo", "freshet demo"));
     String path =
         String.format(
             Locale.ROOT,
@@ -192,13 +186,16 @@ public final class SampleLake {
         List.of(removal(file, time, true)));
   }
 
+  private static Fields action(String kind, Fields content) {
+    return new Fields().object(kind, content);
+  }
+
   private static Fields removal(String path, Instant time, boolean dataChange) {
-    return new Fields()
-        .object(
-            "remove",
-            new Fields()
-                .text("path", path)
-                .number("deletionTimestamp", time.toEpochMilli())
-                .flag("dataChange", dataChange));
+    return action(
+        "remove",
+        new Fields()
+            .text("path", path)
+            .number("deletionTimestamp", time.toEpochMilli())
+            .flag("dataChange", dataChange));
   }
 }

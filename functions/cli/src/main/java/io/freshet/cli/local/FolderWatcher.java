@@ -27,13 +27,13 @@ import java.util.stream.Stream;
  * notifications also works on network shares and on any number of tables.
  */
 final class FolderWatcher {
-  /** A log's folder changes when a file comes or goes, and its newest commit while it is filled. */
-  private record Seen(String folder, String newest, String newestStamp) {}
+  /** The folder's stamp shows a file coming or going, and the newest commit's shows it growing. */
+  private record LogStamp(String folder, String newest, String newestStamp) {}
 
   private final LakeConfig lake;
   private final LakeFiles files;
   private final Workers workers;
-  private Map<String, Seen> seen = Map.of();
+  private Map<String, LogStamp> seen = Map.of();
 
   FolderWatcher(LakeConfig lake, LakeFiles files, Workers workers) {
     this.workers = workers;
@@ -43,13 +43,13 @@ final class FolderWatcher {
 
   /** A hint for each table that came, went or changed since the last look. */
   List<Hint> look() {
-    Map<String, Seen> now = new HashMap<>();
+    Map<String, LogStamp> now = new HashMap<>();
     List<Hint> hints = new ArrayList<>();
     try {
       for (String table :
           Discovery.below(Discovery.tablesFolder(files), files, lake, seen.keySet(), workers)
               .tables()) {
-        see(table).ifPresent(log -> now.put(table, log));
+        stampOfLog(table).ifPresent(log -> now.put(table, log));
       }
     } catch (StorageException e) {
       // The timer's passes report a lake that is out of reach.
@@ -61,25 +61,22 @@ final class FolderWatcher {
     now.forEach(
         (table, log) -> {
           if (!log.equals(seen.get(table))) {
-            Hint.of(
-                    lake,
-                    StorageEvent.Type.FILE_PUBLISHED,
-                    TableLayout.logOf(table) + "/" + log.newest())
-                .ifPresent(hints::add);
+            String commit = TableLayout.logOf(table) + "/" + log.newest();
+            Hint.of(lake, StorageEvent.Type.FILE_PUBLISHED, commit).ifPresent(hints::add);
           }
         });
     seen = now;
     return hints;
   }
 
-  private Optional<Seen> see(String table) {
+  private Optional<LogStamp> stampOfLog(String table) {
     Path log = Path.of(lake.address().path()).resolve(TableLayout.logOf(table));
-    Seen before = seen.get(table);
+    LogStamp before = seen.get(table);
     try {
       String folder = stamp(log);
       String newest =
           before != null && before.folder().equals(folder) ? before.newest() : newestCommit(log);
-      return Optional.of(new Seen(folder, newest, stamp(log.resolve(newest))));
+      return Optional.of(new LogStamp(folder, newest, stamp(log.resolve(newest))));
     } catch (IOException | UncheckedIOException e) {
       return Optional.empty();
     }

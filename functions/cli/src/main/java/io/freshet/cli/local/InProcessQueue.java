@@ -10,7 +10,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** A queue in memory. What it loses on exit, the next pass repeats. */
+/** A queue in memory. Its messages are lost on exit, and the next pass repeats their work. */
 final class InProcessQueue implements WorkQueue, AutoCloseable {
   private static final int TRIES = 5;
 
@@ -34,7 +34,7 @@ final class InProcessQueue implements WorkQueue, AutoCloseable {
 
   @Override
   public void send(String message, Duration delay) {
-    // A burst of equal requests needs one run, as long as that starts after the last of them.
+    // An equal message that has not started yet will do the same work, so this one is dropped.
     if (!delay.isZero() || waiting.add(message)) {
       schedule(message, delay, 1);
     }

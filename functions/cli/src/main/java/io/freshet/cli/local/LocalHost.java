@@ -53,26 +53,10 @@ public final class LocalHost implements Api.Source, AutoCloseable {
       Config config, StateStore state, SignIn signIn, InstantSource clock, Consumer<String> log) {
     this.log = log;
     lakes = new ConfiguredLakes(config, signIn);
-    // A thread more for each platform, so that one that hangs holds up no event.
-    events =
-        new InProcessQueue(
-            4 + config.systems().size(),
-            message -> Dispatcher.fromQueue(QueueName.EVENTS, message, freshet(), log),
-            this::report,
-            RETRY_PAUSE);
-    gates =
-        new InProcessQueue(
-            2,
-            message -> Dispatcher.fromQueue(QueueName.GATES, message, freshet(), log),
-            this::report,
-            RETRY_PAUSE);
-    // A thread for each receiver, so that one that hangs holds up no other.
-    deliveries =
-        new InProcessQueue(
-            config.receivers().size() + 2,
-            message -> Dispatcher.fromQueue(QueueName.NOTIFY, message, freshet(), log),
-            this::report,
-            RETRY_PAUSE);
+    // Each platform and each receiver adds a thread, so that one that hangs holds up nothing else.
+    events = queue(QueueName.EVENTS, 4 + config.systems().size());
+    gates = queue(QueueName.GATES, 2);
+    deliveries = queue(QueueName.NOTIFY, 2 + config.receivers().size());
     this.signIn = signIn;
     ports =
         new Ports(
@@ -87,6 +71,11 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             clock,
             new WorkerPool());
     freshet = Freshet.wire(config, ports);
+  }
+
+  private InProcessQueue queue(QueueName name, int threads) {
+    Consumer<String> handler = message -> Dispatcher.fromQueue(name, message, freshet, log);
+    return new InProcessQueue(threads, handler, this::report, RETRY_PAUSE);
   }
 
   @Override
@@ -122,7 +111,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
 
   /**
    * Takes a first look at the lakes that are folders. Call it before the first pass, so that no
-   * commit falls between the two, and run what it returns after.
+   * commit is missed between the two. After the pass, run the result to start watching.
    */
   public Runnable prepareWatching() {
     List<FolderWatcher> watchers =
@@ -155,14 +144,14 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     }
   }
 
-  /** Logs a failure in one line, unless it comes of shutting down. */
+  /** Logs a failure in one line, unless the host is shutting down. */
   public void report(RuntimeException error) {
     if (!timer.isShutdown()) {
       log.accept(describe(error));
     }
   }
 
-  /** An expected failure's message, or enough of a bug to report it. */
+  /** Gives an expected failure's message or, for a bug, the type and place that a report needs. */
   public static String describe(Throwable error) {
     if (error instanceof FreshetException expected) {
       return expected.getMessage();

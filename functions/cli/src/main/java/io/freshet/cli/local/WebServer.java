@@ -36,7 +36,7 @@ public final class WebServer implements AutoCloseable {
 
   /** Takes the port at once, so that a clash shows early, but answers only after {@link #start}. */
   public WebServer(String host, int port, Map<String, String> environment) {
-    // Without these, each small answer waits 40 ms, and a silent caller holds a thread for ever.
+    // Without these, each small answer waits 40 ms, and a stalled caller keeps its thread for ever.
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxReqTime", "60");
     keys = ApiKeys.optional(environment);

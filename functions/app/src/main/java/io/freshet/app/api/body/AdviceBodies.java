@@ -5,7 +5,6 @@ import io.freshet.core.rules.advice.Advice;
 import java.time.Instant;
 import java.util.List;
 
-/** The body of the advice. */
 public final class AdviceBodies {
   private AdviceBodies() {}
 

@@ -9,6 +9,7 @@ import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.verdict.Summary;
@@ -23,7 +24,6 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Bodies about assets. */
 public final class AssetBodies {
   private AssetBodies() {}
 
@@ -139,56 +139,48 @@ public final class AssetBodies {
     if (!aliases.isEmpty()) {
       fields.texts("alsoKnownAs", aliases);
     }
-    assessment
-        .facts()
-        .described(node.id())
-        .map(Description::upkeep)
+    PlatformRefreshes info =
+        assessment.facts().described(node.id()).map(Description::upkeep).orElse(null);
+    if (info == null) {
+      return;
+    }
+    PlatformConfig platform =
+        (PlatformConfig) assessment.config().system(AssetIds.lake(node.id())).orElseThrow();
+    PlatformConfig.Type type = platform.type();
+    fields
+        .text("platform", type == PlatformConfig.Type.FABRIC_JOBS ? "fabric" : Words.wire(type))
+        .flag("simulated", LakeAddress.isLocal(platform.url()))
+        .word("refreshMode", info.mode())
+        .text("refreshSchedule", info.schedule())
+        .text("refreshPolicy", info.policy())
+        .time("refreshDueAt", info.nextDue());
+    info.last()
         .ifPresent(
-            upkeep -> {
-              PlatformConfig platform =
-                  (PlatformConfig)
-                      assessment.config().system(AssetIds.lake(node.id())).orElseThrow();
-              PlatformConfig.Type type = platform.type();
-              fields
-                  .text(
-                      "platform",
-                      type == PlatformConfig.Type.FABRIC_JOBS ? "fabric" : Words.wire(type))
-                  .flag("simulated", LakeAddress.isLocal(platform.url()))
-                  .word("refreshMode", upkeep.mode())
-                  .text("refreshSchedule", upkeep.schedule())
-                  .text("refreshPolicy", upkeep.policy())
-                  .time("refreshDueAt", upkeep.nextDue());
-              upkeep
-                  .last()
-                  .ifPresent(
-                      last ->
-                          fields
-                              .text("refreshTechnique", last.technique())
-                              .texts("refreshReasons", last.reasons()));
-            });
+            last ->
+                fields
+                    .text("refreshTechnique", last.technique())
+                    .texts("refreshReasons", last.reasons()));
   }
 
   private static void addLog(Fields fields, LogFacts log) {
-    if (log.kind() == LogFacts.Kind.LISTED_CHANGES) {
-      // Its versions are only our own count.
-      log.lastDataChange()
-          .ifPresent(
-              change ->
-                  fields
-                      .time("lastDataChangeTime", change.time())
-                      .text("lastDataChangeOperation", change.operation()));
-      return;
+    // Freshet numbers a platform's listed changes itself, so their versions are not shown.
+    boolean isDelta = log.kind() == LogFacts.Kind.DELTA_LOG;
+    if (isDelta) {
+      fields
+          .text("tableId", log.identity().tableId())
+          .number("latestVersion", log.head().version());
+      log.newest(commit -> commit.version() == log.head().version())
+          .ifPresent(head -> fields.text("latestOperation", head.operation()));
     }
-    fields.text("tableId", log.identity().tableId()).number("latestVersion", log.head().version());
-    log.newest(commit -> commit.version() == log.head().version())
-        .ifPresent(head -> fields.text("latestOperation", head.operation()));
     log.lastDataChange()
         .ifPresent(
             change ->
                 fields
-                    .number("lastDataChangeVersion", change.version())
+                    .number("lastDataChangeVersion", isDelta ? change.version() : null)
                     .time("lastDataChangeTime", change.time())
                     .text("lastDataChangeOperation", change.operation()));
-    fields.time("lastDataChangeNoLaterThan", log.hiddenUntil(Commit::isData).orElse(null));
+    if (isDelta) {
+      fields.time("lastDataChangeNoLaterThan", log.hiddenUntil(Commit::isData).orElse(null));
+    }
   }
 }

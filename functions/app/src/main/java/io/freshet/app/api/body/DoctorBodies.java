@@ -4,7 +4,6 @@ import io.freshet.core.model.common.Fields;
 import io.freshet.core.service.doctor.Finding;
 import java.util.List;
 
-/** The body of the doctor's report. */
 public final class DoctorBodies {
   private DoctorBodies() {}
 

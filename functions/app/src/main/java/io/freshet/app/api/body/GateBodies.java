@@ -5,6 +5,7 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
+import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.model.gate.SourceState;
 import io.freshet.core.rules.gate.DaySummary;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Bodies about gates. */
 public final class GateBodies {
   private GateBodies() {}
 
@@ -62,25 +62,12 @@ public final class GateBodies {
           .objects("lateArrivals", day.lateArrivals(), Marker.Source::fields);
     }
     Optional.ofNullable(status.refresh())
-        .ifPresent(
-            order ->
-                fields.object(
-                    "refresh",
-                    new Fields()
-                        .word("state", order.state())
-                        .number("attempt", order.attempt())
-                        .text("runId", order.runId())
-                        .text("reason", order.note())));
+        .ifPresent(order -> fields.object("refresh", refresh(order)));
+    // A hold from an earlier date is listed too, if it still applied when this window began.
+    GateRecord.Action hold = status.record().holdAt(decision.window().start()).orElse(null);
     List<GateRecord.Action> actions =
         status.record().actions().stream()
-            .filter(
-                action ->
-                    action.date().equals(status.date())
-                        || status
-                            .record()
-                            .holdAt(decision.window().start())
-                            .filter(action::equals)
-                            .isPresent())
+            .filter(action -> action.date().equals(status.date()) || action.equals(hold))
             .toList();
     return fields
         .objects(
@@ -123,7 +110,7 @@ public final class GateBodies {
             days.stream().filter(day -> day.readyAt() != null && !day.late()).count());
   }
 
-  /** The state alone, which names no asset. */
+  /** Gives only the gate's state. It names no asset, since a signed link shows it without a key. */
   public static Fields state(GateStatus status) {
     return new Fields()
         .text("name", status.gate().name())
@@ -151,6 +138,14 @@ public final class GateBodies {
           fields.text("reason", source.awaited()).time("optionalFrom", decision.waivedAt(source));
     }
     return fields;
+  }
+
+  private static Fields refresh(RefreshProgress order) {
+    return new Fields()
+        .word("state", order.state())
+        .number("attempt", order.attempt())
+        .text("runId", order.runId())
+        .text("reason", order.note());
   }
 
   private static Fields signal(Signal signal) {

@@ -5,7 +5,6 @@ import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.common.Fields;
 import java.util.List;
 
-/** Bodies about incidents. */
 public final class IncidentBodies {
   private IncidentBodies() {}
 

@@ -45,13 +45,8 @@ public final class Diagrams {
       String key = "n" + keys.size();
       keys.put(node.id(), key);
       String label = '"' + mermaidText(node.id()) + note(node) + '"';
-      out.append(
-          "  "
-              + key
-              + (node.node().isView() ? "([" + label + "])" : "[" + label + "]")
-              + ":::"
-              + Words.wire(Look.of(node))
-              + "\n");
+      String shape = node.node().isView() ? "([" + label + "])" : "[" + label + "]";
+      out.append("  " + key + shape + ":::" + Words.wire(Look.of(node)) + "\n");
     }
     List<Graph.Link> links = graph.linksInto(graph.nodes());
     links.forEach(
@@ -65,14 +60,8 @@ public final class Diagrams {
       out.append("  linkStyle " + stale + " stroke:" + Look.STALE.line + ",stroke-width:2px\n");
     }
     for (Look look : Look.values()) {
-      out.append(
-          "  classDef "
-              + Words.wire(look)
-              + " fill:"
-              + look.fill
-              + ",stroke:"
-              + look.line
-              + ",color:#111\n");
+      String colours = "fill:" + look.fill + ",stroke:" + look.line + ",color:#111";
+      out.append("  classDef " + Words.wire(look) + " " + colours + "\n");
     }
     return out.toString();
   }
@@ -83,32 +72,19 @@ public final class Diagrams {
             "digraph lineage {\n  rankdir=LR;\n  node [shape=box, fontname=\"Helvetica\"];\n");
     for (Verdict node : graph.nodes()) {
       Look look = Look.of(node);
-      out.append(
-          "  "
-              + dotText(node.id())
-              + " [label="
-              + dotText(node.id() + note(node))
-              + ", style=\""
-              + (node.node().isView() ? "filled,rounded" : "filled")
-              + "\", fillcolor=\""
-              + look.fill
-              + "\", color=\""
-              + look.line
-              + "\"];\n");
+      String style = node.node().isView() ? "filled,rounded" : "filled";
+      out.append("  " + dotText(node.id()) + " [label=" + dotText(node.id() + note(node)))
+          .append(", style=\"" + style + "\", fillcolor=\"" + look.fill + "\"")
+          .append(", color=\"" + look.line + "\"];\n");
     }
     for (Graph.Link link : graph.linksInto(graph.nodes())) {
-      out.append(
-          "  "
-              + dotText(link.from())
-              + " -> "
-              + dotText(link.to())
-              + (link.stale() ? " [color=\"" + Look.STALE.line + "\", penwidth=2]" : "")
-              + ";\n");
+      String style = link.stale() ? " [color=\"" + Look.STALE.line + "\", penwidth=2]" : "";
+      out.append("  " + dotText(link.from()) + " -> " + dotText(link.to()) + style + ";\n");
     }
     return out.append("}\n").toString();
   }
 
-  /** Says in words what the colour says. */
+  /** Gives a node's status and lateness in words, for readers who cannot see its colour. */
   static String note(Verdict node) {
     List<String> notes = new ArrayList<>();
     if (node.status() != Status.FRESH) {

@@ -10,7 +10,7 @@ import java.util.TreeSet;
 /**
  * The part of the lineage that is asked for.
  *
- * @param ids sorted
+ * @param ids the assets to show, in sorted order
  */
 public record Graph(Assessment assessment, Set<String> ids) {
   /** The forms that a graph is given in. */

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The graph as indented text: each final view, with its sources below it. */
+/** Draws a graph as indented text. Each asset that nothing reads has its sources below it. */
 public final class TextTree {
   private static final int MAX_INDENT = 120;
 
@@ -21,7 +21,7 @@ public final class TextTree {
         graph.linksInto(graph.nodes()).stream().map(Graph.Link::from).collect(Collectors.toSet());
     Set<String> shown = new HashSet<>();
     StringBuilder out = new StringBuilder();
-    // The second round picks up cycles, which have no final view.
+    // The second round picks up cycles, in which every asset is read by another.
     for (boolean onlyFinal : List.of(true, false)) {
       for (String id : graph.ids()) {
         if (!shown.contains(id) && !(onlyFinal && read.contains(id))) {
