@@ -2,7 +2,6 @@ package io.freshet.simulated;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.Fields;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +12,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,11 +58,23 @@ public final class SimulatedDatabricks extends SimulatedService {
       fields.text("view_definition", sql);
       return this;
     }
+
+    private String text(String field) {
+      return fields.node().path(field).asText();
+    }
+
+    /** A list of tables leaves their dependencies out. */
+    private Fields listed() {
+      Fields listed = new Fields();
+      listed.node().setAll(fields.node());
+      listed.node().remove("view_dependencies");
+      return listed;
+    }
   }
 
   /** An update, which takes a minute. Its events are newest first. */
   public record Update(String pipeline, Instant start, Fields fields, List<Fields> events) {
-    /** Takes the technique, and what ruled out an incremental one, without their prefixes. */
+    /** Adds a view's refresh. The issues are the reasons why it could not be incremental. */
     public Update flow(String view, String status, String technique, String... issues) {
       Fields chosen =
           new Fields()
@@ -131,11 +143,10 @@ public final class SimulatedDatabricks extends SimulatedService {
 
   public Table view(String fullName, String... sources) {
     Table view = add(fullName, "VIEW");
-    view.fields()
-        .object(
-            "view_dependencies",
-            new Fields()
-                .objects("dependencies", List.of(sources), source -> dependency("table", source)));
+    Fields reads =
+        new Fields()
+            .objects("dependencies", List.of(sources), source -> dependency("table", source));
+    view.fields().object("view_dependencies", reads);
     return view;
   }
 
@@ -168,7 +179,7 @@ public final class SimulatedDatabricks extends SimulatedService {
         .text("table_type", "MANAGED")
         .object("properties", new Fields().text("delta.feature.catalogManaged", "supported"));
     SimulatedCommits ratified = new SimulatedCommits(table.fields().node());
-    commits.put(table.fields().node().path("full_name").asText(), ratified);
+    commits.put(table.text("full_name"), ratified);
     return ratified;
   }
 
@@ -193,10 +204,10 @@ public final class SimulatedDatabricks extends SimulatedService {
     return table;
   }
 
-  /** Without this, credentials for a table are refused, as they are by default. */
+  /** Gives out credentials for a table. Until this is called they are refused, as by default. */
   public void vend(Table table, String url, String sas, Instant until) {
     credentials.put(
-        table.fields().node().path("table_id").asText(),
+        table.text("table_id"),
         new Fields()
             .text("url", url)
             .number("expiration_time", until.toEpochMilli())
@@ -253,13 +264,9 @@ public final class SimulatedDatabricks extends SimulatedService {
     } else if (call.path().equals("/api/2.2/jobs/list")) {
       return list(call, "jobs", jobs);
     } else if (delta.matches()) {
-      return Optional.ofNullable(commits.get(delta.replaceFirst("$1.$2.$3")))
-          .map(table -> Answer.ok(table.loaded()))
-          .orElseGet(() -> failure(404, "NOT_FOUND"));
+      return found(commits.get(delta.replaceFirst("$1.$2.$3")), SimulatedCommits::loaded);
     } else if (call.path().startsWith(CATALOG + "functions/")) {
-      return Optional.ofNullable(functions.get(call.path().replace(CATALOG + "functions/", "")))
-          .map(Answer::ok)
-          .orElseGet(() -> failure(404, "NOT_FOUND"));
+      return found(functions.get(call.path().replace(CATALOG + "functions/", "")), each -> each);
     }
     return ofCatalog(call);
   }
@@ -278,12 +285,9 @@ public final class SimulatedDatabricks extends SimulatedService {
   }
 
   private Answer ofCatalog(Call call) {
-    List<JsonNode> inCatalog =
+    List<Table> inCatalog =
         tables.values().stream()
-            .<JsonNode>map(table -> table.fields().node())
-            .filter(
-                table ->
-                    table.path("catalog_name").asText().equals(call.query().get("catalog_name")))
+            .filter(table -> table.text("catalog_name").equals(call.query().get("catalog_name")))
             .toList();
     if (call.path().equals(CATALOG + "schemas") && !inCatalog.isEmpty()) {
       return list(
@@ -291,7 +295,7 @@ public final class SimulatedDatabricks extends SimulatedService {
           "schemas",
           Stream.concat(
                   Stream.of("information_schema"),
-                  inCatalog.stream().map(table -> table.path("schema_name").asText()))
+                  inCatalog.stream().map(table -> table.text("schema_name")))
               .distinct()
               .map(name -> new Fields().text("name", name))
               .toList());
@@ -300,29 +304,20 @@ public final class SimulatedDatabricks extends SimulatedService {
           call,
           "tables",
           inCatalog.stream()
-              .filter(
-                  table ->
-                      table.path("schema_name").asText().equals(call.query().get("schema_name")))
-              .map(
-                  table -> {
-                    Fields listed = new Fields();
-                    table.forEachEntry(listed.node()::set);
-                    listed.node().remove("view_dependencies");
-                    return listed;
-                  })
+              .filter(table -> table.text("schema_name").equals(call.query().get("schema_name")))
+              .map(Table::listed)
               .toList());
     }
-    return Optional.ofNullable(tables.get(call.path().replace(CATALOG + "tables/", "")))
-        .map(table -> Answer.ok(table.fields()))
-        .orElseGet(() -> failure(404, "NOT_FOUND"));
+    return found(tables.get(call.path().replace(CATALOG + "tables/", "")), Table::fields);
+  }
+
+  private <T> Answer found(@Nullable T item, Function<T, Fields> body) {
+    return item == null ? failure(404, "NOT_FOUND") : Answer.ok(body.apply(item));
   }
 
   private static Answer list(Call call, String field, List<Fields> items) {
+    String from = call.query().get("page_token");
     return Answer.ok(
-        page(
-            items,
-            field,
-            call.query().get("page_token"),
-            (page, token) -> page.text("next_page_token", token)));
+        page(items, field, from, (page, token) -> page.text("next_page_token", token)));
   }
 }

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Kusto's {@code .show} commands, and the one query by which Freshet dates tables. It runs no other
- * KQL.
+ * Answers Kusto's {@code .show} commands, and the one query by which Freshet dates tables. It runs
+ * no other KQL.
  */
 public final class SimulatedEventhouse extends SimulatedService {
   private static final Pattern DATING =
@@ -49,7 +49,9 @@ public final class SimulatedEventhouse extends SimulatedService {
       this.name = name;
     }
 
-    /** Raw change events, parsed into two tables, each kept to its newest rows, and joined. */
+    /**
+     * Adds raw events, two tables parsed from them, a view of each one's newest rows, and a join.
+     */
     public Database withMedallion() {
       table("rawCDCEvents");
       for (String part : List.of("Header", "Detail")) {
@@ -160,30 +162,9 @@ public final class SimulatedEventhouse extends SimulatedService {
     private Optional<List<Fields>> show(String command) {
       return Optional.ofNullable(
           switch (command.replaceFirst(" \\| where .*", "")) {
-            case ".show tables details" ->
-                tables.entrySet().stream()
-                    .map(
-                        table ->
-                            new Fields()
-                                .text("TableName", table.getKey())
-                                .text("DatabaseName", name)
-                                .time(
-                                    "MaxExtentsCreationTime",
-                                    table.getValue().isEmpty() ? null : table.getValue().lastKey()))
-                    .toList();
+            case ".show tables details" -> tables.keySet().stream().map(this::detailsRow).toList();
             case ".show table * policy update" ->
-                tables.keySet().stream()
-                    .map(
-                        table ->
-                            new Fields()
-                                .text("PolicyName", "UpdatePolicy")
-                                .text("EntityName", "[" + name + "].[" + table + "]")
-                                .text(
-                                    "Policy",
-                                    policies.containsKey(table)
-                                        ? "[" + policies.get(table) + "]"
-                                        : "null"))
-                    .toList();
+                tables.keySet().stream().map(this::policyRow).toList();
             case ".show materialized-views" -> List.copyOf(views.values());
             case ".show functions" -> List.copyOf(functions.values());
             case ".show ingestion failures" -> failures;
@@ -192,39 +173,44 @@ public final class SimulatedEventhouse extends SimulatedService {
           });
     }
 
+    private Fields detailsRow(String table) {
+      Instant newest = table(table).isEmpty() ? null : table(table).lastKey();
+      return new Fields()
+          .text("TableName", table)
+          .text("DatabaseName", name)
+          .time("MaxExtentsCreationTime", newest);
+    }
+
+    private Fields policyRow(String table) {
+      return new Fields()
+          .text("PolicyName", "UpdatePolicy")
+          .text("EntityName", "[" + name + "].[" + table + "]")
+          .text("Policy", policies.containsKey(table) ? "[" + policies.get(table) + "]" : "null");
+    }
+
     private List<Fields> dating(String query) {
-      return DATING
-          .matcher(query)
-          .results()
-          .flatMap(
-              part -> {
-                String table = tableOf(part);
-                return tables
-                    .getOrDefault(table, Collections.emptyNavigableMap())
-                    .tailMap(Instant.parse(part.group(2)), true)
-                    .descendingMap()
-                    .entrySet()
-                    .stream()
-                    .limit(Long.parseLong(part.group(3)))
-                    .map(
-                        batch ->
-                            new Fields()
-                                .time("Time", batch.getKey())
-                                .number("Rows", batch.getValue())
-                                .text("TableName", table));
-              })
-          .toList();
+      return DATING.matcher(query).results().flatMap(this::batches).toList();
+    }
+
+    private Stream<Fields> batches(MatchResult part) {
+      String table = tableOf(part);
+      NavigableMap<Instant, Long> rows =
+          tables.getOrDefault(table, Collections.emptyNavigableMap());
+      return rows.tailMap(Instant.parse(part.group(2)), true).descendingKeySet().stream()
+          .limit(Long.parseLong(part.group(3)))
+          .map(
+              time ->
+                  new Fields()
+                      .time("Time", time)
+                      .number("Rows", rows.get(time))
+                      .text("TableName", table));
     }
   }
 
   @Override
   protected Fields error(String code) {
-    return new Fields()
-        .object(
-            "error",
-            new Fields()
-                .text("code", code)
-                .text("message", "Request " + UUID.randomUUID() + " failed."));
+    String message = "Request " + UUID.randomUUID() + " failed.";
+    return new Fields().object("error", new Fields().text("code", code).text("message", message));
   }
 
   @Override
@@ -244,10 +230,7 @@ public final class SimulatedEventhouse extends SimulatedService {
         .orElseGet(() -> failure(400, "General_BadRequest"));
   }
 
-  /**
-   * The columns come in the order of their names, which is not Kusto's, so they must be read by
-   * name.
-   */
+  /** Sorts the columns by name, unlike Kusto, so that a client has to find them by name. */
   private static Answer table(List<Fields> rows) {
     Set<String> columns = new TreeSet<>();
     rows.forEach(row -> row.node().fieldNames().forEachRemaining(columns::add));

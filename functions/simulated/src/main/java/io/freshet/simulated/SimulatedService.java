@@ -35,7 +35,6 @@ public abstract class SimulatedService implements AutoCloseable {
     }
   }
 
-  /** A response. */
   public record Answer(int status, Map<String, String> headers, String body) {
     public static Answer ok(Object body) {
       return new Answer(200, Map.of(), body.toString());
@@ -80,7 +79,7 @@ public abstract class SimulatedService implements AutoCloseable {
     return calls.stream().filter(call -> call.has(text)).toList();
   }
 
-  /** Gives the next calls that have the text this answer in place of their own. */
+  /** Replaces the answer to the next few calls that contain the text. */
   public void answerWith(String text, int times, Answer answer) {
     faults.add(new Fault(text, answer, new AtomicInteger(times)));
   }
@@ -106,7 +105,7 @@ public abstract class SimulatedService implements AutoCloseable {
         new Answer(503, Map.of("Retry-After", "0"), "<html>Service Unavailable</html>"));
   }
 
-  /** Passes the body of each answer through a change. */
+  /** Lets a test alter the body of each answer. */
   public void rewriteAnswers(UnaryOperator<String> change) {
     rewrite = change;
   }

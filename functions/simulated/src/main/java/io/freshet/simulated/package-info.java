@@ -1,7 +1,4 @@
-/**
- * Services on loopback that follow the platforms' documented wire formats, and hold what they are
- * told.
- */
+/** Stand-ins for the platforms, on loopback, which follow their documented wire formats. */
 @NullMarked
 package io.freshet.simulated;
 

@@ -26,7 +26,7 @@ record CatalogTable(JsonNode json) {
     return Lenient.text(json, field);
   }
 
-  /** A type that is new to us is a view if it has a query, and otherwise a table. */
+  /** A type that Freshet does not know is a view if it has a query, and otherwise a table. */
   AssetKind kind() {
     return switch (text("table_type")) {
       case "MATERIALIZED_VIEW" -> AssetKind.MATERIALIZED_VIEW;
@@ -47,7 +47,11 @@ record CatalogTable(JsonNode json) {
         .anyMatch(key -> key.matches("(?i)delta\\.feature\\.catalog(Managed|Owned)(-preview)?"));
   }
 
-  List<String> columns(Predicate<JsonNode> wanted) {
+  List<String> floatColumns() {
+    return columns(column -> Lenient.text(column, "type_name").matches("FLOAT|DOUBLE"));
+  }
+
+  private List<String> columns(Predicate<JsonNode> wanted) {
     return json.path("columns")
         .valueStream()
         .filter(wanted)
@@ -63,9 +67,7 @@ record CatalogTable(JsonNode json) {
         floatSums);
   }
 
-  /**
-   * Whether a pipeline means this by a name, which it may give with or without catalog and schema.
-   */
+  /** Whether a name refers to this table. A pipeline may leave out the catalog and the schema. */
   boolean isCalled(String name) {
     return ("." + fullName().toLowerCase(Locale.ROOT))
         .endsWith("." + name.replace("`", "").toLowerCase(Locale.ROOT));

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 
 /** The assets in some catalogs or schemas of one workspace. */
 public final class Databricks implements Platform {
-  private static final String SEE =
+  private static final String GRANT =
       "Check its name, and grant Freshet's identity USE CATALOG, USE SCHEMA and SELECT on ";
 
   private final PlatformConfig platform;
@@ -66,20 +66,23 @@ public final class Databricks implements Platform {
           tables.forEach(table -> known.put(table.fullName(), table));
           return tables.stream()
               .filter(table -> !platform.excludes(id(table.parts())))
-              .map(
-                  table ->
-                      table.kind() == AssetKind.TABLE
-                          ? table(table)
-                          : Lenient.unlessRefused(
-                              () -> view(whole(table), known, updates),
-                              cause ->
-                                  new ObservedAsset(
-                                      id(table.parts()),
-                                      Description.of(
-                                          table.kind(), Follows.REFRESH, List.of(), List.of()),
-                                      new ObservedAsset.Undated(cause))))
+              .map(table -> observe(table, known, updates))
               .toList();
         });
+  }
+
+  private ObservedAsset observe(
+      CatalogTable table, Map<String, CatalogTable> known, Map<String, List<Update>> updates) {
+    if (table.kind() == AssetKind.TABLE) {
+      return table(table);
+    }
+    return Lenient.unlessRefused(
+        () -> view(withDependencies(table), known, updates),
+        cause ->
+            new ObservedAsset(
+                id(table.parts()),
+                Description.of(table.kind(), Follows.REFRESH, List.of(), List.of()),
+                new ObservedAsset.Undated(cause)));
   }
 
   private String id(List<String> parts) {
@@ -88,33 +91,26 @@ public final class Databricks implements Platform {
 
   private Stream<List<String>> schemasIn(String scope) {
     List<String> parts = AssetIds.split(scope);
-    return parts.size() > 1
-        ? Stream.of(parts)
-        : api
-            .list(
-                DatabricksApi.CATALOG
-                    + "/schemas?max_results=0&catalog_name="
-                    + RestClient.encode(parts.get(0)),
-                "schemas",
-                SEE + "the catalog " + Words.quote(scope) + ".")
-            .stream()
-            .map(schema -> Lenient.text(schema, "name"))
-            .filter(name -> !name.equals("information_schema"))
-            .map(name -> List.of(parts.get(0), name));
+    if (parts.size() > 1) {
+      return Stream.of(parts);
+    }
+    String path = "/schemas?max_results=0&catalog_name=" + RestClient.encode(parts.get(0));
+    String fix = GRANT + "the catalog " + Words.quote(scope) + ".";
+    return api.list(DatabricksApi.CATALOG + path, "schemas", fix).stream()
+        .map(schema -> Lenient.text(schema, "name"))
+        .filter(name -> !name.equals("information_schema"))
+        .map(name -> List.of(parts.get(0), name));
   }
 
   /** A pipeline's own backing tables and event logs are left out. */
   private Stream<CatalogTable> tablesIn(List<String> schema) {
-    return api
-        .list(
-            DatabricksApi.CATALOG
-                + "/tables?max_results=0&catalog_name="
-                + RestClient.encode(schema.get(0))
-                + "&schema_name="
-                + RestClient.encode(schema.get(1)),
-            "tables",
-            SEE + "the schema " + Words.quote(String.join(".", schema)) + ".")
-        .stream()
+    String path =
+        "/tables?max_results=0&catalog_name="
+            + RestClient.encode(schema.get(0))
+            + "&schema_name="
+            + RestClient.encode(schema.get(1));
+    String fix = GRANT + "the schema " + Words.quote(String.join(".", schema)) + ".";
+    return api.list(DatabricksApi.CATALOG + path, "tables", fix).stream()
         .map(CatalogTable::new)
         .filter(
             table ->
@@ -122,14 +118,14 @@ public final class Databricks implements Platform {
   }
 
   /** The list leaves dependencies out, so each view is asked for again when it has changed. */
-  private CatalogTable whole(CatalogTable listed) {
+  private CatalogTable withDependencies(CatalogTable listed) {
     return views.get(
         List.of(listed.fullName(), listed.text("table_id"), listed.text("updated_at")),
         () ->
             new CatalogTable(
                 api.rest
                     .get(DatabricksApi.CATALOG + "/tables/" + RestClient.encode(listed.fullName()))
-                    .require(SEE + listed.fullName() + ".")));
+                    .require(GRANT + listed.fullName() + ".")));
   }
 
   private ObservedAsset table(CatalogTable table) {
@@ -168,28 +164,23 @@ public final class Databricks implements Platform {
         sources.stream()
             .map(known::get)
             .filter(Objects::nonNull)
-            .flatMap(
-                source ->
-                    source
-                        .columns(
-                            column -> Lenient.text(column, "type_name").matches("FLOAT|DOUBLE"))
-                        .stream())
+            .flatMap(source -> source.floatColumns().stream())
             .collect(Collectors.toSet());
     String gap = reads.flatMap(found -> found.doubts().stream().findFirst()).orElse(null);
-    // With no source that is known, a view would always look fresh.
+    // A view with no known source would always look fresh, so the gap makes it unknown.
     if (gap != null && sources.isEmpty() && view.kind() != AssetKind.STREAMING_TABLE) {
       problem = gap;
     }
     boolean readsNoTable = problem == null && sources.isEmpty();
-    PipelineViewState upkept =
+    PipelineViewState state =
         view.kind() == AssetKind.VIEW
             ? PipelineViewState.PLAIN
-            : upkept(view, readsNoTable, updates);
+            : pipelineState(view, readsNoTable, updates);
     boolean loadedFromFiles = view.kind() == AssetKind.STREAMING_TABLE && readsNoTable;
     List<String> warnings =
         new ArrayList<>(
             loadedFromFiles || !readsNoTable
-                ? upkept.warnings()
+                ? state.warnings()
                 : List.of(
                     "It reads no table, so it can never be stale. If it has sources, list them"
                         + " under views in the config."));
@@ -198,22 +189,22 @@ public final class Databricks implements Platform {
         id(view.parts()),
         new Description(
             view.kind(),
-            loadedFromFiles ? Follows.NOTHING : upkept.follows(),
+            loadedFromFiles ? Follows.NOTHING : state.follows(),
             sources.stream().map(name -> id(AssetIds.split(name))).toList(),
             problem,
             gap,
             warnings,
             Health.SOUND,
-            upkept.upkeep(),
+            state.info(),
             view.traits(
                 view.kind() == AssetKind.MATERIALIZED_VIEW
                     ? FloatSums.in(view.text("view_definition"), floats)
                     : List.of()),
             null),
-        upkept.dating());
+        state.dating());
   }
 
-  private PipelineViewState upkept(
+  private PipelineViewState pipelineState(
       CatalogTable view, boolean readsNoTable, Map<String, List<Update>> updates) {
     String pipeline = view.text("pipeline_id");
     if (pipeline.isEmpty()) {

@@ -11,7 +11,7 @@ import java.util.List;
 final class DatabricksApi {
   static final String CATALOG = "/api/2.1/unity-catalog";
 
-  /** The resource that every Azure Databricks workspace is to Entra ID. */
+  /** Entra ID uses this one resource id for every Azure Databricks workspace. */
   private static final String SCOPE = "2ff814a6-3304-4ab8-85cb-cd0e6f879c1d/.default";
 
   final RestClient rest;

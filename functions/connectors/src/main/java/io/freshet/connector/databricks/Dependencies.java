@@ -21,7 +21,7 @@ final class Dependencies {
   /**
    * What one view reads.
    *
-   * @param tables by their full names
+   * @param tables the full names of the tables and views
    * @param outside the volumes and connections, in words
    * @param doubts a warning for each function that could not be followed
    */
@@ -47,7 +47,7 @@ final class Dependencies {
     functions = new Recent<>(Duration.ofHours(1), clock);
   }
 
-  /** Empty if the catalog does not say, which is not the same as none. */
+  /** The result is empty if the catalog does not say, which differs from reading nothing. */
   Optional<Reads> of(CatalogTable view) {
     JsonNode own = view.json().path("view_dependencies");
     if (!own.isObject()) {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Finds the floating-point columns that a query sums or averages without casting them. */
 final class FloatSums {
-  /** A comment, a string, a name, a cast sign or a bracket. */
+  /** Matches a comment, a string, a name, a cast sign or a bracket. */
   private static final Pattern TOKEN =
       Pattern.compile(
           "--[^\\n"

@@ -14,23 +14,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What its pipeline says of one materialized view or streaming table. */
 record PipelineViewState(
-    Follows follows, PlatformRefreshes upkeep, ObservedAsset.Dating dating, List<String> warnings) {
+    Follows follows, PlatformRefreshes info, ObservedAsset.Dating dating, List<String> warnings) {
   /** A plain view, which has no pipeline. */
   static final PipelineViewState PLAIN =
       new PipelineViewState(
           Follows.QUERY, PlatformRefreshes.NONE, ObservedAsset.Listed.NEVER, List.of());
 
-  static PipelineViewState undated(String cause, PlatformRefreshes upkeep) {
+  static PipelineViewState undated(String cause, PlatformRefreshes info) {
     return new PipelineViewState(
-        Follows.REFRESH, upkeep, new ObservedAsset.Undated(cause), List.of());
+        Follows.REFRESH, info, new ObservedAsset.Undated(cause), List.of());
   }
 
-  /** Takes the pipeline's updates, newest first. */
+  /** {@code all} holds the pipeline's updates, newest first. */
   static PipelineViewState of(
       CatalogTable view, boolean readsNoTable, List<Update> all, Optional<Schedule> schedule) {
     List<Update> updates = all.stream().filter(update -> update.isFor(view)).toList();
@@ -41,30 +40,23 @@ record PipelineViewState(
     List<Update> refreshing = refreshing(view, updates);
     List<PlatformRefreshes.Completed> refreshes =
         refreshing.stream().map(each -> refresh(view, each)).toList();
-    // Where a rewind went is not always told, so it is a RESTORE that may have undone every load.
-    List<ObservedAsset.Change> changes =
-        Stream.concat(
-                updates.stream().flatMap(update -> change(view, update).stream()),
-                rewinds.stream()
-                    .map(
-                        each ->
-                            new ObservedAsset.Change(
-                                each.endedAt(), ObservedAsset.Change.RESTORE, 0L)))
-            .toList();
-    PlatformRefreshes upkeep =
+    // A rewind does not always name its target, so it counts as a RESTORE that may undo any load.
+    List<ObservedAsset.Change> changes = new ArrayList<>();
+    updates.forEach(update -> change(view, update).ifPresent(changes::add));
+    for (Update rewind : rewinds) {
+      changes.add(new ObservedAsset.Change(rewind.endedAt(), ObservedAsset.Change.RESTORE, 0L));
+    }
+    PlatformRefreshes info =
         new PlatformRefreshes(
             refreshes.subList(0, Math.min(refreshes.size(), PlatformRefreshes.REFRESHES_KEPT)),
             schedule.map(Schedule::mode).orElse(null),
             schedule.map(Schedule::words).orElse(null),
             policyOf(view),
             schedule
-                .flatMap(
-                    known ->
-                        updates.stream()
-                            .findFirst()
-                            .flatMap(last -> known.dueAfter().apply(last.startedAt())))
+                .filter(known -> !updates.isEmpty())
+                .flatMap(known -> known.dueAfter().apply(updates.get(0).startedAt()))
                 .orElse(null));
-    if (upkeep.mode() == PlatformRefreshes.Mode.CONTINUOUS
+    if (info.mode() == PlatformRefreshes.Mode.CONTINUOUS
         && !all.isEmpty()
         && all.get(0).state().equals("RUNNING")
         && all.get(0).selection().takesAllOf(view)) {
@@ -72,11 +64,11 @@ record PipelineViewState(
         return undated(
             "A continuous pipeline loads it from outside, and does not say when. Give the pipeline"
                 + " a trigger, or exclude it.",
-            upkeep);
+            info);
       }
       return new PipelineViewState(
           Follows.QUERY,
-          upkeep,
+          info,
           ObservedAsset.Listed.NEVER,
           List.of("Its pipeline runs continuously, so it is taken to keep up with its sources."));
     }
@@ -87,7 +79,7 @@ record PipelineViewState(
           "The update "
               + rewinds.get(0).id()
               + " was a rewind, so what it holds now is not known. Refresh it.",
-          upkeep);
+          info);
     }
     if (refreshes.isEmpty()) {
       return undated(
@@ -96,7 +88,7 @@ record PipelineViewState(
               + (changes.isEmpty()
                   ? " refreshed it. Refresh it."
                   : " ran all of its flows. Refresh the whole table."),
-          upkeep);
+          info);
     }
     List<String> warnings =
         updates.stream()
@@ -109,10 +101,10 @@ record PipelineViewState(
                         + last.id()
                         + ", did not complete. See its pipeline's event log.")
             .toList();
-    // Databricks forgets old updates, so the list is whole only from its oldest one.
+    // Databricks forgets old updates, so the list of changes is complete only since the oldest.
     return new PipelineViewState(
         Follows.REFRESH,
-        upkeep,
+        info,
         new ObservedAsset.Listed(
             view.text("table_id"), changes, all.get(all.size() - 1).startedAt()),
         warnings);
@@ -160,7 +152,7 @@ record PipelineViewState(
         || (streaming && Long.valueOf(0).equals(flow.rows()))) {
       return Optional.empty();
     }
-    // What may have changed nothing, or stopped half way, makes views stale but is no load.
+    // An update that may have changed nothing, or stopped half way, is a change but not a load.
     boolean doubtful =
         !update.succeeded(view) || (flow.rows() == null && (streaming || technique == null));
     return Optional.of(
@@ -171,7 +163,7 @@ record PipelineViewState(
             doubtful ? Long.valueOf(0) : flow.rows()));
   }
 
-  /** No field is documented for it, so any property that is named like one is taken. */
+  /** Databricks documents no field for the refresh policy, so any property of that name counts. */
   private static @Nullable String policyOf(CatalogTable view) {
     return view.properties().entrySet().stream()
         .filter(property -> property.getKey().matches("(?i).*refresh[._]?policy"))

@@ -6,44 +6,37 @@ import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.Times;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Reads the newest updates of pipelines, with what their events say. */
 final class Pipelines {
-  /** With fewer than this, a pipeline's updates are all there. */
-  static final int UPDATES_READ = 25;
+  /** Only this many of a pipeline's newest updates are read. */
+  private static final int UPDATES_READ = 25;
 
   private static final String GRANT =
       "Its refreshes cannot be read. Give Freshet's identity CAN VIEW on the pipeline ";
 
   private final DatabricksApi api;
 
-  /**
-   * By pipeline and id, the updates that can no longer change, whose events need no second read.
-   */
+  /** The updates that can no longer change, by pipeline and id. Their events are read once. */
   private final Map<String, Map<String, Update>> settled = new ConcurrentHashMap<>();
 
   Pipelines(DatabricksApi api) {
     this.api = api;
   }
 
-  /** Newest first. */
+  /** Gives the pipeline's updates, newest first. */
   List<Update> updatesOf(String pipeline) {
     String path = DatabricksApi.pipeline(pipeline) + "/updates?max_results=" + UPDATES_READ;
+    RestClient.Paging paging = DatabricksApi.paging(path, "updates");
     List<JsonNode> listed =
-        api
-            .rest
-            .list(
-                path,
-                DatabricksApi.paging(path, "updates"),
-                GRANT + pipeline + ".",
-                Pipelines::hasTheNewest)
-            .stream()
+        api.rest.list(path, paging, GRANT + pipeline + ".", Pipelines::hasTheNewest).stream()
             .filter(Pipelines::isReal)
             .sorted(Comparator.comparing(Update::startOf).reversed())
             .limit(UPDATES_READ)
@@ -57,15 +50,15 @@ final class Pipelines {
             .min(Comparator.naturalOrder())
             .map(since -> eventsSince(pipeline, since))
             .orElse(Map.of());
-    List<Update> updates =
-        listed.stream()
-            .map(
-                update ->
-                    Optional.ofNullable(known.get(idOf(update)))
-                        .orElseGet(
-                            () -> Update.of(update, events.getOrDefault(idOf(update), List.of()))))
-            .toList();
-    // The newest one's events may still be arriving, until one of them says that it has ended.
+    List<Update> updates = new ArrayList<>();
+    for (JsonNode update : listed) {
+      String id = idOf(update);
+      updates.add(
+          known.containsKey(id)
+              ? known.get(id)
+              : Update.of(update, events.getOrDefault(id, List.of())));
+    }
+    // The newest update is settled only once an event says that it ended, as more may be coming.
     settled.put(
         pipeline,
         updates.stream()
@@ -102,20 +95,20 @@ final class Pipelines {
         && Update.startOf(updates.get(0)).isAfter(Update.startOf(updates.get(updates.size() - 1)));
   }
 
-  /** By update. A later page takes its token and no filter. */
+  /** Groups the events by update. Only the first page has the filter, as a token allows none. */
   private Map<String, List<JsonNode>> eventsSince(String pipeline, Instant since) {
     String path = DatabricksApi.pipeline(pipeline) + "/events?max_results=250";
+    String first =
+        path + "&filter=" + RestClient.encode("timestamp >= '" + Times.wire(since) + "'");
+    Predicate<List<JsonNode>> isEnough =
+        read ->
+            !read.isEmpty()
+                && Lenient.time(read.get(read.size() - 1), "timestamp")
+                    .filter(since::isAfter)
+                    .isPresent();
     return api
         .rest
-        .list(
-            path + "&filter=" + RestClient.encode("timestamp >= '" + Times.wire(since) + "'"),
-            DatabricksApi.paging(path, "events"),
-            GRANT + pipeline + ".",
-            read ->
-                !read.isEmpty()
-                    && Lenient.time(read.get(read.size() - 1), "timestamp")
-                        .filter(since::isAfter)
-                        .isPresent())
+        .list(first, DatabricksApi.paging(path, "events"), GRANT + pipeline + ".", isEnough)
         .stream()
         .collect(Collectors.groupingBy(event -> idOf(event.path("origin"))));
   }

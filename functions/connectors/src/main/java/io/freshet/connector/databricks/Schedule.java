@@ -5,7 +5,7 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import io.freshet.core.model.common.Words;
-import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.PlatformRefreshes.Mode;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +14,6 @@ import java.time.ZonedDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -24,39 +23,38 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dueAfter when the next run is due, after one that began at a given time
  */
-record Schedule(
-    PlatformRefreshes.Mode mode,
-    @Nullable String words,
-    Function<Instant, Optional<Instant>> dueAfter) {
-  static Schedule of(PlatformRefreshes.Mode mode) {
-    return new Schedule(mode, null, last -> Optional.empty());
+record Schedule(Mode mode, @Nullable String words, Function<Instant, Optional<Instant>> dueAfter) {
+  static Schedule of(Mode mode) {
+    return of(mode, null);
   }
 
-  Schedule neverDue() {
+  /** A schedule that sets no time, and so is never overdue. */
+  static Schedule of(Mode mode, @Nullable String words) {
     return new Schedule(mode, words, last -> Optional.empty());
   }
 
-  /** A condition that does not hold leaves a run out, and nothing is then wrong. */
-  Schedule onCondition() {
-    return new Schedule(
-        mode,
-        spoken().map(text -> text + ", ").orElse("") + "if its SQL condition holds",
-        last -> Optional.empty());
+  Schedule neverDue() {
+    return of(mode, words);
   }
 
-  /** Several triggers, any of which starts a run. */
+  /** A run is rightly skipped when its condition is false, so this schedule is never overdue. */
+  Schedule onCondition() {
+    return of(mode, spoken().map(text -> text + ", ").orElse("") + "if its SQL condition holds");
+  }
+
+  /** Combines several triggers, any of which starts a run. */
   static Schedule anyOf(List<Schedule> all) {
-    if (all.stream().anyMatch(each -> each.mode == PlatformRefreshes.Mode.CONTINUOUS)) {
-      return of(PlatformRefreshes.Mode.CONTINUOUS);
+    if (all.stream().anyMatch(each -> each.mode == Mode.CONTINUOUS)) {
+      return of(Mode.CONTINUOUS);
     } else if (all.size() == 1) {
       return all.get(0);
     }
     return new Schedule(
         all.stream()
             .map(Schedule::mode)
-            .filter(mode -> mode != PlatformRefreshes.Mode.MANUAL)
+            .filter(mode -> mode != Mode.MANUAL)
             .findFirst()
-            .orElse(PlatformRefreshes.Mode.MANUAL),
+            .orElse(Mode.MANUAL),
         all.stream()
             .flatMap(each -> each.spoken().stream())
             .reduce((first, next) -> first + "; " + next)
@@ -69,34 +67,29 @@ record Schedule(
 
   private Optional<String> spoken() {
     return Optional.ofNullable(
-        words == null && mode == PlatformRefreshes.Mode.ON_UPDATE
-            ? "when a table is updated"
-            : words);
+        words == null && mode == Mode.ON_UPDATE ? "when a table is updated" : words);
   }
 
   static Schedule every(long count, String unit) {
     String singular = unit.toLowerCase(Locale.ROOT).replaceFirst("s$", "");
     Duration one =
-        Map.of(
-                "minute",
-                Duration.ofMinutes(1),
-                "hour",
-                Duration.ofHours(1),
-                "day",
-                Duration.ofDays(1),
-                "week",
-                Duration.ofDays(7))
-            .get(singular);
+        switch (singular) {
+          case "minute" -> Duration.ofMinutes(1);
+          case "hour" -> Duration.ofHours(1);
+          case "day" -> Duration.ofDays(1);
+          case "week" -> Duration.ofDays(7);
+          default -> null;
+        };
     return new Schedule(
-        PlatformRefreshes.Mode.INTERVAL,
+        Mode.INTERVAL,
         "every " + Words.count(count, singular),
         last -> Optional.ofNullable(one).map(span -> last.plus(span.multipliedBy(count))));
   }
 
-  /** One that cannot be read is still shown, and is never overdue. */
+  /** An expression that cannot be parsed is still shown, and is never overdue. */
   static Schedule cron(String quartz, String zone) {
     return new Schedule(
-        PlatformRefreshes.Mode.CRON,
+        Mode.CRON,
         quartz + " in " + zone,
         last -> {
           try {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.Recent;
-import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.PlatformRefreshes.Mode;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Comparator;
@@ -23,29 +23,17 @@ final class Schedules {
     settings = new Recent<>(Duration.ofHours(1), clock);
   }
 
-  /** Empty where Databricks does not tell. No verdict rests on it, so a refusal is no error. */
+  /** No verdict rests on a schedule, so a refusal gives an empty result and no error. */
   Optional<Schedule> of(String pipeline) {
+    String path = DatabricksApi.pipeline(pipeline);
     Stream<Schedule> own =
-        read(
-                pipeline,
-                () ->
-                    List.of(
-                        api.rest.get(DatabricksApi.pipeline(pipeline)).require("").path("spec")))
+        read(pipeline, () -> List.of(api.rest.get(path).require("").path("spec")))
             .flatMap(spec -> ofPipeline(spec).stream());
     Stream<Schedule> byJobs =
         read("", () -> api.list("/api/2.2/jobs/list?expand_tasks=true&limit=100", "jobs", ""))
-            .map(job -> job.path("settings"))
-            .flatMap(
-                job ->
-                    job.path("tasks")
-                        .valueStream()
-                        .filter(
-                            task ->
-                                Lenient.text(task.path("pipeline_task"), "pipeline_id")
-                                    .equals(pipeline))
-                        .map(task -> runsWithJob(task) ? ofJob(job) : ofJob(job).neverDue()));
+            .flatMap(job -> ofTasks(job.path("settings"), pipeline));
     return Stream.concat(own, byJobs)
-        .min(Comparator.comparing(schedule -> schedule.mode() == PlatformRefreshes.Mode.MANUAL));
+        .min(Comparator.comparing(schedule -> schedule.mode() == Mode.MANUAL));
   }
 
   private Stream<JsonNode> read(String key, Supplier<List<JsonNode>> ask) {
@@ -55,15 +43,22 @@ final class Schedules {
   private static Optional<Schedule> ofPipeline(JsonNode spec) {
     JsonNode cron = spec.path("trigger").path("cron");
     if (Lenient.flag(spec, "continuous")) {
-      return Optional.of(Schedule.of(PlatformRefreshes.Mode.CONTINUOUS));
+      return Optional.of(Schedule.of(Mode.CONTINUOUS));
     } else if (cron.isObject()) {
       return Optional.of(
           Schedule.cron(
               Lenient.text(cron, "quartz_cron_schedule"), cron.path("timezone_id").asText("UTC")));
     }
     return spec.path("trigger").has("manual")
-        ? Optional.of(Schedule.of(PlatformRefreshes.Mode.MANUAL))
+        ? Optional.of(Schedule.of(Mode.MANUAL))
         : Optional.empty();
+  }
+
+  private static Stream<Schedule> ofTasks(JsonNode job, String pipeline) {
+    return job.path("tasks")
+        .valueStream()
+        .filter(task -> Lenient.text(task.path("pipeline_task"), "pipeline_id").equals(pipeline))
+        .map(task -> runsWithJob(task) ? ofJob(job) : ofJob(job).neverDue());
   }
 
   /** A task that waits for others, or is for part of a pipeline, is not due when its job is. */
@@ -87,7 +82,7 @@ final class Schedules {
             .toList());
   }
 
-  /** A listed trigger has its pause status and its condition beside its kind, not inside it. */
+  /** Gives an older setting the form of a trigger, whose pause status and condition are on top. */
   private static JsonNode asTrigger(JsonNode job, String kind) {
     return job.path(kind) instanceof ObjectNode setting
         ? setting.deepCopy().set(kind, setting)
@@ -97,7 +92,7 @@ final class Schedules {
   private static Schedule ofTrigger(JsonNode trigger) {
     JsonNode cron = trigger.path("schedule");
     if (trigger.hasNonNull("continuous")) {
-      return Schedule.of(PlatformRefreshes.Mode.CONTINUOUS);
+      return Schedule.of(Mode.CONTINUOUS);
     } else if (cron.isObject()) {
       return Schedule.cron(
           Lenient.text(cron, "quartz_cron_expression"), cron.path("timezone_id").asText("UTC"));
@@ -106,12 +101,10 @@ final class Schedules {
           trigger.path("periodic").path("interval").asInt(1),
           Lenient.text(trigger.path("periodic"), "unit"));
     } else if (trigger.hasNonNull("table_update")) {
-      return Schedule.of(PlatformRefreshes.Mode.ON_UPDATE);
+      return Schedule.of(Mode.ON_UPDATE);
     }
-    return new Schedule(
-        PlatformRefreshes.Mode.MANUAL,
-        trigger.hasNonNull("file_arrival") ? "when a file arrives" : null,
-        last -> Optional.empty());
+    return Schedule.of(
+        Mode.MANUAL, trigger.hasNonNull("file_arrival") ? "when a file arrives" : null);
   }
 
   private static boolean isOn(JsonNode setting) {

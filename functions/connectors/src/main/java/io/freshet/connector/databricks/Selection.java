@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /**
  * What an update was asked to do. With neither tables nor flows, it refreshes the whole pipeline.
  *
- * @param rewind an object if it takes tables back in time, and so refreshes none
+ * @param rewind a JSON object if the update takes tables back in time, and so refreshes none
  */
 record Selection(List<String> tables, List<String> flows, JsonNode rewind) {
   static Selection of(JsonNode update) {

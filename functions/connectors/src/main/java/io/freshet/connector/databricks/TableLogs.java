@@ -28,7 +28,7 @@ final class TableLogs {
   private static final String GRANT =
       " on external data access for the metastore and grant Freshet's identity EXTERNAL USE SCHEMA"
           + " on ";
-  private static final Duration MARGIN = Duration.ofMinutes(5);
+  private static final Duration RENEW_BEFORE = Duration.ofMinutes(5);
 
   private record Opened(LakeFiles files, Instant expiresAt) {}
 
@@ -46,7 +46,7 @@ final class TableLogs {
     opened = new Recent<>(Duration.ofHours(1), clock);
   }
 
-  /** Empty unless the location is on Azure Storage or an emulator. */
+  /** The result is empty unless the location is on Azure Storage or an emulator. */
   static Optional<LakeAddress> address(String location) {
     try {
       return Optional.of(LakeAddress.parse(location));
@@ -65,10 +65,8 @@ final class TableLogs {
     String id = table.text("table_id");
     return new ObservedAsset.Logged(
         () -> {
-          if (opened
-              .get(id, () -> open(table))
-              .expiresAt()
-              .isBefore(clock.instant().plus(MARGIN))) {
+          Instant expiresAt = opened.get(id, () -> open(table)).expiresAt();
+          if (expiresAt.isBefore(clock.instant().plus(RENEW_BEFORE))) {
             opened.forget(id);
           }
           LakeFiles files = opened.get(id, () -> open(table)).files();
@@ -106,11 +104,9 @@ final class TableLogs {
           null);
     }
     Map<Long, String> staged = new HashMap<>();
-    loaded
-        .path("commits")
-        .forEach(
-            commit ->
-                staged.put(commit.path("version").asLong(-1), Lenient.text(commit, "file-name")));
+    for (JsonNode commit : loaded.path("commits")) {
+      staged.put(commit.path("version").asLong(-1), Lenient.text(commit, "file-name"));
+    }
     return new RatifiedLog(files, id, latest, staged);
   }
 
@@ -127,7 +123,7 @@ final class TableLogs {
                     + String.join(".", table.parts().subList(0, 2))
                     + ".");
     String sas = Lenient.text(granted.path("azure_user_delegation_sas"), "sas_token");
-    // The SAS is all that is sent there, and a real workspace cannot point at this machine.
+    // Only the SAS goes to this address. A workspace that is not local may not name a local one.
     LakeAddress address =
         address(Lenient.text(granted, "url"))
             .filter(at -> !sas.isEmpty() && (local || !LakeAddress.isLocal(at.endpoint())))

@@ -33,7 +33,7 @@ record Update(
    * @param status empty if no event gave one
    * @param rows null if no event counted them
    * @param plan the techniques that were weighed
-   * @param table the one that it writes, if its events say. Most flows are named after theirs.
+   * @param table the table that it writes, if its events say. Most flows have their table's name.
    * @param completedAt null if no event says that it completed
    */
   record Flow(
@@ -42,7 +42,7 @@ record Update(
       List<JsonNode> plan,
       String table,
       @Nullable Instant completedAt) {
-    static final Flow SILENT = new Flow("", null, List.of(), "", null);
+    static final Flow NO_EVENTS = new Flow("", null, List.of(), "", null);
 
     private static Flow of(JsonNode event) {
       JsonNode details = Json.unquoted(event.path("details"));
@@ -61,19 +61,14 @@ record Update(
           status.equals("COMPLETED") ? Lenient.time(event, "timestamp").orElse(null) : null);
     }
 
-    /** With a later event. Counts can follow a flow's end, marked as running. */
+    /** Adds a later event. Row counts can come after the flow's end, with the status RUNNING. */
     private Flow then(Flow next) {
-      return plus(
-          next,
-          next.status.isEmpty()
-                  || (status.matches("COMPLETED|FAILED")
-                      && next.status.equals("RUNNING")
-                      && next.rows != null)
-              ? status
-              : next.status);
+      boolean lateCount =
+          status.matches("COMPLETED|FAILED") && next.status.equals("RUNNING") && next.rows != null;
+      return plus(next, next.status.isEmpty() || lateCount ? status : next.status);
     }
 
-    /** With another flow into the same table. */
+    /** Combines this flow with another into the same table. */
     private Flow beside(Flow other) {
       return plus(
           other,
@@ -103,11 +98,8 @@ record Update(
             .sorted(Comparator.comparing(each -> Lenient.time(each, "timestamp").orElse(start)))
             .toList()) {
       end = Times.latest(end, Lenient.time(event, "timestamp").orElse(null));
-      String flow =
-          event
-              .path("origin")
-              .path("flow_name")
-              .asText(Lenient.text(event.path("origin"), "dataset_name"));
+      JsonNode origin = event.path("origin");
+      String flow = origin.path("flow_name").asText(Lenient.text(origin, "dataset_name"));
       if (!flow.isEmpty()) {
         flows.merge(flow, Flow.of(event), Flow::then);
       }
@@ -146,7 +138,7 @@ record Update(
         && Lenient.time(view.json(), "created_at").filter(endedAt::isBefore).isPresent();
   }
 
-  /** By name. A materialized view has one flow, and a streaming table can have several. */
+  /** Gives the flows by name. A materialized view has one; a streaming table can have several. */
   Map<String, Flow> flowsInto(CatalogTable view) {
     Map<String, Flow> into = new TreeMap<>(flows);
     into.entrySet()
@@ -155,7 +147,7 @@ record Update(
   }
 
   Flow flowOf(CatalogTable view) {
-    return flowsInto(view).values().stream().reduce(Flow::beside).orElse(Flow.SILENT);
+    return flowsInto(view).values().stream().reduce(Flow::beside).orElse(Flow.NO_EVENTS);
   }
 
   /** The names of the flows into the view that completed. */

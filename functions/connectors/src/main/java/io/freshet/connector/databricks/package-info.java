@@ -1,6 +1,4 @@
-/**
- * Databricks: Unity Catalog's assets, their pipelines' updates, and their schedules. It only reads.
- */
+/** Reads Unity Catalog's assets, their pipelines' updates, and their schedules from Databricks. */
 @NullMarked
 package io.freshet.connector.databricks;
 

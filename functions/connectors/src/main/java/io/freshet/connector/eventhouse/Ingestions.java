@@ -8,6 +8,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.port.ObservedAsset;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +26,7 @@ final class Ingestions {
   private static final int BATCHES_LISTED = 20;
   private static final Duration FIRST_LOOK = Duration.ofDays(1);
 
-  /** A table's changes, and why they may be known less well than usual. */
+  /** A table's changes, with warnings if their times are less exact than usual. */
   record Dated(ObservedAsset.Listed changes, List<String> warnings) {
     Stream<Instant> times() {
       return changes.changes().stream().map(ObservedAsset.Change::time);
@@ -44,13 +45,10 @@ final class Ingestions {
   /** Takes rows of {@code .show tables details}, and answers by table name. */
   Map<String, Dated> of(KustoApi api, List<JsonNode> tables, Instant now) {
     Map<String, Instant> bounds = new LinkedHashMap<>();
-    tables.forEach(
-        table ->
-            bounds.put(
-                name(table),
-                seen.getOrDefault(
-                    List.of(api.database(), name(table)),
-                    extentTime(table).filter(now::isAfter).orElse(now).minus(FIRST_LOOK))));
+    for (JsonNode table : tables) {
+      Instant firstLook = extentTime(table).filter(now::isAfter).orElse(now).minus(FIRST_LOOK);
+      bounds.put(name(table), seen.getOrDefault(List.of(api.database(), name(table)), firstLook));
+    }
     TableQueries.Answers answers =
         queries.ask(api, List.copyOf(bounds.keySet()), some -> query(some, bounds), now);
     Map<String, List<JsonNode>> rows =
@@ -111,19 +109,14 @@ final class Ingestions {
 
   private static ObservedAsset.Listed listed(
       JsonNode table, List<JsonNode> batches, Instant bound) {
-    List<ObservedAsset.Change> changes =
-        batches.stream()
-            .flatMap(
-                batch ->
-                    Lenient.time(batch, "Time")
-                        .map(
-                            time ->
-                                new ObservedAsset.Change(
-                                    time, "INGEST", batch.path("Rows").asLong()))
-                        .stream())
-            .toList();
+    List<ObservedAsset.Change> changes = new ArrayList<>();
+    for (JsonNode batch : batches) {
+      long rows = batch.path("Rows").asLong();
+      Lenient.time(batch, "Time")
+          .ifPresent(time -> changes.add(new ObservedAsset.Change(time, "INGEST", rows)));
+    }
     if (changes.isEmpty()) {
-      // Its rows carry no ingestion time, or may not be queried.
+      // The rows have no ingestion time, or may not be queried, so the newest extent dates it.
       return extentTime(table)
           .map(
               time ->
@@ -133,7 +126,8 @@ final class Ingestions {
                       time.minusMillis(1)))
           .orElse(ObservedAsset.Listed.NEVER);
     }
-    // Batches that were left out make no gap, which would hide the loads before them from a gate.
+    // The list is called complete even if batches were left out. A gap would hide earlier loads
+    // from a gate.
     return new ObservedAsset.Listed("", changes, bound.minusMillis(1));
   }
 }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * with a table's name is no source.
  */
 final class KqlReferences {
-  /** An entity in a database, which is empty for the query's own. */
+  /** Names an entity. The database is empty text if it is the query's own. */
   record Name(String database, String entity) {}
 
   /** What was found, and each thing that could not be followed. */
   record Found(Set<Name> names, Set<String> unresolved) {}
 
-  /** The operator at the head of a statement, and the one inside a scalar's brackets. */
+  /** These stand in for an operator at the start of a statement, and inside a scalar's brackets. */
   private static final String HEAD = "";
 
   private static final String SCALAR = "scalar";
@@ -143,7 +143,7 @@ final class KqlReferences {
     } else if (token.is(")", "}", "]") && scopes.size() > 1) {
       scopes.pop().hides.forEach(name -> hidden.merge(name, -1, Integer::sum));
     } else if (token.is(";")) {
-      // Only now, since a let may read the table whose name it takes.
+      // A let hides its name only once it ends, since it may read the table of that name.
       Optional.ofNullable(scope.defining).ifPresent(this::hide);
       scope.defining = null;
       scope.listsNodes = false;
@@ -235,8 +235,9 @@ final class KqlReferences {
   }
 
   /**
-   * Its head ends in {@code Group as X (} or {@code X in Group (}. What the subquery reads through
-   * {@code X} is not known, and the rest of it is read as any query is.
+   * Reads the head of a macro-expand, which ends in {@code Group as X (} or {@code X in Group (}.
+   * What the subquery reads through {@code X} is not known, and the rest of it is read as any query
+   * is.
    */
   private int macroExpand(int start) {
     found.unresolved().add("the entities of a macro-expand");
@@ -265,7 +266,7 @@ final class KqlReferences {
     return i;
   }
 
-  /** One of the functions that name an entity by a string. */
+  /** Reads a call to one of the functions that name an entity by a string. */
   private int call(int i, String database) {
     int end = closers[i + 1] + 1;
     boolean literal = at(i + 2).kind() == Kind.STRING && at(i + 3).is(")", ",");

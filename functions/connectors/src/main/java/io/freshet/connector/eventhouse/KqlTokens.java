@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Splits KQL into tokens. It never fails: what is left open ends with the text. */
+/** Splits KQL into tokens. It never fails, even on a string that is not closed. */
 final class KqlTokens {
   enum Kind {
     WORD,
@@ -14,8 +14,8 @@ final class KqlTokens {
   }
 
   /**
-   * A token, without its quotes and escapes. It is {@code joined} if nothing parts it from the one
-   * before.
+   * A token, without its quotes and escapes. It is {@code joined} if no white space or comment
+   * comes before it.
    */
   record Token(Kind kind, String text, boolean joined) {
     static final Token NONE = new Token(Kind.SIGN, "", false);
@@ -24,7 +24,7 @@ final class KqlTokens {
       return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
 
-    /** Whether it is one of these keywords or signs, which no quoted text is. */
+    /** Whether it is one of these keywords or signs. Quoted text never matches. */
     boolean is(String... any) {
       return (kind == Kind.WORD || kind == Kind.SIGN) && List.of(any).contains(text);
     }

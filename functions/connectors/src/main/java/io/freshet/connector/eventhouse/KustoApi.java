@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** Sends commands and queries to one database, and gives each row as an object. */
 record KustoApi(RestClient rest, String database) {
-  /** Column names by which a reply's table of statuses is known. */
+  /** A reply's table of statuses has this column. A value under the worst warning is an error. */
   private static final String SEVERITY = "Severity";
 
   private static final int WORST_WARNING = 3;
@@ -23,7 +23,7 @@ record KustoApi(RestClient rest, String database) {
     return send("mgmt", ".show " + what, grantRoles());
   }
 
-  /** Takes what to do about a refusal. */
+  /** {@code fix} tells the user what to do if the query is refused. */
   List<JsonNode> query(String kql, String fix) {
     return send("query", kql, fix);
   }
@@ -48,7 +48,7 @@ record KustoApi(RestClient rest, String database) {
     JsonNode body =
         rest.ask("/v1/rest/" + endpoint, new Fields().text("db", database).text("csl", text))
             .require(fix);
-    // A failure that comes after the answer has begun stands inside a 200.
+    // If Kusto fails after it has begun to answer, it reports that inside a 200.
     List<List<JsonNode>> tables = body.path("Tables").valueStream().map(KustoApi::rows).toList();
     if (tables.isEmpty()
         || isFailure(body)

@@ -80,34 +80,21 @@ final class KustoDatabase {
                 .toList(),
             now);
     List<ObservedAsset> all = new ArrayList<>();
-    dated
-        .keySet()
-        .forEach(
-            name ->
-                all.add(
-                    table(
-                        name,
-                        dated,
-                        policies.stream().filter(policy -> policy.target().equals(name)).toList(),
-                        health)));
+    dated.keySet().forEach(name -> all.add(table(name, dated, health)));
     views.forEach(
         (name, view) -> all.add(view(name, view, dated.get(Lenient.text(view, "SourceTable")))));
-    bodies.forEach(
-        (name, body) ->
-            all.add(
-                new ObservedAsset(
-                    id(name),
-                    Description.of(
-                        AssetKind.FUNCTION, Follows.QUERY, ids(body, name), warnings(body)),
-                    ObservedAsset.Listed.NEVER)));
+    bodies.forEach((name, body) -> all.add(function(name, body)));
     return all;
   }
 
-  private ObservedAsset table(
-      String name,
-      Map<String, Ingestions.Dated> all,
-      List<UpdatePolicy> policies,
-      PolicyHealth health) {
+  private ObservedAsset function(String name, KqlReferences.Found body) {
+    Description description =
+        Description.of(AssetKind.FUNCTION, Follows.QUERY, ids(body, name), warnings(body));
+    return new ObservedAsset(id(name), description, ObservedAsset.Listed.NEVER);
+  }
+
+  private ObservedAsset table(String name, Map<String, Ingestions.Dated> all, PolicyHealth health) {
+    List<UpdatePolicy> policies = health.policiesInto(name);
     Ingestions.Dated dated = requireNonNull(all.get(name));
     KqlReferences.Found reads =
         throughFunctions(
@@ -189,14 +176,11 @@ final class KustoDatabase {
     return all;
   }
 
-  /** A policy may look at its own target, to leave out rows that it has. That is no cycle. */
+  /** Leaves out the entity itself, since a policy may read its own target to skip known rows. */
   private List<String> ids(KqlReferences.Found found, String own) {
     return found.names().stream()
         .map(
-            name ->
-                name.database().isEmpty()
-                    ? id(name.entity())
-                    : AssetIds.of(config.name(), List.of(name.database(), name.entity())))
+            name -> id(name.database().isEmpty() ? api.database() : name.database(), name.entity()))
         .filter(id -> !id.equals(id(own)))
         .distinct()
         .toList();
@@ -213,6 +197,10 @@ final class KustoDatabase {
   }
 
   private String id(String entity) {
-    return AssetIds.of(config.name(), List.of(api.database(), entity));
+    return id(api.database(), entity);
+  }
+
+  private String id(String database, String entity) {
+    return AssetIds.of(config.name(), List.of(database, entity));
   }
 }

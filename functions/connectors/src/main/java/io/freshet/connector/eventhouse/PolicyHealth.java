@@ -27,14 +27,14 @@ final class PolicyHealth {
   private static final String BACKFILL =
       "Backfill the rows that it missed, then report a refresh of it.";
 
-  /** This one is recorded against a policy's source. The others are recorded against its target. */
+  /** Kusto records this error against a policy's source, and the others against its target. */
   private static final String OF_SOURCE = "UpdatePolicy_IngestionError";
 
   private final List<UpdatePolicy> policies;
   private final Map<String, List<Health.Trouble>> failures = new HashMap<>();
   private @Nullable String unread;
 
-  /** Takes the names that the database goes by: in Fabric, one is a GUID. */
+  /** A database can have several names. In Fabric, one of them is a GUID. */
   PolicyHealth(KustoApi api, Set<String> databaseNames, List<UpdatePolicy> policies) {
     this.policies = policies;
     if (policies.stream().allMatch(UpdatePolicy::transactional)) {
@@ -50,7 +50,7 @@ final class PolicyHealth {
               unread = UNREAD + cause;
               return List.of();
             });
-    // A cluster that has streaming ingestion off does not know this one, which leaves no doubt.
+    // A cluster with streaming ingestion off refuses this command, and has no such failures.
     List<JsonNode> streamed =
         Lenient.unlessRefused(
             () -> api.show("streamingingestion failures"),
@@ -66,10 +66,10 @@ final class PolicyHealth {
                 !row.has("Database")
                     || databaseNames.stream()
                         .anyMatch(Lenient.text(row, "Database")::equalsIgnoreCase))
-        .forEach(this::note);
+        .forEach(this::addFailure);
   }
 
-  private void note(JsonNode row) {
+  private void addFailure(JsonNode row) {
     String table = Lenient.text(row, "Table");
     String details = Lenient.text(row, "Details");
     String code = Lenient.text(row, "ErrorCode");
@@ -78,74 +78,65 @@ final class PolicyHealth {
         && !details.toLowerCase(Locale.ROOT).contains("update policy")) {
       return;
     }
-    if (code.equals("UpdatePolicy_FailedDescendantTransaction")
-        && policies.stream().noneMatch(policy -> policy.target().equals(table))) {
+    List<UpdatePolicy> into = policiesInto(table);
+    if (code.equals("UpdatePolicy_FailedDescendantTransaction") && into.isEmpty()) {
       // The source rolled these rows back, so no target lacks them.
       return;
     }
-    List<UpdatePolicy> into =
-        policies.stream().filter(policy -> policy.target().equals(table)).toList();
+
     List<UpdatePolicy> from =
         policies.stream().filter(policy -> policy.source().equals(table)).toList();
     List<UpdatePolicy> named =
-        from.stream()
-            .filter(
-                policy ->
-                    Pattern.compile("(?<!\\w)" + Pattern.quote(policy.target()) + "(?!\\w)")
-                        .matcher(details)
-                        .find())
-            .toList();
+        from.stream().filter(policy -> mentions(details, policy.target())).toList();
     List<UpdatePolicy> suspects =
         !named.isEmpty()
             ? named
             : into.isEmpty() || (code.equals(OF_SOURCE) && !from.isEmpty()) ? from : into;
-    Lenient.time(row, "FailedOn")
-        .or(() -> Lenient.time(row, "LastFailureOn"))
-        .ifPresent(
-            time ->
-                suspects.stream()
-                    .filter(policy -> !policy.transactional())
-                    .forEach(
-                        policy ->
-                            failures
-                                .computeIfAbsent(policy.target(), target -> new ArrayList<>())
-                                .add(
-                                    new Health.Trouble(
-                                        time,
-                                        "the update policy of " + policy.target() + " failed",
-                                        (details.isBlank() ? "" : Words.sentence(details) + " ")
-                                            + BACKFILL))));
+    Optional<Instant> time =
+        Lenient.time(row, "FailedOn").or(() -> Lenient.time(row, "LastFailureOn"));
+    String fix = (details.isBlank() ? "" : Words.sentence(details) + " ") + BACKFILL;
+    for (UpdatePolicy policy : suspects) {
+      if (time.isPresent() && !policy.transactional()) {
+        String what = "the update policy of " + policy.target() + " failed";
+        failures
+            .computeIfAbsent(policy.target(), target -> new ArrayList<>())
+            .add(new Health.Trouble(time.get(), what, fix));
+      }
+    }
   }
 
-  /** Takes the time of each table's newest rows. */
+  private static boolean mentions(String text, String table) {
+    return Pattern.compile("(?<!\\w)" + Pattern.quote(table) + "(?!\\w)").matcher(text).find();
+  }
+
+  List<UpdatePolicy> policiesInto(String target) {
+    return policies.stream().filter(policy -> policy.target().equals(target)).toList();
+  }
+
+  /** {@code newest} gives the time of a table's newest rows. */
   Health of(String target, Function<String, Optional<Instant>> newest, Instant now) {
+    List<String> cutOff =
+        policiesInto(target).stream()
+            .filter(policy -> !policy.enabled())
+            .map(UpdatePolicy::source)
+            .toList();
     Instant missed =
-        policies.stream()
-            .filter(policy -> policy.target().equals(target) && !policy.enabled())
-            .flatMap(policy -> newest.apply(policy.source()).stream())
+        cutOff.stream()
+            .flatMap(source -> newest.apply(source).stream())
             .max(Comparator.naturalOrder())
             .orElse(null);
     Health.Trouble halted =
-        policies.stream()
-            .filter(policy -> policy.target().equals(target) && !policy.enabled())
-            .findFirst()
-            .map(
-                policy ->
-                    new Health.Trouble(
-                        now,
-                        "the update policy of " + target + " was found disabled",
-                        "Enable it, and backfill the rows from "
-                            + policy.source()
-                            + " that it missed."))
-            .orElse(null);
+        cutOff.isEmpty()
+            ? null
+            : new Health.Trouble(
+                now,
+                "the update policy of " + target + " was found disabled",
+                "Enable it, and backfill the rows from " + cutOff.get(0) + " that it missed.");
     return new Health(halted, failures.getOrDefault(target, List.of()), null, missed, null);
   }
 
   /** Why it is not known whether a target lacks rows. */
   @Nullable String doubtOf(String target) {
-    return policies.stream()
-            .anyMatch(policy -> policy.target().equals(target) && !policy.transactional())
-        ? unread
-        : null;
+    return policiesInto(target).stream().allMatch(UpdatePolicy::transactional) ? null : unread;
   }
 }

@@ -22,13 +22,13 @@ final class TableQueries {
   private static final int TABLES_AT_ONCE = 40;
   private static final Duration KEPT_APART = Duration.ofHours(1);
 
-  /** The rows that came, and by table why none did. */
+  /** The rows that were returned, and the cause for each table that was refused. */
   record Answers(List<JsonNode> rows, Map<String, String> refusals) {}
 
-  /** By database and table, when each refused table goes back among the others. */
+  /** When each refused table may be queried with the others again, by database and table. */
   private final Map<List<String>, Instant> apartUntil = new ConcurrentHashMap<>();
 
-  /** Takes a way to write one query for some of the tables. */
+  /** {@code kql} writes one query for a group of the tables. */
   Answers ask(KustoApi api, List<String> tables, Function<List<String>, String> kql, Instant now) {
     apartUntil.values().removeIf(until -> !now.isBefore(until));
     Round round = new Round(api, kql, now);
@@ -36,13 +36,12 @@ final class TableQueries {
     List<String> others = new ArrayList<>();
     tables.forEach(table -> (apartUntil.containsKey(round.key(table)) ? apart : others).add(table));
     for (List<String> some : inGroups(others)) {
-      round
-          .refusalOf(some)
-          .ifPresent(
-              cause ->
-                  api.refusalOfAnyQuery()
-                      .ifPresentOrElse(
-                          ofAll -> round.refuse(some, ofAll), () -> round.halve(some, cause)));
+      Optional<String> cause = round.refusalOf(some);
+      if (cause.isPresent()) {
+        api.refusalOfAnyQuery()
+            .ifPresentOrElse(
+                ofAll -> round.refuse(some, ofAll), () -> round.halve(some, cause.get()));
+      }
     }
     for (List<String> some : inGroups(apart)) {
       round.refusalOf(some).ifPresent(cause -> round.refuse(some, cause));

@@ -7,14 +7,13 @@ import io.freshet.core.model.common.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One rule by which rows that reach a source are written to a target. */
 record UpdatePolicy(
     String target, String source, String query, boolean enabled, boolean transactional) {
   /**
-   * Reads the rows of {@code .show table * policy update}. A wildcard gives a policy for each
-   * match.
+   * Reads the rows of {@code .show table * policy update}. A wildcard source gives a policy for
+   * each table that it matches.
    */
   static List<UpdatePolicy> read(List<JsonNode> rows, Set<String> tables) {
     List<UpdatePolicy> policies = new ArrayList<>();
@@ -27,22 +26,20 @@ record UpdatePolicy(
               ? row.path("Policy")
               : Json.parse("The update policy of " + target, text)) {
         String source = Lenient.text(policy, "Source");
-        Stream<String> sources =
+        List<String> sources =
             Lenient.flag(policy, "SourceIsWildCard")
                 ? tables.stream()
                     .filter(new Glob(source)::matches)
                     .filter(table -> !table.equals(target))
-                : Stream.of(source);
-        sources.forEach(
-            each ->
-                policies.add(
-                    new UpdatePolicy(
-                        target,
-                        each,
-                        Lenient.text(policy, "Query")
-                            .replace("$source_table", "[" + KqlTokens.literal(each) + "]"),
-                        Lenient.flag(policy, "IsEnabled"),
-                        Lenient.flag(policy, "IsTransactional"))));
+                    .toList()
+                : List.of(source);
+        boolean enabled = Lenient.flag(policy, "IsEnabled");
+        boolean transactional = Lenient.flag(policy, "IsTransactional");
+        for (String each : sources) {
+          String name = "[" + KqlTokens.literal(each) + "]";
+          String query = Lenient.text(policy, "Query").replace("$source_table", name);
+          policies.add(new UpdatePolicy(target, each, query, enabled, transactional));
+        }
       }
     }
     return policies;

@@ -1,6 +1,4 @@
-/**
- * Eventhouse and Azure Data Explorer: their entities, the KQL that joins them, and their health.
- */
+/** Reads the entities, lineage and health of an Eventhouse or an Azure Data Explorer cluster. */
 @NullMarked
 package io.freshet.connector.eventhouse;
 

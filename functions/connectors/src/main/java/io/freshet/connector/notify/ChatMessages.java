@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Changes as a message for people. What does not fit is counted. */
+/** Writes change entries as a chat message, which counts those that do not fit. */
 final class ChatMessages {
   /** Teams takes 28 KB, and has been seen to count a fifth more than it is sent. */
   private static final int MAX_BYTES = 19_000;
@@ -68,41 +68,38 @@ final class ChatMessages {
 
   /** An Adaptive Card for a Workflows webhook. A TextRun, unlike a TextBlock, is not Markdown. */
   static Fields teams(List<Posted> changes, String id, @Nullable String publicUrl) {
-    return fitted(
-        changes,
-        id,
-        lines -> {
-          Fields card =
-              new Fields()
-                  .text("$schema", "http://adaptivecards.io/schemas/adaptive-card.json")
-                  .text("type", "AdaptiveCard")
-                  .text("version", "1.4")
-                  .objects(
-                      "body",
-                      lines,
-                      line ->
-                          new Fields()
-                              .text("type", "RichTextBlock")
-                              .text("spacing", line.isHeading() ? "Large" : "Small")
-                              .objects("inlines", List.of(line), ChatMessages::textRun));
-          card.objects(
-              "actions",
-              link(changes, publicUrl).stream().toList(),
-              url ->
-                  new Fields()
-                      .text("type", "Action.OpenUrl")
-                      .text("title", "Open in Freshet")
-                      .text("url", url));
-          return new Fields()
-              .text("type", "message")
-              .objects(
-                  "attachments",
-                  List.of(card),
-                  content ->
-                      new Fields()
-                          .text("contentType", "application/vnd.microsoft.card.adaptive")
-                          .object("content", content));
-        });
+    return fitted(changes, id, lines -> teams(lines, link(changes, publicUrl)));
+  }
+
+  private static Fields teams(List<Line> lines, Optional<String> link) {
+    Fields card =
+        new Fields()
+            .text("$schema", "http://adaptivecards.io/schemas/adaptive-card.json")
+            .text("type", "AdaptiveCard")
+            .text("version", "1.4")
+            .objects("body", lines, ChatMessages::textBlock)
+            .objects("actions", link.stream().toList(), ChatMessages::button);
+    Fields attachment =
+        new Fields()
+            .text("contentType", "application/vnd.microsoft.card.adaptive")
+            .object("content", card);
+    return new Fields()
+        .text("type", "message")
+        .objects("attachments", List.of(attachment), each -> each);
+  }
+
+  private static Fields button(String url) {
+    return new Fields()
+        .text("type", "Action.OpenUrl")
+        .text("title", "Open in Freshet")
+        .text("url", url);
+  }
+
+  private static Fields textBlock(Line line) {
+    return new Fields()
+        .text("type", "RichTextBlock")
+        .text("spacing", line.isHeading() ? "Large" : "Small")
+        .objects("inlines", List.of(line), ChatMessages::textRun);
   }
 
   private static Fields textRun(Line line) {
@@ -120,25 +117,22 @@ final class ChatMessages {
   }
 
   static Fields slack(List<Posted> changes, String id, @Nullable String publicUrl) {
-    return fitted(
-        changes,
-        id,
-        lines -> {
-          String text =
-              lines.stream()
-                  .map(line -> (line.isHeading() ? "\n" : "") + line.text())
-                  .collect(Collectors.joining("\n"))
-                  .strip();
-          return new Fields()
-              .text(
-                  "text",
-                  text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-                      + link(changes, publicUrl).map(url -> "\n" + url).orElse(""))
-              .flag("mrkdwn", false);
-        });
+    return fitted(changes, id, lines -> slack(lines, link(changes, publicUrl)));
   }
 
-  /** The page, on what the message is about if that is one asset or one gate. */
+  private static Fields slack(List<Line> lines, Optional<String> link) {
+    String text =
+        lines.stream()
+            .map(line -> (line.isHeading() ? "\n" : "") + line.text())
+            .collect(Collectors.joining("\n"))
+            .strip();
+    String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    return new Fields()
+        .text("text", escaped + link.map(url -> "\n" + url).orElse(""))
+        .flag("mrkdwn", false);
+  }
+
+  /** Links to the page: to the message's subject if it has only one, and else to all problems. */
   private static Optional<String> link(List<Posted> changes, @Nullable String publicUrl) {
     Entry entry = changes.get(0).entry();
     Problem.Kind kind = entry.incident() == null ? null : entry.incident().problem().kind();
@@ -162,12 +156,8 @@ final class ChatMessages {
       List<Line> lines = new ArrayList<>();
       changes.subList(0, shown).forEach(change -> lines.addAll(lines(change.entry())));
       if (shown < changes.size()) {
-        lines.add(
-            new Line(
-                "And "
-                    + Words.count(changes.size() - shown, "more change")
-                    + ". GET /changes lists them all.",
-                Style.PLAIN));
+        String more = Words.count(changes.size() - shown, "more change");
+        lines.add(new Line("And " + more + ". GET /changes lists them all.", Style.PLAIN));
       }
       lines.add(new Line("Freshet message " + id, Style.SMALL));
       Fields message = form.apply(lines);
@@ -209,16 +199,7 @@ final class ChatMessages {
       shown.add(names.get(shown.size()));
     }
     String rest = count > shown.size() ? " and " + (count - shown.size()) + " more" : "";
-    return count == 0
-        ? Optional.empty()
-        : Optional.of(
-            new Line(
-                "It blocks "
-                    + Words.count(count, noun)
-                    + ": "
-                    + String.join(", ", shown)
-                    + rest
-                    + ".",
-                Style.PLAIN));
+    String text = "It blocks " + Words.count(count, noun) + ": " + String.join(", ", shown) + rest;
+    return count == 0 ? Optional.empty() : Optional.of(new Line(text + ".", Style.PLAIN));
   }
 }

@@ -32,8 +32,8 @@ public final class HttpSender implements Sender {
   /** The code with which Power Automate, and so a Teams workflow, refuses every message. */
   private static final String FLOW_IS_OFF = "WorkflowTriggerIsNotEnabled";
 
-  /** Made on first use, since most commands send nothing. */
-  private static final class Shared {
+  /** Holds the client, which is made on first use because most commands send nothing. */
+  private static final class LazyClient {
     static final HttpClient CLIENT =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -60,7 +60,7 @@ public final class HttpSender implements Sender {
         };
     try {
       HttpResponse<Flow.Publisher<List<ByteBuffer>>> response =
-          Shared.CLIENT.send(
+          LazyClient.CLIENT.send(
               request.POST(HttpRequest.BodyPublishers.ofString(body)).build(),
               HttpResponse.BodyHandlers.ofPublisher());
       // The answer's own words are never passed on, because they could repeat the address.
@@ -70,13 +70,10 @@ public final class HttpSender implements Sender {
         return Optional.empty();
       }
       if (flowIsOff) {
-        // It comes as a 400, but giving this message up would only lose it.
-        return Optional.of(
-            new Failure(
-                "Its flow is turned off, suspended or deleted. Turn the flow on, or give the url of"
-                    + " a new one.",
-                false,
-                Duration.ZERO));
+        // This comes as a 400, but the message is sound and must wait until the flow is back.
+        return retryable(
+            "Its flow is turned off, suspended or deleted. Turn the flow on, or give the url of a"
+                + " new one.");
       }
       Duration wait =
           response
@@ -84,24 +81,20 @@ public final class HttpSender implements Sender {
               .firstValue("Retry-After")
               .map(value -> Times.retryAfter(value, now))
               .orElse(Duration.ZERO);
+      String fix = status < 500 && status != 429 ? " Check its url and type." : "";
       return Optional.of(
-          new Failure(
-              "It answered "
-                  + status
-                  + "."
-                  + (status < 500 && status != 429 ? " Check its url and type." : ""),
-              REJECTIONS.contains(status),
-              wait));
+          new Failure("It answered " + status + "." + fix, REJECTIONS.contains(status), wait));
     } catch (IOException e) {
-      return Optional.of(
-          new Failure(
-              "It could not be reached (" + e.getClass().getSimpleName() + "). Check its url.",
-              false,
-              Duration.ZERO));
+      return retryable(
+          "It could not be reached (" + e.getClass().getSimpleName() + "). Check its url.");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return Optional.of(new Failure("Freshet was stopping.", false, Duration.ZERO));
+      return retryable("Freshet was stopping.");
     }
+  }
+
+  private static Optional<Failure> retryable(String cause) {
+    return Optional.of(new Failure(cause, false, Duration.ZERO));
   }
 
   /** Only the start of a body is read, because it could be endless or never come. */

@@ -11,7 +11,7 @@ import java.net.http.HttpRequest;
 import java.time.Instant;
 import java.util.Base64;
 
-/** A change as a CloudEvent, signed in the Standard Webhooks way. */
+/** Writes a change entry as a CloudEvent, and signs it as Standard Webhooks specifies. */
 final class SignedEvents {
   private SignedEvents() {}
 
@@ -38,9 +38,7 @@ final class SignedEvents {
     return body;
   }
 
-  /**
-   * That scheme's own secrets are base64 behind a prefix. Any other text is the key as it stands.
-   */
+  /** A Standard Webhooks secret is base64 after a prefix. Any other secret is used as it is. */
   private static byte[] key(String secret) {
     boolean encoded =
         secret.matches("whsec_([A-Za-z0-9+/]{4})+([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?");

@@ -11,11 +11,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Reads the values of platforms, which differ from their own descriptions in small ways. */
+/**
+ * Reads platforms' answers tolerantly, since they differ from their documentation in small ways.
+ */
 public final class Lenient {
   private Lenient() {}
 
-  /** Empty for what is absent, null or no single value. */
+  /** Gives empty text for a field that is absent, null, a list or an object. */
   public static String text(JsonNode object, String field) {
     return object.path(field).asText("");
   }
@@ -25,9 +27,7 @@ public final class Lenient {
     return text(object, field).equals("1") || text(object, field).equalsIgnoreCase("true");
   }
 
-  /**
-   * Milliseconds, or a time that is in UTC unless it says otherwise. The year 1 stands for none.
-   */
+  /** Reads epoch milliseconds or an ISO time, in UTC by default. Kusto's year 1 means no time. */
   public static Optional<Instant> time(JsonNode object, String field) {
     String text = text(object, field);
     try {
@@ -44,7 +44,7 @@ public final class Lenient {
     }
   }
 
-  /** Runs a call whose refusal is no reason to give up the rest. An outage is still thrown. */
+  /** Runs a call, and uses the fallback if the platform refuses it. An outage is still thrown. */
   public static <T> T unlessRefused(Supplier<T> call, Function<String, T> instead) {
     try {
       return call.get();

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
-/** Remembers answers that change seldom. A failure is not remembered. */
+/** A cache whose entries expire, for answers that seldom change. A failure is not cached. */
 public final class Recent<K, V> {
   private record Kept<V>(V value, Instant until) {}
 

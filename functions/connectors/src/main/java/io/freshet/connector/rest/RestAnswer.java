@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A success or a refusal. Outages and throttling never get this far.
+ * A success or a refusal. {@link RestClient} throws for outages and throttling instead.
  *
- * @param location empty if there is none
- * @param retryAfter zero if there is none
+ * @param location the Location header, or empty text
+ * @param retryAfter the Retry-After header, or zero
  */
 public record RestAnswer(
     String service, int status, String text, String location, Duration retryAfter) {
@@ -20,7 +20,7 @@ public record RestAnswer(
     return status / 100 == 2;
   }
 
-  /** Throws unless it is a success, with the given sentences on what to do. */
+  /** Throws if the call was refused. {@code fix} tells the user what to do about that. */
   public RestAnswer accepted(String fix) {
     if (!isSuccess()) {
       throw StorageException.refused(
@@ -57,12 +57,7 @@ public record RestAnswer(
   /** The service's name for the error. Its message is left out, as it differs from call to call. */
   private String code() {
     return object().stream()
-        .flatMap(
-            body ->
-                Stream.of(
-                    body.path("errorCode"),
-                    body.path("error_code"),
-                    body.path("error").path("code")))
+        .flatMap(body -> Stream.of("/errorCode", "/error_code", "/error/code").map(body::at))
         .map(JsonNode::asText)
         .filter(code -> code.matches("\\w{1,80}"))
         .findFirst()

@@ -52,8 +52,8 @@ public final class RestClient {
   /** A longer wait is left to a later call, so that no worker sleeps through its time limit. */
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
-  private static final Duration LONGEST_SILENCE = Duration.ofHours(1);
-  private static final Context PATIENT =
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+  private static final Context LONG_TIMEOUT =
       new Context("azure-response-timeout", Duration.ofMinutes(1));
 
   private final String service;
@@ -62,7 +62,7 @@ public final class RestClient {
   private final InstantSource clock;
   private final HttpPipeline retrying = pipeline(2);
   private final HttpPipeline once = pipeline(0);
-  private volatile Instant silentUntil = Instant.MIN;
+  private volatile Instant pausedUntil = Instant.MIN;
 
   /** Takes the service's name for messages, and its address without a closing slash. */
   public RestClient(
@@ -73,7 +73,7 @@ public final class RestClient {
     this.clock = clock;
   }
 
-  /** A configured token, else the identity's. That one is never sent to this machine. */
+  /** Gives the configured token, or else the identity's, which never goes to a loopback address. */
   public static Supplier<Optional<String>> tokens(
       String url, @Nullable Secret configured, SignIn signIn, String scope) {
     if (configured != null || LakeAddress.isLocal(url)) {
@@ -96,12 +96,12 @@ public final class RestClient {
     return send(retrying, HttpMethod.GET, path, null);
   }
 
-  /** A POST that only asks, and so can be repeated. */
+  /** Sends a POST that changes nothing, and so is retried. */
   public RestAnswer ask(String path, Fields body) {
     return send(retrying, HttpMethod.POST, path, body);
   }
 
-  /** A POST that must not be repeated. */
+  /** Sends a POST that starts something, and so is never retried. */
   public RestAnswer act(String path, Fields body) {
     return send(once, HttpMethod.POST, path, body);
   }
@@ -110,7 +110,7 @@ public final class RestClient {
    * How a service pages a list.
    *
    * @param items the field that holds a page's items
-   * @param token the field that leads on. A page can have one and no items.
+   * @param token the field that holds the next page's token. A page can have a token and no items.
    * @param next the path of the page that a token stands for
    */
   public record Paging(String items, String token, UnaryOperator<String> next) {}
@@ -142,7 +142,7 @@ public final class RestClient {
 
   private RestAnswer send(
       HttpPipeline pipeline, HttpMethod method, String path, @Nullable Fields body) {
-    if (clock.instant().isBefore(silentUntil)) {
+    if (clock.instant().isBefore(pausedUntil)) {
       throw throttled();
     }
     HttpRequest request =
@@ -159,7 +159,7 @@ public final class RestClient {
     } catch (ClientAuthenticationException e) {
       throw StorageException.unavailable(String.valueOf(e.getMessage()), e);
     }
-    try (HttpResponse response = pipeline.sendSync(request, PATIENT)) {
+    try (HttpResponse response = pipeline.sendSync(request, LONG_TIMEOUT)) {
       return read(response);
     } catch (StorageException e) {
       throw e;
@@ -173,8 +173,8 @@ public final class RestClient {
   private RestAnswer read(HttpResponse response) throws IOException {
     int status = response.getStatusCode();
     Duration wait = waitIn(response);
-    if (isPassing(status)) {
-      silentUntil = clock.instant().plus(Collections.min(List.of(wait, LONGEST_SILENCE)));
+    if (isTransient(status)) {
+      pausedUntil = clock.instant().plus(Collections.min(List.of(wait, LONGEST_PAUSE)));
       throw status == 429
           ? throttled()
           : StorageException.unavailable(
@@ -196,8 +196,8 @@ public final class RestClient {
     }
   }
 
-  /** Kusto has a 520 of its own. */
-  private static boolean isPassing(int status) {
+  /** Every status from 500 up counts, since Kusto has a 520 of its own. */
+  private static boolean isTransient(int status) {
     return status == 408 || status == 429 || status >= 500;
   }
 
@@ -222,7 +222,7 @@ public final class RestClient {
                 failure ->
                     failure.getResponse() == null
                         ? failure.getThrowable() instanceof IOException
-                        : isPassing(failure.getResponse().getStatusCode())
+                        : isTransient(failure.getResponse().getStatusCode())
                             && waitIn(failure.getResponse()).compareTo(LONGEST_WAIT) <= 0);
     return new HttpPipelineBuilder()
         .httpClient(Transport.client())

@@ -9,7 +9,6 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,39 +18,30 @@ import java.util.stream.Stream;
 /** Reads the calendar keys, which stand at the top of the config and in gates and rules. */
 final class CalendarReader {
 
-  private static final Pattern DAY_START =
+  private static final Pattern DAY_BEFORE =
       Pattern.compile("(?i)(.*?)[\\s,]+(?:the\\s+)?(?:previous\\s+day|day\\s+before)");
 
   private CalendarReader() {}
 
   static CalendarSettings read(Section section) {
-    Optional<ZoneId> zone = section.get("timeZone", Values::zone);
-    Optional<LocalTime> starts =
-        section.get(
-            "dayStarts",
-            text -> {
-              Matcher before = DAY_START.matcher(text);
-              return Values.time(before.matches() ? before.group(1) : text);
-            });
-    Optional<Boolean> dayBefore =
-        section.get("dayStarts", text -> DAY_START.matcher(text).matches());
-    Optional<Set<DayOfWeek>> days = section.get("days").map(CalendarReader::days);
-    Optional<Set<LocalDate>> holidays =
-        section
-            .get("holidays")
-            .map(
-                list ->
-                    list.items().stream()
-                        .map(item -> item.as(text -> Times.parseDate("This", text)))
-                        .collect(Collectors.toSet()));
-    Optional<Boolean> carryOver = section.get("carryOver", Values::flag);
     return new CalendarSettings(
-        zone.orElse(null),
-        starts.orElse(null),
-        dayBefore.orElse(false),
-        days.orElse(null),
-        holidays.orElse(null),
-        carryOver.orElse(null));
+        section.get("timeZone", Values::zone).orElse(null),
+        section.get("dayStarts", CalendarReader::dayStart).orElse(null),
+        section.get("dayStarts", text -> DAY_BEFORE.matcher(text).matches()).orElse(false),
+        section.get("days").map(CalendarReader::days).orElse(null),
+        section.get("holidays").map(CalendarReader::dates).orElse(null),
+        section.get("carryOver", Values::flag).orElse(null));
+  }
+
+  private static LocalTime dayStart(String text) {
+    Matcher before = DAY_BEFORE.matcher(text);
+    return Values.time(before.matches() ? before.group(1) : text);
+  }
+
+  private static Set<LocalDate> dates(Setting list) {
+    return list.items().stream()
+        .map(item -> item.as(text -> Times.parseDate("This", text)))
+        .collect(Collectors.toSet());
   }
 
   /** Reads {@code [22:00, 06:00]} or {@code 22:00-06:00}. */
@@ -71,11 +61,11 @@ final class CalendarReader {
 
   private static Set<DayOfWeek> days(Setting list) {
     Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
-    list.items()
-        .forEach(
-            item ->
-                Stream.of(item.text().split(",", -1))
-                    .forEach(name -> days.add(item.checked(() -> Values.day(name)))));
+    for (Setting item : list.items()) {
+      for (String name : item.text().split(",", -1)) {
+        days.add(item.checked(() -> Values.day(name)));
+      }
+    }
     if (days.isEmpty()) {
       throw list.error("there must be at least one day. Leave the key out for every day.");
     }

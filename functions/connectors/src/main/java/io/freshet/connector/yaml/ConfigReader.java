@@ -23,7 +23,6 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a config. Every mistake is a {@link FreshetException} that names the file and the line. */
@@ -39,8 +38,8 @@ public final class ConfigReader {
   }
 
   /**
-   * For a host that no person starts. A secret whose variable is unset, empty or invalid is then no
-   * error, and stops only the receiver, platform or lake that needs it.
+   * Makes a reader for a host that starts with nobody watching. A secret whose variable is unset,
+   * empty or invalid then stops only the receiver, platform or lake that needs it.
    */
   public static ConfigReader unattended(Map<String, String> environment) {
     return new ConfigReader(new Variables(environment, true));
@@ -78,7 +77,7 @@ public final class ConfigReader {
     return Values.zone(text);
   }
 
-  /** Reads a config that goes by a name in errors. Its folders are relative to the given one. */
+  /** Errors call the config by {@code name}, and its paths are relative to {@code folder}. */
   public Config parse(String name, String text, @Nullable Path folder) {
     try {
       return config(name, text, folder);
@@ -93,6 +92,7 @@ public final class ConfigReader {
         CalendarReader.read(top).over(BusinessCalendar.everyDay(ZoneOffset.UTC));
     List<LakeConfig> lakes = LakeReader.read(top, folder, calendar.zone());
     FabricConfig fabric = PlatformReader.fabric(top);
+    String azureHost = variables.values().get("WEBSITE_HOSTNAME");
     return new Config(
         calendar,
         lakes,
@@ -104,11 +104,7 @@ public final class ConfigReader {
         ReceiverReader.read(top),
         top.get("retention", Durations::parse).orElse(Config.DEFAULT_RETENTION),
         top.get("publicUrl", Values::origin)
-            .or(
-                () ->
-                    Optional.ofNullable(variables.values().get("WEBSITE_HOSTNAME"))
-                        .map(host -> "https://" + host))
-            .orElse(null));
+            .orElse(azureHost == null ? null : "https://" + azureHost));
   }
 
   private static RuleConfig rule(Setting setting) {
@@ -145,11 +141,8 @@ public final class ConfigReader {
       if (LakeAddress.isUrl(text) || text.contains("AccountKey=")) {
         return LakeAddress.parse(text);
       }
-      return LakeAddress.folder(
-          (folder == null ? Path.of(text) : folder.resolve(text))
-              .toAbsolutePath()
-              .normalize()
-              .toString());
+      Path path = folder == null ? Path.of(text) : folder.resolve(text);
+      return LakeAddress.folder(path.toAbsolutePath().normalize().toString());
     } catch (IllegalArgumentException e) {
       throw new FreshetException(
           Words.quote(text) + " is not a valid folder name here. Check it, and use a UTF-8 locale.",

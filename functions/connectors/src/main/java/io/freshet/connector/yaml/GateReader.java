@@ -41,42 +41,33 @@ final class GateReader {
   static List<GateConfig> read(
       Section top, List<LakeConfig> lakes, FabricConfig fabric, BusinessCalendar calendar) {
     List<GateConfig> gates = new ArrayList<>();
-    top.named("gates")
-        .forEach(
-            (name, setting) -> {
-              GateReader reader = new GateReader(name, setting, lakes);
-              GateConfig gate = reader.read(fabric, calendar);
-              for (GateConfig other : gates) {
-                if (other.name().equalsIgnoreCase(name)) {
-                  throw setting.error(
-                      "another gate has this name in another letter case. Rename one.");
-                }
-                if (place(other).equals(place(gate))) {
-                  throw reader
-                      .gate
-                      .get("marker")
-                      .orElse(setting)
-                      .error(
-                          "the gates "
-                              + other.name()
-                              + " and "
-                              + name
-                              + " have the same marker path, so one would pass for the other. Give"
-                              + " each its own.");
-                }
-              }
-              gates.add(gate);
-            });
+    for (Map.Entry<String, Setting> entry : top.named("gates").entrySet()) {
+      GateReader reader = new GateReader(entry.getKey(), entry.getValue(), lakes);
+      GateConfig gate = reader.read(fabric, calendar);
+      gates.forEach(earlier -> reader.checkDistinct(gate, earlier));
+      gates.add(gate);
+    }
     return List.copyOf(gates);
   }
 
+  private void checkDistinct(GateConfig own, GateConfig other) {
+    if (other.name().equalsIgnoreCase(name)) {
+      throw gate.setting().error("another gate has this name in another letter case. Rename one.");
+    }
+    if (place(other).equals(place(own))) {
+      throw gate.error(
+          "marker",
+          "the gates "
+              + other.name()
+              + " and "
+              + name
+              + " have the same marker path, so one would pass for the other. Give each its own.");
+    }
+  }
+
   private static String place(GateConfig gate) {
-    return gate.marker()
-        .lake()
-        .address()
-        .child(gate.marker().pathTemplate())
-        .toString()
-        .toLowerCase(Locale.ROOT);
+    MarkerConfig marker = gate.marker();
+    return marker.lake().address().child(marker.pathTemplate()).toString().toLowerCase(Locale.ROOT);
   }
 
   private GateConfig read(FabricConfig fabric, BusinessCalendar calendar) {
@@ -88,11 +79,10 @@ final class GateReader {
     List<String> sources = gate.texts("sources");
     List<String> views = gate.texts("views");
     if (sources.isEmpty() && views.isEmpty()) {
-      throw gate.get("sources")
-          .orElse(gate.setting())
-          .error(
-              "the gate has no sources, so nothing could open it. List its sources, or the views"
-                  + " whose base tables it waits for.");
+      throw gate.error(
+          "sources",
+          "the gate has no sources, so nothing could open it. List its sources, or the views"
+              + " whose base tables it waits for.");
     }
     LoadConfig loads =
         new LoadConfig(
@@ -104,8 +94,7 @@ final class GateReader {
         marker(sources.isEmpty() ? views.get(0) : sources.get(0)),
         CalendarReader.read(gate).over(calendar),
         gate.get("deadline", Values::time).orElse(null),
-        gate.get("require", text -> Words.constant("This", text, GateConfig.Require.class))
-            .orElse(GateConfig.Require.ALL),
+        gate.get("require", Values.oneOf(GateConfig.Require.class)).orElse(GateConfig.Require.ALL),
         perSource("optional", value -> value.as(Values::time)),
         gate.get("quietFor", Durations::parse).orElse(Duration.ZERO),
         loads,
@@ -178,8 +167,7 @@ final class GateReader {
             ? MarkerConfig.Publish.RENAME
             : MarkerConfig.Publish.PUT;
     MarkerConfig.Publish publish =
-        gate.get("publish", typed -> Words.constant("This", typed, MarkerConfig.Publish.class))
-            .orElse(usual);
+        gate.get("publish", Values.oneOf(MarkerConfig.Publish.class)).orElse(usual);
     String path = text.substring(colon + 1).strip().replaceFirst("^/", "").replace("{gate}", name);
     if (lake.isWorkspace() && TableLayout.lakehouseOf(path).isEmpty()) {
       throw at.error(
@@ -242,8 +230,8 @@ final class GateReader {
   }
 
   /**
-   * One column for the gate, or a map by source. An id has a dot, and the keys of a column have
-   * none.
+   * Reads one partition for the whole gate, or one for each source. A map is by source if a key
+   * looks like an id, since {@code column} and {@code offset} have no dot.
    */
   private PerSource<LoadConfig.Partition> partition() {
     return gate.get("partition")
@@ -261,14 +249,11 @@ final class GateReader {
       return new LoadConfig.Partition(value.text(), 0, required);
     }
     Section section = value.section(Keys.PARTITION);
-    long offset =
-        section
-            .get(
-                "offset",
-                text ->
-                    Values.number(
-                        text.replaceFirst("\\s*d(ays?)?$", ""), -MAX_OFFSET_DAYS, MAX_OFFSET_DAYS))
-            .orElse(0L);
+    Function<String, Long> days =
+        text ->
+            Values.number(
+                text.replaceFirst("\\s*d(ays?)?$", ""), -MAX_OFFSET_DAYS, MAX_OFFSET_DAYS);
+    long offset = section.get("offset", days).orElse(0L);
     return new LoadConfig.Partition(
         section.require("column", "load_date").text(), (int) offset, required);
   }
@@ -278,11 +263,10 @@ final class GateReader {
         gate.get("maxResignals", text -> Values.number(text, 0, MAX_RESIGNALS)).orElse(0L);
     Setting within = gate.get("confirmWithin").orElse(null);
     if (within == null && resignals > 0) {
-      throw gate.get("maxResignals")
-          .orElseThrow()
-          .error(
-              "this needs confirmWithin, which says how long to wait before signalling again. Add"
-                  + " it.");
+      throw gate.error(
+          "maxResignals",
+          "this needs confirmWithin, which says how long to wait before signalling again. Add"
+              + " it.");
     }
     if (within != null && views.isEmpty()) {
       throw within.error(

@@ -3,7 +3,7 @@ package io.freshet.connector.yaml;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The keys that each part of the config takes. A test holds the published JSON Schema to them. */
+/** The keys that each part of the config takes. A test compares the JSON Schema with them. */
 final class Keys {
   private static final List<String> CALENDAR =
       List.of("timeZone", "dayStarts", "days", "holidays", "carryOver");

@@ -57,11 +57,10 @@ final class LakeReader {
     if (address.kind() == LakeAddress.Kind.ONE_LAKE
         && address.path().isEmpty()
         && address.container().matches("[\\p{XDigit}-]{36}")) {
-      throw lake.get("url")
-          .orElseThrow()
-          .error(
-              "under a workspace's GUID, OneLake does not tell lakehouses from other items. Write"
-                  + " the workspace's name.");
+      throw lake.error(
+          "url",
+          "under a workspace's GUID, OneLake does not tell lakehouses from other items. Write"
+              + " the workspace's name.");
     }
     List<Glob> exclude = lake.texts("exclude").stream().map(Glob::new).toList();
     return new LakeConfig(

@@ -6,7 +6,6 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.DailyHours;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Glob;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.FabricConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
@@ -70,11 +69,10 @@ final class PlatformReader {
             });
     if (!fabric.jobs().isEmpty()) {
       if (!taken.add(FabricConfig.JOBS)) {
-        throw top.get("jobs")
-            .orElseThrow()
-            .error(
-                "the ids of jobs start with jobs, which a lake or a platform is named. Rename"
-                    + " that.");
+        throw top.error(
+            "jobs",
+            "the ids of jobs start with jobs, which a lake or a platform is named. Rename"
+                + " that.");
       }
       DailyHours paused =
           lakes.stream()
@@ -98,15 +96,12 @@ final class PlatformReader {
   private static PlatformConfig platform(String name, Setting setting, ZoneId zone) {
     Section platform = setting.section(Keys.PLATFORM);
     boolean databricks =
-        platform.require("type", "eventhouse").as(text -> Words.constant("This", text, Type.class))
-            == Type.DATABRICKS;
+        platform.require("type", "eventhouse").as(Values.oneOf(Type.class)) == Type.DATABRICKS;
     String key = databricks ? "catalogs" : "databases";
-    platform
-        .get(databricks ? "databases" : "catalogs")
-        .ifPresent(
-            other -> {
-              throw other.error("this type of platform has " + key + ". Rename the key.");
-            });
+    String otherKey = databricks ? "databases" : "catalogs";
+    if (platform.get(otherKey).isPresent()) {
+      throw platform.error(otherKey, "this type of platform has " + key + ". Rename the key.");
+    }
     Setting scope = platform.require(key, databricks ? "[shop, finance.gold]" : "[Shop]");
     List<String> parts = platform.texts(key);
     if (parts.isEmpty()
@@ -116,16 +111,14 @@ final class PlatformReader {
               ? "list at least one, each as CATALOG or CATALOG.SCHEMA."
               : "list at least one.");
     }
+    String example =
+        databricks
+            ? "https://adb-123.4.azuredatabricks.net"
+            : "https://NAME.kusto.fabric.microsoft.com";
     return new PlatformConfig(
         name,
         databricks ? PlatformConfig.Type.DATABRICKS : PlatformConfig.Type.EVENTHOUSE,
-        platform
-            .require(
-                "url",
-                databricks
-                    ? "https://adb-123.4.azuredatabricks.net"
-                    : "https://NAME.kusto.fabric.microsoft.com")
-            .as(PlatformReader::url),
+        platform.require("url", example).as(PlatformReader::url),
         parts,
         platform.texts("exclude").stream().map(Glob::new).toList(),
         platform.get("token").map(token -> token.secretOrMissing(Setting::secret)).orElse(null),

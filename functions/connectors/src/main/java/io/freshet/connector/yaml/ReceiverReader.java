@@ -1,7 +1,6 @@
 package io.freshet.connector.yaml;
 
 import io.freshet.core.model.alert.ChangeType;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.ReceiverConfig;
 import io.freshet.core.model.config.Secret;
 import io.freshet.core.model.lake.LakeAddress;
@@ -24,9 +23,7 @@ final class ReceiverReader {
   private static ReceiverConfig receiver(String name, Setting setting) {
     Section section = setting.section(Keys.RECEIVER);
     ReceiverConfig.Type type =
-        section
-            .require("type", "teams")
-            .as(text -> Words.constant("This", text, ReceiverConfig.Type.class));
+        section.require("type", "teams").as(Values.oneOf(ReceiverConfig.Type.class));
     Secret url = section.require("url", "${TEAMS_URL}").secretOrMissing(value -> url(value, type));
     Setting secret =
         type == ReceiverConfig.Type.WEBHOOK

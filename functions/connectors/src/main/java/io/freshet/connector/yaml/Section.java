@@ -22,6 +22,11 @@ record Section(Setting setting, Map<String, Setting> entries) {
             () -> setting.error(key + " is missing. Add it, like '" + key + ": " + example + "'."));
   }
 
+  /** An error at the key's line or, if the key is absent, at the section's. */
+  ConfigException error(String key, String problem) {
+    return get(key).orElse(setting).error(problem);
+  }
+
   List<Setting> items(String key) {
     return get(key).map(Setting::items).orElse(List.of());
   }

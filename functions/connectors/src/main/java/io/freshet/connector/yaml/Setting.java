@@ -20,7 +20,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** One value in the config, which knows its name and line so that its errors can. */
+/** One value in the config, with the name and the line that its errors give. */
 final class Setting {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{([^}]*)}");
   private static final int MAX_MERGES = 100;
@@ -44,7 +44,7 @@ final class Setting {
     this.node = node;
   }
 
-  private static int lineOf(Node node) {
+  static int lineOf(Node node) {
     return node.getStartMark().getLine() + 1;
   }
 
@@ -52,7 +52,7 @@ final class Setting {
     return new ConfigException(file, line, (name.isEmpty() ? "" : name + ": ") + problem);
   }
 
-  /** Runs a check, and gives its complaint this setting's place. */
+  /** Runs a check, and adds this setting's name and line to any error. */
   <T> T checked(Supplier<T> check) {
     try {
       return check.get();
@@ -63,7 +63,7 @@ final class Setting {
     }
   }
 
-  /** A variable in the wrong place may hold a secret, so a complaint shows only its name. */
+  /** A variable in the wrong place may hold a secret, so an error shows only its name. */
   private String withoutVariables(String message) {
     if (!(node instanceof ScalarNode scalar) || !VARIABLE.matcher(scalar.getValue()).find()) {
       return message;
@@ -77,7 +77,7 @@ final class Setting {
         : safe.replaceAll("'[^']{20,}'", Matcher.quoteReplacement(Words.quote(scalar.getValue())));
   }
 
-  /** The same for any complaint, which may quote a key or another setting. */
+  /** Replaces variables' values by their names in any error, which may quote another setting. */
   static String namingVariables(String message, String config, Map<String, String> environment) {
     String safe = message;
     for (Map.Entry<String, String> variable : environment.entrySet()) {
@@ -113,8 +113,8 @@ final class Setting {
   }
 
   /**
-   * Reads a secret. If its variable lets it down, the result may be a missing secret and no error,
-   * so that the rest of the config still runs. The reader's errors must not quote the value.
+   * Reads a secret. If its variable is bad and {@link Variables#mayFail}, the secret is marked as
+   * missing, so that the rest of the config still runs. Errors from {@code read} must not quote it.
    */
   Secret secretOrMissing(Function<Setting, Secret> read) {
     try {
@@ -183,16 +183,9 @@ final class Setting {
         throw error(
             "this merges more than " + MAX_MERGES + " maps, or merges itself. Write its keys out.");
       }
-      maps.remove()
-          .ownEntries()
-          .forEach(
-              (key, value) -> {
-                if (key.equals("<<")) {
-                  maps.addAll(value.items());
-                } else {
-                  entries.putIfAbsent(key, value);
-                }
-              });
+      Map<String, Setting> own = maps.remove().ownEntries();
+      Optional.ofNullable(own.remove("<<")).ifPresent(merge -> maps.addAll(merge.items()));
+      own.forEach(entries::putIfAbsent);
     }
     return entries;
   }
@@ -224,12 +217,9 @@ final class Setting {
     entries.forEach(
         (key, value) -> {
           if (!known.contains(key)) {
+            String nearest = Words.nearest(key, known).orElseThrow();
             throw value.error(
-                "unknown key "
-                    + Words.quote(key)
-                    + ". The nearest known key is "
-                    + Words.nearest(key, known).orElseThrow()
-                    + ".");
+                "unknown key " + Words.quote(key) + ". The nearest known key is " + nearest + ".");
           }
         });
 

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,6 +34,10 @@ final class Values {
     };
   }
 
+  static <E extends Enum<E>> Function<String, E> oneOf(Class<E> type) {
+    return text -> Words.constant("This", text, type);
+  }
+
   static long number(String text, long min, long max) {
     String digits = text.replace("_", "").replaceFirst("\\.0$", "");
     if (!digits.matches("[+-]?\\d{1,18}")
@@ -47,7 +52,7 @@ final class Values {
     return Long.parseLong(digits);
   }
 
-  /** The name of a lake or a gate. It becomes part of ids, paths and addresses. */
+  /** Checks a name that the user chose, since it becomes part of ids, paths and addresses. */
   static String name(String text) {
     if (!NAME.matcher(text).matches()) {
       throw new FreshetException(
@@ -57,7 +62,7 @@ final class Values {
     return text;
   }
 
-  /** A web address with no query and no closing slash. */
+  /** Reads a web address with no query, and drops a closing slash or {@code /api/v1}. */
   static String origin(String text) {
     if (!text.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
       throw new FreshetException(
@@ -74,12 +79,8 @@ final class Values {
       int second = Integer.parseInt(requireNonNullElse(time.group(3), "0"));
       boolean hourFits = time.group(4) == null ? hour < 24 : hour >= 1 && hour <= 12;
       if (hourFits && minute < 60 && second < 60) {
-        return LocalTime.of(
-            time.group(4) == null
-                ? hour
-                : hour % 12 + (time.group(4).equalsIgnoreCase("pm") ? 12 : 0),
-            minute,
-            second);
+        int afternoon = "pm".equalsIgnoreCase(time.group(4)) ? 12 : 0;
+        return LocalTime.of(time.group(4) == null ? hour : hour % 12 + afternoon, minute, second);
       }
     }
     throw new FreshetException(

@@ -5,12 +5,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What fills in a config's <code>${NAME}</code>s.
+ * The environment variables that fill in a config's <code>${NAME}</code>s.
  *
- * @param unattended whether the config is read where no person would see an error and start again
+ * @param unattended whether the host starts with nobody there to see an error and fix it
  */
 record Variables(Map<String, String> values, boolean unattended) {
-  /** Why a variable that is set holds no real value, if so. */
+  /** Says why, if the variable still holds a reference to a vault instead of the secret. */
   Optional<String> unresolved(String name) {
     return SecretReferences.problem(name, values.getOrDefault(name, ""));
   }

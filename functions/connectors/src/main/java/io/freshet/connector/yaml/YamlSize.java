@@ -6,9 +6,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
-/**
- * Measures a config as if its aliases were written out, which is the work that reading it takes.
- */
+/** Limits the size of a config with its aliases written out, which is what reading it costs. */
 final class YamlSize {
   private static final int MAX_VALUE_LENGTH = 4_096;
   private static final long MAX_CHARACTERS = 2L * YamlText.MAX_BYTES;
@@ -58,6 +56,6 @@ final class YamlSize {
   }
 
   private ConfigException error(Node node, String problem) {
-    return new ConfigException(file, node.getStartMark().getLine() + 1, problem);
+    return new ConfigException(file, Setting.lineOf(node), problem);
   }
 }

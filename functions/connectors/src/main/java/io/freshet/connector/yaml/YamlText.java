@@ -51,13 +51,10 @@ final class YamlText {
     } catch (MarkedYAMLException e) {
       // The library's own message quotes the line, which may hold a secret.
       Mark at = e.getProblemMark();
+      String problem = Words.cut(String.valueOf(e.getProblem()), 200);
+      int line = at == null ? 1 : at.getLine() + 1;
       throw new ConfigException(
-          file,
-          at == null ? 1 : at.getLine() + 1,
-          "this is not valid YAML ("
-              + Words.cut(String.valueOf(e.getProblem()), 200)
-              + ")."
-              + advice(e));
+          file, line, "this is not valid YAML (" + problem + ")." + advice(e));
     } catch (YAMLException e) {
       throw new FreshetException(
           file + " cannot be read as YAML: " + e.getMessage() + ". Save it as plain UTF-8 text.",
@@ -71,7 +68,7 @@ final class YamlText {
     if (documents.size() > 1) {
       throw new ConfigException(
           file,
-          documents.get(1).getStartMark().getLine() + 1,
+          Setting.lineOf(documents.get(1)),
           "a second YAML document starts here. Remove the --- before it.");
     }
     YamlSize.check(file, documents.get(0));
