@@ -1,5 +1,9 @@
 package io.freshet.core.store;
 
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+
+import com.fasterxml.jackson.databind.SerializationFeature;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
@@ -13,7 +17,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import io.freshet.core.model.common.IsoText;
+
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
 import java.io.IOException;
@@ -33,35 +37,10 @@ final class StoredJson {
           .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
           .defaultPropertyInclusion(
               JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-          .addModule(asText(Instant.class, IsoText::exact, IsoText::read))
-          .addModule(asText(LocalDate.class, LocalDate::toString, LocalDate::parse))
-          .addModule(asText(Duration.class, Duration::toString, Duration::parse))
+          .addModule(new JavaTimeModule()).disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS).disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .build();
 
   private StoredJson() {}
-
-  private static <T> SimpleModule asText(
-      Class<T> type, Function<T, String> print, Function<String, T> parse) {
-    return new SimpleModule(type.getName())
-        .addSerializer(
-            type,
-            new JsonSerializer<T>() {
-              @Override
-              public void serialize(T value, JsonGenerator out, SerializerProvider provider)
-                  throws IOException {
-                out.writeString(print.apply(value));
-              }
-            })
-        .addDeserializer(
-            type,
-            new JsonDeserializer<T>() {
-              @Override
-              public T deserialize(JsonParser parser, DeserializationContext context)
-                  throws IOException {
-                return parse.apply(parser.getText());
-              }
-            });
-  }
 
   static int length(Object value) {
     return write(value, false).length();

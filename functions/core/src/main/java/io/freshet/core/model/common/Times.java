@@ -1,5 +1,9 @@
 package io.freshet.core.model.common;
 
+import java.util.Locale;
+
+import java.time.format.DateTimeFormatterBuilder;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,11 +19,13 @@ public final class Times {
   /** The latest instant that we accept from outside, so that every year has four digits. */
   public static final Instant LATEST = Instant.ofEpochSecond(253_370_764_800L);
 
+  private static final DateTimeFormatter WIRE = new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
   private Times() {}
 
   /** The one form used in JSON, markers and row keys. It sorts as text. */
   public static String wire(Instant time) {
-    return IsoText.write(time);
+    return WIRE.format(time);
   }
 
   /** For a sentence: the date is left out when it is today's. */

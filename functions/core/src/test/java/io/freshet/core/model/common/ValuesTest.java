@@ -1,5 +1,7 @@
 package io.freshet.core.model.common;
 
+import java.time.Instant;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -66,6 +68,18 @@ class ValuesTest {
     assertThat(index.find("s.`aB`")).contains("s.aB");
     assertThat(index.find("s.ab")).isEmpty();
     assertThat(index.whyNot("s.ab")).contains("s.Ab and s.aB");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2026-03-02T05:10:00Z, 2026-03-02T05:10:00.000Z",
+    "2026-03-02T05:10:00.12Z, 2026-03-02T05:10:00.120Z",
+    "2026-03-02T23:59:59.999999999Z, 2026-03-02T23:59:59.999Z",
+    "1969-12-31T23:59:59.5Z, 1969-12-31T23:59:59.500Z",
+    "+10000-01-01T00:00:00Z, +10000-01-01T00:00:00.000Z"
+  })
+  void anInstantIsWrittenWithExactlyThreeDecimals(Instant time, String written) {
+    assertThat(Times.wire(time)).isEqualTo(written);
   }
 
   @Test
