@@ -74,7 +74,8 @@ public final class FactStore {
                 Partition.LINEAGE),
             clock,
             workers);
-    tables = Partition.TABLES.open(store, TableFacts.class).remembered();
+    tables =
+        Partition.TABLES.open(store, TableFacts.class).remembered().withStandIn(TableStandIns::of);
     dropped = Partition.DROPPED.open(store, Dropped.class);
     lakes = Partition.LAKES.open(store, ScanStatus.class);
     expected = Partition.EXPECTED.open(store, Expected.class).remembered();
@@ -136,6 +137,18 @@ public final class FactStore {
     return again && read.kind() == LogFacts.Kind.DELTA_LOG
         ? Traits.featuresOf(known.properties())
         : List.of();
+  }
+
+  /**
+   * Whether a reader must skip this table, because only a later release can read its row. The row
+   * is then marked as skipped.
+   */
+  public boolean skips(Stored<TableFacts> row) {
+    if (row.standIn()) {
+      TableStandIns.markSkipped(
+          store, row.key(), lakes.get(row.value().lake()).orElse(ScanStatus.NEVER));
+    }
+    return row.standIn();
   }
 
   /** Whether a lake has more than one row, without listing them all. */
@@ -279,6 +292,13 @@ public final class FactStore {
               }
             });
     Places now = Places.of(config, checks);
+    // A lake's shortcuts and refresh jobs bear on its verdicts, so without them it has none.
+    Set<String> unreadable = notes.standInsIn(copy);
+    covered.replaceAll(
+        (id, table) ->
+            unreadable.contains(table.lake())
+                ? table.failed(TableFacts.Failure.LATER_RELEASE)
+                : table);
     Map<String, List<Expectation>> expectations = new TreeMap<>();
     expected
         .in(copy)

@@ -9,9 +9,11 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,10 +48,12 @@ public final class LakeInfoStore {
   }
 
   private final Rows<Row> rows;
+  private final Rows<Row> orStandIns;
   private final Supplier<Places> places;
 
   LakeInfoStore(CachingStateStore store, Supplier<Places> places) {
     this.rows = Partition.LAKE_INFO.open(store, Row.class).remembered();
+    this.orStandIns = rows.withStandIn(row -> Row.of(FabricLakeInfo.NONE, null));
     this.places = places;
   }
 
@@ -71,12 +75,21 @@ public final class LakeInfoStore {
 
   Map<String, FabricLakeInfo> in(CachingStateStore.Copy copy, Places now) {
     Map<String, FabricLakeInfo> notes = new TreeMap<>();
-    rows.in(copy)
+    orStandIns
+        .in(copy)
         .forEach(
             (lake, row) ->
                 inPlace(lake, Optional.of(row.value()), now)
                     .ifPresent(own -> notes.put(lake, own)));
     return notes;
+  }
+
+  /** The lakes whose rows only a later release can read. */
+  Set<String> standInsIn(CachingStateStore.Copy copy) {
+    return orStandIns.in(copy).values().stream()
+        .filter(Stored::standIn)
+        .map(Stored::key)
+        .collect(Collectors.toSet());
   }
 
   private static Optional<FabricLakeInfo> inPlace(String lake, Optional<Row> row, Places now) {

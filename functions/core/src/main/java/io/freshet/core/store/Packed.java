@@ -22,13 +22,15 @@ final class Packed {
 
   private Packed() {}
 
-  static String pack(String json) throws IOException {
+  static String pack(String json) {
     if (json.length() <= StateStore.MAX_VALUE_LENGTH) {
       return json;
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
       out.write(json.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new IllegalStateException(e);
     }
     return MARK + Base64.getEncoder().encodeToString(bytes.toByteArray());
   }

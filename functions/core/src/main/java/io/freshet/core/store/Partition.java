@@ -105,6 +105,6 @@ public enum Partition {
     if (!owner.isEmpty() && !storedName.endsWith(":")) {
       throw new IllegalArgumentException(this + " is not a family of partitions");
     }
-    return new Rows<>(store, storedName + owner, type, null);
+    return new Rows<>(store, storedName + owner, type, false, null);
   }
 }

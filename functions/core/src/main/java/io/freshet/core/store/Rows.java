@@ -21,23 +21,37 @@ public final class Rows<T> {
   private final String partition;
   private final Class<T> type;
   private final @Nullable Map<String, Stored<T>> decoded;
+  private final @Nullable Function<StateStore.Row, T> standIn;
 
   Rows(
-      StateStore store, String partition, Class<T> type, @Nullable Map<String, Stored<T>> decoded) {
+      StateStore store,
+      String partition,
+      Class<T> type,
+      boolean remembers,
+      @Nullable Function<StateStore.Row, T> standIn) {
     this.store = store;
     this.partition = partition;
     this.type = type;
-    this.decoded = decoded;
+    this.decoded = remembers ? new ConcurrentHashMap<>() : null;
+    this.standIn = standIn;
   }
 
-  /** For rows that are read far more often than written: an unchanged one is not decoded again. */
-  public Rows<T> remembered() {
-    return new Rows<>(store, partition, type, new ConcurrentHashMap<>());
+  /** Decodes an unchanged row only once, which suits rows that are read far more than written. */
+  Rows<T> remembered() {
+    return new Rows<>(store, partition, type, true, standIn);
+  }
+
+  /**
+   * Reads a stand-in for a row with an unknown enum constant, where reading would otherwise fail.
+   * No conditional write or delete replaces such a row.
+   */
+  Rows<T> withStandIn(Function<StateStore.Row, T> make) {
+    return new Rows<>(store, partition, type, decoded != null, make);
   }
 
   /** Whether a value can be stored, with room left for what is added to it later. */
   public static boolean fits(Object value) {
-    return StoredJson.length(value) <= StateStore.MAX_VALUE_LENGTH - SPARE;
+    return StoredJson.write(value).length() <= StateStore.MAX_VALUE_LENGTH - SPARE;
   }
 
   public Optional<Stored<T>> stored(String key) {
@@ -67,9 +81,10 @@ public final class Rows<T> {
 
   /** Writes unless the row changed since it was read as {@code previous}, or as absent. */
   public Optional<Stored<T>> putIf(String key, T value, @Nullable Stored<T> previous) {
+    requireUnderstood(previous);
     return store
-        .putIf(partition, key, StoredJson.write(value), previous == null ? null : previous.tag())
-        .map(tag -> remember(new Stored<>(key, value, tag)));
+        .putIf(partition, key, encode(value), previous == null ? null : previous.tag())
+        .map(tag -> remember(new Stored<>(key, value, tag, false)));
   }
 
   public void put(String key, T value) {
@@ -79,7 +94,7 @@ public final class Rows<T> {
   public void putAll(Map<String, T> values) {
     if (!values.isEmpty()) {
       Map<String, String> texts = new LinkedHashMap<>();
-      values.forEach((key, value) -> texts.put(key, StoredJson.write(value)));
+      values.forEach((key, value) -> texts.put(key, encode(value)));
       store.putAll(partition, texts);
     }
   }
@@ -99,6 +114,7 @@ public final class Rows<T> {
   }
 
   public boolean deleteIf(Stored<T> row) {
+    requireUnderstood(row);
     forget(List.of(row.key()));
     return store.deleteIf(partition, row.key(), row.tag());
   }
@@ -120,11 +136,36 @@ public final class Rows<T> {
     } while (rows.size() == page.limit());
   }
 
+  private String encode(T value) {
+    return Packed.pack(StoredJson.write(value));
+  }
+
   private Stored<T> decode(StateStore.Row row) {
     Stored<T> known = decoded == null ? null : decoded.get(row.key());
-    return known != null && known.tag().equals(row.tag())
-        ? known
-        : remember(new Stored<>(row.key(), StoredJson.read(partition, row, type), row.tag()));
+    if (known != null && known.tag().equals(row.tag())) {
+      return known;
+    }
+    T value = StoredJson.read(partition, row, type).orElse(null);
+    if (value != null) {
+      return remember(new Stored<>(row.key(), value, row.tag(), false));
+    }
+    if (standIn == null) {
+      throw fromLaterRelease(row.key());
+    }
+    return remember(new Stored<>(row.key(), standIn.apply(row), row.tag(), true));
+  }
+
+  private void requireUnderstood(@Nullable Stored<T> row) {
+    if (row != null && row.standIn()) {
+      throw fromLaterRelease(row.key());
+    }
+  }
+
+  private StorageException fromLaterRelease(String key) {
+    return StorageException.unavailable(
+        "The stored row '%s' in '%s' was written by a later release. Upgrade Freshet."
+            .formatted(key, partition),
+        null);
   }
 
   private Stored<T> remember(Stored<T> row) {

@@ -1,74 +1,93 @@
 package io.freshet.core.store;
 
-import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-
-import com.fasterxml.jackson.databind.SerializationFeature;
-
 import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import com.fasterxml.jackson.annotation.JsonInclude.Value;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
-
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.util.function.Function;
+import java.lang.reflect.RecordComponent;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Turns records into stored text. Their component names are the stored format: renaming one needs a
- * new format version and a migration.
+ * Turns records into stored text and back. Their component names and enum constants are the stored
+ * format, so renaming one needs a migration in {@link StateFormat}.
  */
 final class StoredJson {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
+          .annotationIntrospector(new AbsentFields())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
-          .defaultPropertyInclusion(
-              JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-          .addModule(new JavaTimeModule()).disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS).disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+          .defaultPropertyInclusion(Value.construct(Include.NON_NULL, Include.ALWAYS))
+          .addModule(new JavaTimeModule())
+          .defaultLeniency(false)
+          .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+          .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
           .build();
+
+  /** Decides from a field's declaration what it reads as when a row lacks it. */
+  private static final class AbsentFields extends JacksonAnnotationIntrospector {
+    @Override
+    public JsonSetter.Value findSetterInfo(Annotated member) {
+      if (!(member instanceof AnnotatedParameter parameter)
+          || !parameter.getDeclaringClass().isRecord()) {
+        return JsonSetter.Value.empty();
+      }
+      RecordComponent field =
+          parameter.getDeclaringClass().getRecordComponents()[parameter.getIndex()];
+      if (field.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+        return JsonSetter.Value.empty();
+      }
+      Class<?> type = field.getType();
+      boolean canBeEmpty =
+          type.isPrimitive() || type == List.class || type == Set.class || type == Map.class;
+      // New fields go at the end, so every row has the first. This keeps {} from being valid.
+      boolean essential = parameter.getIndex() == 0 || field.isAnnotationPresent(Essential.class);
+      return JsonSetter.Value.forValueNulls(canBeEmpty && !essential ? Nulls.AS_EMPTY : Nulls.FAIL);
+    }
+  }
 
   private StoredJson() {}
 
-  static int length(Object value) {
-    return write(value, false).length();
-  }
-
   static String write(Object value) {
-    return write(value, true);
-  }
-
-  private static String write(Object value, boolean pack) {
     try {
-      String json = MAPPER.writeValueAsString(value);
-      return pack ? Packed.pack(json) : json;
+      return MAPPER.writeValueAsString(value);
     } catch (IOException e) {
       throw new IllegalStateException(e);
     }
   }
 
-  static <T> T read(String partition, StateStore.Row row, Class<T> type) {
+  /** Returns empty if the row holds an enum constant that only a later release knows. */
+  static <T> Optional<T> read(String partition, StateStore.Row row, Class<T> type) {
     try {
-      return MAPPER.readValue(Packed.unpack(row.value()), type);
+      return Optional.of(
+          Optional.ofNullable(MAPPER.readValue(Packed.unpack(row.value()), type))
+              .orElseThrow(() -> new IOException("The row is null")));
     } catch (IOException e) {
+      if (e instanceof InvalidFormatException value && value.getTargetType().isEnum()) {
+        return Optional.empty();
+      }
       throw StorageException.refused(
-          "The stored row '"
-              + row.key()
-              + "' in '"
-              + partition
-              + "' is damaged. Restore it from a backup, or delete it.",
+          "The stored row '%s' in '%s' is damaged. Restore it from a backup, or delete it."
+              .formatted(row.key(), partition),
           e);
     }
   }

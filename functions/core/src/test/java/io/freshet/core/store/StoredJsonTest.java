@@ -1,19 +1,134 @@
 package io.freshet.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.freshet.core.model.alert.Cursor;
+import io.freshet.core.model.common.Essential;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.ScanStatus;
+import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.port.StateStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoredJsonTest {
   private record Timed(Instant at, LocalDate date, Duration span) {}
 
+  private enum Colour {
+    RED
+  }
+
+  private record Grown(
+      String id,
+      List<String> list,
+      Set<String> set,
+      Map<String, Long> map,
+      int count,
+      boolean flag,
+      @Nullable List<String> unsaid) {}
+
+  private record Holder(List<Grown> items) {}
+
+  private record Strict(String id, Instant at, @Essential List<String> needed, Colour colour) {}
+
+  @Test
+  void fieldsThatAnOlderRowLacksAreEmptyAtAnyDepth() {
+    Grown empty = new Grown("a", List.of(), Set.of(), Map.of(), 0, false, null);
+
+    assertThat(read("{\"id\":\"a\"}", Grown.class)).isEqualTo(empty);
+    assertThat(read("{\"items\":[{\"id\":\"a\",\"list\":null}]}", Holder.class).items())
+        .containsExactly(empty);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      classes = {
+        Holder.class,
+        Grown.class,
+        TableFacts.class,
+        ScanStatus.class,
+        Commit.class,
+        GateRecord.class,
+        GateDay.class,
+        Cursor.class
+      })
+  void anEmptyObjectIsDamaged(Class<?> type) {
+    assertThatThrownBy(() -> read("{}", type))
+        .isInstanceOf(StorageException.class)
+        .hasMessage(
+            "The stored row 'k' in 'p' is damaged. Restore it from a backup, or delete it.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "null",
+        "[]",
+        "",
+        "{'id':'a'",
+        "{'at':'2026-03-02T05:10:00Z','needed':[],'colour':'RED'}",
+        "{'id':'a','needed':[],'colour':'RED'}",
+        "{'id':'a','at':'','needed':[],'colour':'RED'}",
+        "{'id':'a','at':'noon','needed':[],'colour':'RED'}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','colour':'RED'}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':null,'colour':'RED'}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[]}"
+      })
+  void aRowWithoutAnEssentialFieldIsDamaged(String json) {
+    assertThatThrownBy(() -> read(json.replace('\'', '"'), Strict.class))
+        .hasMessageContaining("is damaged");
+  }
+
+  @Test
+  void aGateThatHasLostItsHoldsIsDamaged() {
+    assertThatThrownBy(() -> read("{\"firstSeen\":\"2026-03-02T05:10:00Z\"}", GateRecord.class))
+        .hasMessageContaining("is damaged");
+  }
+
+  @Test
+  void aRowWithAnUnknownConstantIsNeitherReadNorReplaced() {
+    String json =
+        "{\"id\":\"a\",\"at\":\"2026-03-02T05:10:00Z\",\"needed\":[],\"colour\":\"MAUVE\"}";
+    StateStore store = new MemoryStore();
+    store.putAll("meta", Map.of("k", json));
+    Strict other = new Strict("b", Instant.EPOCH, List.of(), Colour.RED);
+    Rows<Strict> rows = Partition.META.open(store, Strict.class);
+    Rows<Strict> standIns = rows.withStandIn(row -> other);
+    Stored<Strict> standIn = standIns.stored("k").orElseThrow();
+
+    assertThat(standIn.value()).isEqualTo(other);
+    assertThat(
+            List.<ThrowingCallable>of(
+                () -> rows.get("k"),
+                rows::all,
+                () -> rows.update("k", row -> other),
+                () -> standIns.putIf("k", other, standIn),
+                () -> standIns.deleteIf(standIn)))
+        .allSatisfy(
+            call ->
+                assertThatThrownBy(call)
+                    .hasMessage(
+                        "The stored row 'k' in 'meta' was written by a later release. Upgrade"
+                            + " Freshet."));
+    assertThat(store.get("meta", "k").orElseThrow().value()).isEqualTo(json);
+  }
+
   private static <T> T read(String json, Class<T> type) {
-    return StoredJson.read("p", new StateStore.Row("k", json, "1"), type);
+    return StoredJson.read("p", new StateStore.Row("k", json, "1"), type).orElseThrow();
   }
 
   @ParameterizedTest

@@ -1,17 +1,15 @@
 package io.freshet.core.model.common;
 
-import java.util.Locale;
-
-import java.time.format.DateTimeFormatterBuilder;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How instants are written and read. */
@@ -19,7 +17,8 @@ public final class Times {
   /** The latest instant that we accept from outside, so that every year has four digits. */
   public static final Instant LATEST = Instant.ofEpochSecond(253_370_764_800L);
 
-  private static final DateTimeFormatter WIRE = new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+  private static final DateTimeFormatter WIRE =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
   private Times() {}
 

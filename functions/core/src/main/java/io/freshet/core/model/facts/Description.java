@@ -2,6 +2,7 @@ package io.freshet.core.model.facts;
 
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.common.Essential;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record Description(
     AssetKind kind,
     Follows follows,
-    List<String> sources,
+    @Essential List<String> sources,
     @Nullable String lineageProblem,
     @Nullable String lineageGap,
     List<String> warnings,

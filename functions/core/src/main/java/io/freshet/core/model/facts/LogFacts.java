@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import io.freshet.core.model.common.Essential;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -22,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record LogFacts(
     Identity identity,
-    Map<String, String> properties,
+    @Essential Map<String, String> properties,
     Map<String, String> partitionColumns,
     @Nullable String unsupported,
     Head head,
-    List<Commit> commits,
+    @Essential List<Commit> commits,
     @Nullable Gap gap,
     @Nullable Instant unfinishedSince) {
 

@@ -56,6 +56,16 @@ public record TableFacts(
       boolean lasting,
       int missedPasses,
       @Nullable Instant verifiedAt) {
+    /** The asset's row, or its lake's, holds an enum constant that this release does not know. */
+    public static final Failure LATER_RELEASE =
+        new Failure(
+            "A later release of Freshet has stored facts about it that this one cannot read."
+                + " Upgrade Freshet.",
+            false,
+            true,
+            0,
+            null);
+
     /** This is stored in place of a row that is too large, which would end the whole pass. */
     public static final Failure TOO_LARGE =
         new Failure(
@@ -149,8 +159,6 @@ public record TableFacts(
     if (described != null && catalog != null) {
       throw new IllegalArgumentException(path + " is on a platform, so it has no catalog file");
     }
-    // Rows from an earlier release lack this field.
-    landings = requireNonNullElse(landings, List.of());
   }
 
   /** Whether it is a Fabric view that is made {@code USING OneLake_Files}. */

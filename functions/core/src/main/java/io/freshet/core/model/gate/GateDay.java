@@ -2,6 +2,7 @@ package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record GateDay(
     Marker marker,
-    List<Signal> signals,
+    @Essential List<Signal> signals,
     @Nullable Instant confirmedAt,
     int withdrawals,
     List<Marker.Source> lateArrivals) {

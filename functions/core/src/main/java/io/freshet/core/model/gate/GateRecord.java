@@ -1,8 +1,8 @@
 package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import java.time.Instant;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record GateRecord(
     Instant firstSeen,
-    List<Action> actions,
+    @Essential List<Action> actions,
     Set<String> watched,
     Map<String, LocalDate> departed,
     @Nullable Instant verifiedAt,
@@ -53,11 +53,6 @@ public record GateRecord(
 
   /** A date, and what it lacked. */
   public record Missed(LocalDate date, List<String> sources) {}
-
-  public GateRecord {
-    // Rows from an earlier release lack this field.
-    schedules = requireNonNullElse(schedules, List.of());
-  }
 
   public static GateRecord first(Instant now) {
     return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());

@@ -2,6 +2,7 @@ package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Fields;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,7 +26,7 @@ public record Marker(
     Instant usedUntil,
     @Nullable Instant windowEnd,
     boolean late,
-    List<Source> sources,
+    @Essential List<Source> sources,
     @Nullable String forcedBecause) {
 
   /** One source. The last three parts are those of its newest load, if it was updated. */

@@ -11,6 +11,7 @@ import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.PlatformRefreshes;
+import io.freshet.core.model.facts.TableFacts.Failure;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
@@ -160,6 +161,16 @@ public record GateSources(
                     id,
                     "Its files are in a configured lake, where it has not been found. Check that"
                         + " lake."));
+    // What a later release has stored may be a table or a view, so it holds either kind of pattern.
+    assessment
+        .facts()
+        .tables()
+        .forEach(
+            (id, table) -> {
+              if (Failure.LATER_RELEASE.equals(table.failure()) && SystemTables.selects(glob, id)) {
+                unresolved.put(id, Failure.LATER_RELEASE.cause());
+              }
+            });
     if (blind.isPresent() || ids.isEmpty()) {
       unresolved.put(
           typed,

@@ -148,12 +148,15 @@ public record PlatformTracker(
 
   private List<String> store(DataSystem system, PlatformInventory inventory, boolean counted) {
     Map<String, Stored<TableFacts>> rows = facts.tablesOf(system.name());
+    List<String> skipped = rows.values().stream().filter(facts::skips).map(Stored::key).toList();
+    skipped.forEach(rows::remove);
     Instant seenUntil =
         facts.scanStatuses().get(system.name()).map(ScanStatus::checkedAt).orElse(Instant.MIN);
     List<ObservedAsset> assets =
         inventory.assets().stream()
             .filter(
                 asset -> asset.id().length() <= AssetIds.MAX_LENGTH && !system.excludes(asset.id()))
+            .filter(asset -> !skipped.contains(asset.id()))
             .toList();
     Set<String> changed = new ConcurrentSkipListSet<>();
     workers.each(

@@ -103,6 +103,9 @@ public final class TableTracker implements CommitHistory.Backfill {
     String id = unread.id();
     Stored<TableFacts> row = first;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      if (row != null && facts.skips(row)) {
+        return ReadResult.of(id, row.value());
+      }
       TableFacts before =
           row != null && row.value().path().equals(unread.path()) ? row.value() : unread;
       Optional<TableFacts> after = next(before, occasion, mode, scanStatus);

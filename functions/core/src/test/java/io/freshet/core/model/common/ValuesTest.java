@@ -1,13 +1,12 @@
 package io.freshet.core.model.common;
 
-import java.time.Instant;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
