@@ -1,6 +1,7 @@
 package io.freshet.core.rules;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.LoadConfig;
@@ -9,6 +10,7 @@ import io.freshet.core.model.config.PerSource;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One gate of a {@link Given}. Set the fields that a test is about, and leave the rest. */
@@ -44,6 +46,25 @@ public final class GivenGate {
 
   public GivenGate deadline(String time) {
     deadline = LocalTime.parse(time);
+    return this;
+  }
+
+  public GivenGate optional(String source, String time) {
+    optional =
+        new PerSource<>(List.of(Map.entry(new Glob(Given.id(source)), LocalTime.parse(time))));
+    return this;
+  }
+
+  public GivenGate minRows(String source, long rows) {
+    PerSource<Long> setting = new PerSource<>(List.of(Map.entry(new Glob(Given.id(source)), rows)));
+    loads =
+        new LoadConfig(
+            loads.acceptDeletes(), loads.acceptEmptyWrites(), setting, loads.partition());
+    return this;
+  }
+
+  public GivenGate confirmWithin(String span, int maxResignals) {
+    confirm = new GateConfig.Confirm(Steps.span(span), maxResignals);
     return this;
   }
 
