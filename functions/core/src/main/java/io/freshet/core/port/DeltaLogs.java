@@ -18,7 +18,7 @@ public interface DeltaLogs {
   /**
    * Reads what is new in a table's log. An unchanged table costs two calls and no listing.
    *
-   * @param mode matters only if something is known, since a first read always lists the log
+   * @param mode how hard to look for new commits. A first read always lists the log.
    * @return the facts, with every commit that was known or read, or empty if there is no log
    * @throws BrokenLogException if the log does not describe a table
    */
@@ -41,8 +41,8 @@ public interface DeltaLogs {
   /**
    * Reads every commit that is still in the log, newest first, whichever table id it was for.
    *
-   * @param goOn asked after each commit
-   * @param onUnreadable told of each version that is skipped because it is not a whole commit
+   * @param goOn is asked after each commit whether to read on
+   * @param onUnreadable is given each version that is skipped because it is not a whole commit
    */
   List<Commit> history(
       LakeFiles files,
@@ -51,8 +51,6 @@ public interface DeltaLogs {
       Consumer<Long> onUnreadable,
       Instant now);
 
-  /**
-   * Reads what Fabric's catalog file says of a view. Empty if there is none, or it is a table's.
-   */
+  /** Reads Fabric's catalog file for a view. It is empty if there is none, or it is a table's. */
   Optional<TableFacts.CatalogFile> catalog(LakeFiles files, String table);
 }

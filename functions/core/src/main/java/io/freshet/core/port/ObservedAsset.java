@@ -6,30 +6,30 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One asset, with the way in which its data changes are dated. */
+/** One asset as a poll of its platform found it, with the way to date its changes. */
 public record ObservedAsset(String id, Description description, Dating dating) {
   /** How an asset's changes are known. */
   public sealed interface Dating permits Listed, Logged, Undated {}
 
   /**
-   * The platform lists them.
+   * The platform lists the changes.
    *
    * @param tableId changes when the asset is created again
-   * @param since the list is whole after this moment only. Null if it is whole.
+   * @param since changes before this moment may be missing. It is null if none are.
    */
   public record Listed(String tableId, List<Change> changes, @Nullable Instant since)
       implements Dating {
-    /** For an asset that holds no rows of its own. */
+    /** This is for an asset that holds no rows of its own. */
     public static final Listed NEVER = new Listed("", List.of(), null);
   }
 
-  /** Its Delta log is at the root of these files. */
+  /** The asset's Delta log is at the root of these files. */
   public record Logged(Supplier<LakeFiles> files) implements Dating {}
 
-  /** They cannot be known until a person acts. The cause says how. */
+  /** The changes cannot be known until a person acts. The cause says what to do. */
   public record Undated(String cause) implements Dating {}
 
-  /** New rows, a job's success, or a step back in time. */
+  /** One change: a load of rows, a job that succeeded, or a restore. */
   public record Change(Instant time, String operation, @Nullable Long rows) {
     /** The operation of a change that may have undone any of those before it. */
     public static final String RESTORE = "RESTORE";

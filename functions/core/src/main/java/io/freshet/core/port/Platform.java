@@ -3,10 +3,7 @@ package io.freshet.core.port;
 import io.freshet.core.model.common.StorageException;
 import java.time.Instant;
 
-/**
- * A system that tells of assets, their lineage and their refreshes. It states facts, and judges
- * nothing.
- */
+/** A system that lists assets, their lineage and their refreshes. It gives no verdicts. */
 public interface Platform {
   /**
    * Asks for everything, as it is now.

@@ -11,10 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * What a platform has to say.
+ * What one poll of a platform returns.
  *
- * @param assets all of its own. One that is not here has gone.
- * @param warnings why some may be missing all the same
+ * @param assets all its assets. One that is not here has gone, unless there are warnings.
+ * @param warnings why the list may be incomplete
  * @param links for a lake, its other addresses
  * @param refreshJobs for a lake, the recent runs that refresh its views
  * @param schedules for a lake, what its schedules select

@@ -21,7 +21,7 @@ public record Ports(
     InstantSource clock,
     Workers workers) {
 
-  /** The same ports with other state. */
+  /** The same ports with another state store. */
   public Ports on(StateStore other) {
     return new Ports(
         lakes, platforms, logs, other, events, checks, deliveries, sender, clock, workers);

@@ -5,19 +5,16 @@ import io.freshet.core.model.gate.RefreshTask;
 import java.time.Duration;
 import java.util.List;
 
-/**
- * Starts Fabric jobs and follows them. Each call throws {@link
- * io.freshet.core.model.common.StorageException}.
- */
+/** Starts Fabric jobs and follows their runs. Any call can throw a {@code StorageException}. */
 public interface RefreshRunner {
   /**
    * A run that was accepted.
    *
-   * @param pause how long to wait before asking after it
+   * @param pause how long to wait before asking for its state
    */
   record Started(String runId, Duration pause) {}
 
-  /** Asks for a run, once. Unless the failure is a refusal, one may have started. */
+  /** Requests a run, with no retry. If this fails but was not refused, a run may have started. */
   Started start(RefreshTask task);
 
   /** Refuses a task whose item is of a type that cannot be started. It starts nothing. */

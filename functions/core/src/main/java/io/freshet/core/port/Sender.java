@@ -13,7 +13,7 @@ public interface Sender {
   /**
    * Why a try failed. The cause never holds the address.
    *
-   * @param rejected whether the receiver refused this very message, so that it may take the next
+   * @param rejected whether the receiver refused only this message, and so may take the next
    * @param retryAfter how long the receiver asked us to wait
    */
   record Failure(String cause, boolean rejected, Duration retryAfter) {}

@@ -26,7 +26,7 @@ public final class WorkerPool implements Workers {
             return thread;
           });
 
-  /** Has threads enough for sixteen calls at their full width. */
+  /** Makes a pool with enough threads for sixteen calls that each run the most tasks at once. */
   public WorkerPool() {
     this(16 * PER_CALL);
   }
@@ -53,7 +53,7 @@ public final class WorkerPool implements Workers {
     ended.acquire(helpers);
   }
 
-  /** A FutureTask keeps what its work throws, so this always reaches its end. */
+  /** A FutureTask catches what its work throws, so this always releases both semaphores. */
   private void help(Queue<Runnable> waiting, Semaphore ended) {
     for (Runnable task = waiting.poll(); task != null; task = waiting.poll()) {
       task.run();

@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 /** The threads and locks with which storage-bound work runs side by side. */
 public interface Workers {
-  /** Returns once every task has ended. The tasks may call it too. */
+  /** Returns once every task has ended. A task may call this method too. */
   void runAll(List<? extends FutureTask<?>> tasks) throws InterruptedException;
 
   Mutex newMutex();

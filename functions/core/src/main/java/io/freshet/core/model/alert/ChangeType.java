@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What an entry of the feed says. */
+/** The types of change in the feed. Each belongs to a kind, which a filter can name instead. */
 public enum ChangeType {
   GATE_READY("gate"),
   GATE_CONFIRMED("gate"),
@@ -22,7 +22,7 @@ public enum ChangeType {
   ASSET_REMOVED("verdict"),
   ASSET_LATE("verdict"),
   ASSET_ON_TIME("verdict"),
-  /** A kind of its own, so that a learned time alerts only those who ask for it. */
+  /** This has its own kind, so that a learned time alerts only those who ask for it. */
   ASSET_AT_RISK("atRisk"),
   ASSET_NO_LONGER_AT_RISK("atRisk"),
   INCIDENT_OPENED("incident"),

@@ -3,7 +3,7 @@ package io.freshet.core.model.alert;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
 
-/** A place in the feed: after so many entries of a batch. */
+/** A position in the feed, which lies after a number of entries of one batch. */
 public record Cursor(long batch, int entries) implements Comparable<Cursor> {
   public static final Cursor START = new Cursor(0, 0);
 
@@ -12,9 +12,8 @@ public record Cursor(long batch, int entries) implements Comparable<Cursor> {
       throw new FreshetException(
           "cursor is " + Words.quote(text) + ". Send one that an earlier answer gave, or latest.");
     }
-    return new Cursor(
-        Long.parseLong(text.substring(0, text.indexOf('-'))),
-        Integer.parseInt(text.substring(text.indexOf('-') + 1)));
+    String[] parts = text.split("-", 2);
+    return new Cursor(Long.parseLong(parts[0]), Integer.parseInt(parts[1]));
   }
 
   @Override

@@ -10,9 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One change.
+ * One change in the feed.
  *
- * @param subject what it is the latest word on, such as one asset's status or one gate's day
+ * @param subject what changed, such as one asset's status. A later entry on it replaces this one.
  * @param about an asset's id, a gate's name, or an incident's root cause
  */
 public record Entry(
@@ -25,7 +25,7 @@ public record Entry(
     @Nullable String owner,
     @Nullable Day day,
     @Nullable Incident incident) {
-  /** A gate's business date, as it stood. */
+  /** The state of a gate's business date at the time of the change. */
   public record Day(LocalDate date, boolean late, List<String> missing) {}
 
   public static Entry of(ChangeType type, Incident incident, Instant now) {

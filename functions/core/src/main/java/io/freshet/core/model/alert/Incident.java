@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One spell of a problem.
+ * One spell of a problem, from when it is found until it is resolved.
  *
  * @param note what the person who acknowledged it said
  */
@@ -16,14 +16,13 @@ public record Incident(
     @Nullable Instant acknowledgedAt,
     @Nullable String note,
     @Nullable Instant resolvedAt) {
-  /** Where it stands. */
   public enum State {
     OPEN,
     ACKNOWLEDGED,
     RESOLVED
   }
 
-  /** The id also tells apart two spells of one problem. */
+  /** The id differs between two spells of one problem. */
   public static Incident open(Problem problem, Instant now, long serial) {
     return new Incident(Hashes.brief(problem.key() + now + serial), problem, now, null, null, null);
   }

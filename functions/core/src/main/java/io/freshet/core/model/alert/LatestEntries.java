@@ -3,7 +3,7 @@ package io.freshet.core.model.alert;
 import java.util.Map;
 
 /**
- * The feed's latest word on each subject.
+ * The newest entry of the feed on each subject.
  *
  * @param head the number of the newest batch
  */

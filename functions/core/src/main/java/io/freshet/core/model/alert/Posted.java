@@ -3,9 +3,9 @@ package io.freshet.core.model.alert;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Hashes;
 
-/** An entry, with the place just after it. */
+/** An entry that is in the feed, with the cursor just after it. */
 public record Posted(Cursor cursor, Entry entry) {
-  /** Never used for another entry, even by another Freshet, so that receivers can drop repeats. */
+  /** No other entry has this id, even in another Freshet, so receivers can drop repeats. */
   public String id() {
     return cursor + "-" + Hashes.brief(entry.subject() + entry.time());
   }

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A root cause, with what it holds up.
+ * A root cause, with the views and gates that it holds up.
  *
- * @param key the same for as long as the cause is
+ * @param key stays the same for as long as the cause does
  * @param rootCause an asset's id, or the name of a lake or a gate
- * @param views the first few hundred of {@code viewCount}
+ * @param views the affected views. Of many, only the first few hundred are listed.
  */
 public record Problem(
     String key,
@@ -19,7 +19,6 @@ public record Problem(
     List<String> views,
     int viewCount,
     List<String> gates) {
-  /** What is wrong. */
   public enum Kind {
     LATE_SOURCE,
     UNKNOWN_ASSET,

@@ -25,7 +25,7 @@ public final class AssetIndex {
     this(ids, Map.of());
   }
 
-  /** Takes other ids that some assets go by, each with the asset's own. */
+  /** {@code aliases} maps the other ids that some assets go by to their main ids. */
   public AssetIndex(Collection<String> ids, Map<String, String> aliases) {
     aliases.forEach((alias, id) -> this.aliases.put(Texts.fold(alias), id));
     aliases.forEach(
@@ -49,7 +49,7 @@ public final class AssetIndex {
     return List.copyOf(aliasesById.getOrDefault(id, List.of()));
   }
 
-  /** The same, with a clear error in place of no answer. */
+  /** Like {@link #find}, but throws an error that says why there is no answer. */
   public String require(String typed) {
     return find(typed).orElseThrow(() -> new FreshetException(whyNot(typed)));
   }

@@ -1,6 +1,6 @@
 package io.freshet.core.model.asset;
 
-/** How an asset keeps up with its sources. The rules for verdicts go by this, not by its kind. */
+/** How an asset keeps up with its sources. Verdicts depend on this, and not on its kind. */
 public enum Follows {
   /** It has no sources, and is loaded from outside. */
   NOTHING,

@@ -98,7 +98,7 @@ public record BusinessCalendar(
     return end;
   }
 
-  /** How far into a date's day an instant is, by the local clock, so that seasons compare. */
+  /** How far into a date's day an instant is by the local clock, ignoring daylight saving. */
   public Duration wallTimeInto(LocalDate date, Instant time) {
     return Duration.between(
         firstDayOf(date).atTime(dayStarts), LocalDateTime.ofInstant(time, zone));

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
 
-/** Local hours that come round each day. They include their start, and can cross midnight. */
+/** Local hours that recur each day. They include their start, and can cross midnight. */
 public record DailyHours(ZoneId zone, LocalTime from, LocalTime until) {
   public boolean hold(Instant instant) {
     LocalTime time = LocalTime.ofInstant(instant, zone);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything in {@code freshet.yaml}.
  *
- * @param calendar the one that rules start from
+ * @param calendar the default calendar, which a rule can override
  * @param views each declared view's id, with the ids of its direct sources
  * @param retention how long snapshots and commit history are kept
  * @param publicUrl where people reach this Freshet, for links in messages
@@ -65,10 +65,7 @@ public record Config(
     return systems().stream().filter(system -> system.name().equalsIgnoreCase(name)).findFirst();
   }
 
-  /**
-   * Whether a lake's refresh jobs can count: because it says what they cover, or a gate starts
-   * them.
-   */
+  /** Whether a lake's refresh jobs can count: it lists what they cover, or a gate starts them. */
   public boolean readsRefreshJobs(LakeConfig lake) {
     return lake.countsOthersJobs() || startsRefreshJobs();
   }
@@ -77,15 +74,11 @@ public record Config(
     return gates.stream().anyMatch(gate -> GateConfig.REFRESH_VIEWS.equals(gate.refresh()));
   }
 
-  /** Says that {@link #gate} had no answer, and what may have been meant. */
+  /** The message for a name that {@link #gate} does not find. */
   public String noSuchGate(String name) {
     List<String> names = gates.stream().map(GateConfig::name).toList();
-    return "There is no gate "
-        + Words.quote(name)
-        + ". "
-        + (names.isEmpty()
-            ? "The config has no gates."
-            : "The config has " + Words.list(names) + ".");
+    String known = names.isEmpty() ? "no gates" : Words.list(names);
+    return "There is no gate " + Words.quote(name) + ". The config has " + known + ".";
   }
 
   public Optional<GateConfig> gate(String name) {

@@ -30,8 +30,8 @@ public record FabricConfig(String url, List<Job> jobs) {
   }
 
   /**
-   * Where Fabric has the lake. One that is read without an identity counts only beside an address
-   * for the API, so that a copy of a lakehouse on a laptop needs no account.
+   * The lake's address in Fabric. A local copy or a lake with a connection string has one only if
+   * the config sets the API's address, so that a copy of a lakehouse on a laptop needs no account.
    */
   public Optional<LakeAddress> addressOf(LakeConfig lake) {
     return (url.equals(DEFAULT.url)

@@ -9,10 +9,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One gate.
+ * One entry of {@code gates}.
  *
- * @param sources ids and patterns, as typed. If there are none, the base tables under the views.
- * @param views ids and patterns of what the marker should get refreshed
+ * @param sources ids and patterns, as typed. With none, the base tables under the views are used.
+ * @param views the ids and patterns of the views that are to be refreshed after the marker
  * @param optional the local time at which each optional source is waived
  * @param refresh what each signal starts: {@link #REFRESH_VIEWS}, or a job's id
  * @param shadow whether to decide as usual and write no marker

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One lake.
+ * One entry of {@code lakes}.
  *
  * @param aliases other addresses by which events and lineage name it. They are never read.
  * @param otherNames aliases that are bare item names or GUIDs

@@ -3,7 +3,7 @@ package io.freshet.core.model.config;
 /**
  * What counts as a source's load.
  *
- * @param acceptDeletes whether every data commit does
+ * @param acceptDeletes whether every commit that changes data counts, even one that only deletes
  * @param acceptEmptyWrites whether a write with no rows says that the load ran
  */
 public record LoadConfig(

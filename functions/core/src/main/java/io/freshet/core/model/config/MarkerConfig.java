@@ -21,16 +21,15 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
 
   private static final String FILES = "Files/";
   private static final String STAGING = "_freshet";
+  private static final String IN_TABLES =
+      "(?is).*(\\.Lakehouse[/\\\\]Tables([/\\\\].*)?|(?-i:[/\\\\]Tables)([/\\\\][^/\\\\]+)?)";
 
   public MarkerConfig {
     List<String> parts = List.of(pathTemplate.split("/", -1));
     String path = Words.quote(pathTemplate);
     if (parts.get(0).equalsIgnoreCase("Tables")
         || parts.contains("Tables")
-        || lake.address()
-            .toString()
-            .matches(
-                "(?is).*(\\.Lakehouse[/\\\\]Tables([/\\\\].*)?|(?-i:[/\\\\]Tables)([/\\\\][^/\\\\]+)?)")
+        || lake.address().toString().matches(IN_TABLES)
         || parts.stream().anyMatch("_delta_log"::equalsIgnoreCase)) {
       throw new FreshetException(
           path
@@ -52,16 +51,12 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
               + " must hold {date}, so that each day has its own file, and no placeholder but that"
               + " and {gate}.");
     }
+    String files = lake.isWorkspace() ? TableLayout.lakehouseOf(pathTemplate) + "/" + FILES : FILES;
     if (lake.address().kind() == LakeAddress.Kind.ONE_LAKE
-        && !top(pathTemplate)
-            .equals(
-                lake.isWorkspace() ? TableLayout.lakehouseOf(pathTemplate) + "/" + FILES : FILES)) {
+        && !filesFolder(pathTemplate).equals(files)) {
+      String start = lake.isWorkspace() ? "NAME.Lakehouse/" + FILES : FILES;
       throw new FreshetException(
-          path
-              + " is outside Files/, where OneLake takes no files. Start it with "
-              + (lake.isWorkspace() ? "NAME.Lakehouse/" : "")
-              + FILES
-              + ".");
+          path + " is outside Files/, where OneLake takes no files. Start it with " + start + ".");
     }
     if (publish == Publish.RENAME) {
       requireRenamable(lake, pathTemplate);
@@ -90,11 +85,11 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
   }
 
   private static boolean hasOwnFolder(String template) {
-    String below = template.substring(top(template).length());
+    String below = template.substring(filesFolder(template).length());
     return below.contains("/") && !below.startsWith(STAGING + "/");
   }
 
-  private static String top(String template) {
+  private static String filesFolder(String template) {
     String files = LakeAddress.join(TableLayout.lakehouseOf(template), FILES);
     return template.startsWith(files) ? files : "";
   }
@@ -105,6 +100,6 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
 
   /** A folder in the same lake that whoever watches the marker's folder does not see. */
   public String stagingFolder() {
-    return top(pathTemplate) + STAGING + "/staging";
+    return filesFolder(pathTemplate) + STAGING + "/staging";
   }
 }

@@ -5,9 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * A gate's setting that can differ by source. Keys are ids or patterns, and the last match wins.
- */
+/** A gate's setting that can differ by source. Keys are ids or patterns; the last match wins. */
 public record PerSource<T>(List<Map.Entry<Glob, T>> entries) {
   public static <T> PerSource<T> none() {
     return new PerSource<>(List.of());

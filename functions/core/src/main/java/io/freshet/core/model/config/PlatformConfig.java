@@ -6,11 +6,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A system that is asked for its assets.
+ * One entry of {@code platforms}: a system that Freshet polls for its assets.
  *
  * @param url without a closing slash
  * @param scope the databases, catalogs or schemas to read
- * @param token in place of Freshet's identity
+ * @param token a token to use in place of Freshet's identity
  */
 public record PlatformConfig(
     String name,

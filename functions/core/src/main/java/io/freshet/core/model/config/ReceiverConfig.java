@@ -23,7 +23,6 @@ public record ReceiverConfig(
     return url.problem().or(() -> Optional.ofNullable(secret).flatMap(Secret::problem));
   }
 
-  /** What is at the address. */
   public enum Type {
     TEAMS,
     SLACK,

@@ -19,7 +19,7 @@ public record Rule(
     @Nullable String owner,
     BusinessCalendar calendar) {
 
-  /** For each setting, the last match wins. */
+  /** Combines the entries that match an asset. For each setting, the last match wins. */
   public static Rule of(String id, Config config) {
     Rule rule = new Rule(null, null, null, null, config.calendar());
     for (RuleConfig next : config.rules()) {

@@ -8,7 +8,7 @@ import java.time.LocalTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of {@code rules}. What it leaves out, earlier entries may set. */
+/** One entry of {@code rules}. A setting that it leaves out may come from an earlier entry. */
 public record RuleConfig(
     List<Glob> match,
     @Nullable Duration maxAge,

@@ -6,8 +6,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text that must not reach a log or a response, even inside another value's {@code toString}. One
- * that the environment failed to supply holds the reason instead, so that only its user stops.
+ * Text that must not reach a log or a response, even inside another value's {@code toString}. A
+ * secret that is missing from the environment holds the reason, so that only what needs it fails.
  */
 public final class Secret {
   private final String text;
@@ -32,7 +32,7 @@ public final class Secret {
     return Optional.ofNullable(problem);
   }
 
-  /** Refuses a missing secret as the service that needs it would refuse a wrong one. */
+  /** Returns the text. If it is missing, this fails as a wrong secret would at the service. */
   public String reveal() {
     if (problem != null) {
       throw StorageException.refused(problem, null);

@@ -34,8 +34,8 @@ public record Hint(String lake, String path, OptionalLong version) implements Me
   }
 
   /**
-   * Of two hints for one path, the one to follow. Version 0 comes first and a folder second,
-   * because they say that the versions may have started again, which a later version would hide.
+   * Chooses which of two hints for one path to follow. Version 0 wins, and then a folder, because
+   * both say that the versions may have started again, which a later version would hide.
    */
   public Hint orMoreTelling(Hint other) {
     return rank() >= other.rank() ? this : other;
@@ -45,7 +45,7 @@ public record Hint(String lake, String path, OptionalLong version) implements Me
     return version.equals(OptionalLong.of(0)) ? Long.MAX_VALUE : version.orElse(Long.MAX_VALUE - 1);
   }
 
-  /** What a change at a path in a lake means. */
+  /** The hint that a change at a path in a lake gives, if any. */
   public static Optional<Hint> of(LakeConfig lake, StorageEvent.Type type, String path) {
     Hint hint;
     if (type == StorageEvent.Type.FOLDER_CHANGED) {
@@ -55,11 +55,8 @@ public record Hint(String lake, String path, OptionalLong version) implements Me
       if (!commit.matches() || commit.group(2).startsWith("9")) {
         return Optional.empty();
       }
-      hint =
-          commit(
-              lake.name(),
-              requireNonNullElse(commit.group(1), ""),
-              Long.parseLong(commit.group(2)));
+      String table = requireNonNullElse(commit.group(1), "");
+      hint = commit(lake.name(), table, Long.parseLong(commit.group(2)));
     }
     return Optional.of(hint).filter(found -> found.fits(lake));
   }

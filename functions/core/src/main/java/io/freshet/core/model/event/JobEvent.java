@@ -3,7 +3,7 @@ package io.freshet.core.model.event;
 import io.freshet.core.model.facts.JobRun;
 
 /**
- * Fabric's word that a job has ended.
+ * An event in which Fabric says that a job has ended.
  *
  * @param workspace a GUID, as is the item
  * @param refreshesViews whether the job refreshes a lakehouse's views

@@ -8,7 +8,6 @@ package io.freshet.core.model.event;
  * @param path from the container's root; on OneLake it starts with the item
  */
 public record StorageEvent(Type type, String account, String container, String path) {
-  /** What happened. */
   public enum Type {
     /** A file was created with its content, or renamed into place. */
     FILE_PUBLISHED,

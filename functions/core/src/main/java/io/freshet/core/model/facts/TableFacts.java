@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param catalog what the table's catalog file says of its sources
  * @param landmarks older changes, kept to tell since when a view of this table has been stale
  * @param readAt when the last read that found something new began
- * @param landings when it counted as loaded in each window for which {@code log} cannot tell that
+ * @param landings when it counted as landed in each window for which {@code log} cannot tell that
  */
 public record TableFacts(
     String lake,
@@ -139,7 +139,7 @@ public record TableFacts(
   }
 
   /**
-   * The periods in which the table has counted as loaded, from the start of a window on.
+   * The periods in which the table has counted as landed, from the start of a window on.
    *
    * @param basis a hash of the log version and the reports that this was worked out from
    * @param signalled the start of each period that a gate wrote a marker for, and that later ended

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The stored record of a gate that opened on a business date.
  *
- * @param signals oldest first. A shadow gate has none.
- * @param withdrawals how often a confirmation has stopped holding, so that the next is news again
+ * @param signals the marker file and each repeat of it, oldest first. A shadow gate has none.
+ * @param withdrawals how often a confirmation was withdrawn, so that the next one is announced too
  * @param lateArrivals each source's newest load after the marker, inside the window
  */
 public record GateDay(
@@ -35,7 +35,7 @@ public record GateDay(
     return signals.isEmpty();
   }
 
-  /** Whether the marker is out. A day that is recorded but not open is still being published. */
+  /** Whether the marker has been published. A day is recorded before that happens. */
   public boolean isOpen() {
     return isShadow() || signals.get(0).isPublished();
   }
@@ -49,21 +49,18 @@ public record GateDay(
     return isShadow() ? marker.sources() : marker.sourcesOf(lastSignal());
   }
 
-  /** When a person last signalled again, and so named the sources anew. */
-  public Optional<Instant> resignalledAt() {
-    return signals.stream()
-        .filter(
-            signal -> signal.attempt() > 1 && !signal.automatic() && lastSignal().sources() != null)
-        .map(Signal::writtenAt)
-        .reduce((first, last) -> last);
-  }
-
-  /** A view that none of the signalled loads reaches must be refreshed after this. */
+  /**
+   * When a person last signalled again and so listed the sources anew, or else when the gate became
+   * ready. A view that none of the signalled loads reaches must be refreshed after this.
+   */
   public Instant signalledAt() {
-    return resignalledAt().orElse(marker.readyAt());
+    return signals.stream()
+        .filter(each -> each.attempt() > 1 && !each.automatic() && lastSignal().sources() != null)
+        .map(Signal::writtenAt)
+        .reduce(marker.readyAt(), (earlier, later) -> later);
   }
 
-  /** The same day with one more signal. One that names the sources anew is confirmed anew. */
+  /** Adds a repeat. If it lists the {@code current} sources, the day must be confirmed again. */
   public GateDay repeated(Signal signal, @Nullable List<Marker.Source> current) {
     List<Signal> next = new ArrayList<>();
     // Only the last signal keeps its sources, since a gate can have thousands.
@@ -86,9 +83,7 @@ public record GateDay(
     return new GateDay(marker, signals, confirmedAt, withdrawals, next);
   }
 
-  /**
-   * The instant from which loads have not been signalled for this date, as far as its window goes.
-   */
+  /** Loads before this instant have been signalled for this date, so no later date counts them. */
   public Instant usedUntil() {
     Instant end = requireNonNullElse(marker.windowEnd(), Instant.MAX);
     return signalledSources().stream()
@@ -97,7 +92,7 @@ public record GateDay(
         .reduce(marker.usedUntil(), Times::latest);
   }
 
-  /** The instant before which loads have not been. An earlier release did not store it. */
+  /** No load before this instant was signalled for this date. Older rows do not store it. */
   public Instant usedFrom() {
     return marker.usedFrom() != null
         ? marker.usedFrom()
@@ -112,7 +107,7 @@ public record GateDay(
     return signals.stream().filter(signal -> !signal.isPublished()).findFirst();
   }
 
-  /** The same day with a signal added, or put in the place of the one with its attempt number. */
+  /** Adds a signal, or replaces the one that has its attempt number. */
   public GateDay with(Signal signal) {
     List<Signal> next = new ArrayList<>(signals.subList(0, signal.attempt() - 1));
     next.add(signal);

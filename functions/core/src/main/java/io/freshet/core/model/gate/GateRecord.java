@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is stored about a gate apart from its days.
  *
- * @param firstSeen it writes nothing for windows that ended before this
+ * @param firstSeen when the gate was first checked. No window that ended earlier gets a marker.
  * @param actions what people have done to it, oldest first
  * @param watched the assets that can change its state
- * @param departed those that once could, each with the business date on which that ended
- * @param verifiedAt when those were last read because a deadline had passed
+ * @param departed the assets that it no longer watches, each with the date on which that ended
+ * @param verifiedAt when its assets were last read because a deadline had passed
  * @param shadow whether it was a shadow gate when it was last checked
  * @param missed the last date that was seen to end without its sources
  * @param schedules its calendars and deadlines, oldest first. The last is the current one.
@@ -48,27 +48,20 @@ public record GateRecord(
     RESIGNAL
   }
 
-  /** One such act, with the business date that it was for or during. */
+  /** What a person did, with the business date that it was for or during. */
   public record Action(Control control, LocalDate date, String reason, Instant at) {}
 
-  /** A date, and what it lacked. */
+  /** A date that ended without a marker, and the sources that had not landed. */
   public record Missed(LocalDate date, List<String> sources) {}
 
   public static GateRecord first(Instant now) {
     return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());
   }
 
-  /** A gate that leaves the shadow is new, so it writes no marker for a day that is over. */
+  /** A gate that stops being a shadow counts as new, so it writes no marker for a past day. */
   public GateRecord shadowing(boolean next, Instant now) {
-    return new GateRecord(
-        shadow && !next ? now : firstSeen,
-        actions,
-        watched,
-        departed,
-        verifiedAt,
-        next,
-        missed,
-        schedules);
+    Instant seen = shadow && !next ? now : firstSeen;
+    return new GateRecord(seen, actions, watched, departed, verifiedAt, next, missed, schedules);
   }
 
   public GateRecord with(Missed next) {
@@ -108,10 +101,7 @@ public record GateRecord(
         .orElse(gate);
   }
 
-  /**
-   * The hold in force. It works from when it is stored, whatever clock dated it, until it is
-   * released.
-   */
+  /** The current hold. It applies as soon as it is stored, even if a fast clock dated it. */
   public Optional<Action> hold() {
     return holdAt(Instant.MAX);
   }
@@ -119,10 +109,8 @@ public record GateRecord(
   /** The hold that was in force at an instant in the past. */
   public Optional<Action> holdAt(Instant time) {
     return actions.stream()
-        .filter(
-            action ->
-                !action.at().isAfter(time)
-                    && (action.control() == Control.HOLD || action.control() == Control.RELEASE))
+        .filter(action -> !action.at().isAfter(time))
+        .filter(action -> action.control() == Control.HOLD || action.control() == Control.RELEASE)
         .reduce((first, last) -> last)
         .filter(action -> action.control() == Control.HOLD);
   }
@@ -135,7 +123,7 @@ public record GateRecord(
         .orElse(null);
   }
 
-  /** The act that forced a date, unless the gate has been held since, or has left the shadow. */
+  /** The action that forced a date, unless the gate was since held or stopped being a shadow. */
   public Optional<Action> force(LocalDate date) {
     return actions.stream()
         .filter(
@@ -156,7 +144,7 @@ public record GateRecord(
         firstSeen, List.copyOf(next), watched, departed, verifiedAt, shadow, missed, schedules);
   }
 
-  /** Notes what is watched on a date, and forgets what departed before {@code keepFrom}. */
+  /** Records the watched assets, and forgets those that departed before {@code keepFrom}. */
   public GateRecord watching(Set<String> ids, LocalDate date, LocalDate keepFrom) {
     Map<String, LocalDate> next = new TreeMap<>(departed);
     watched.forEach(id -> next.put(id, date));
@@ -166,15 +154,8 @@ public record GateRecord(
   }
 
   public GateRecord verified(Instant time) {
-    return new GateRecord(
-        firstSeen,
-        actions,
-        watched,
-        departed,
-        Times.latest(time, verifiedAt),
-        shadow,
-        missed,
-        schedules);
+    Instant at = Times.latest(time, verifiedAt);
+    return new GateRecord(firstSeen, actions, watched, departed, at, shadow, missed, schedules);
   }
 
   public List<String> watchedSince(LocalDate date) {

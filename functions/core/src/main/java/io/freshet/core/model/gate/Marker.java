@@ -29,14 +29,13 @@ public record Marker(
     @Essential List<Source> sources,
     @Nullable String forcedBecause) {
 
-  /** One source. The last three parts are those of its newest load, if it was updated. */
+  /** One source. If it was updated, the table id, version and time are those of its last load. */
   public record Source(
       String id,
       SourceState state,
       @Nullable String tableId,
       @Nullable Long version,
       @Nullable Instant time) {
-    /** Its JSON form. */
     public Fields fields() {
       return new Fields()
           .text("id", id)
@@ -47,7 +46,7 @@ public record Marker(
     }
   }
 
-  /** Whether a file with the other's content would be this marker. */
+  /** Whether the other marker's file could stand for this one. */
   public boolean saysTheSame(Marker other) {
     return readyAt.equals(other.readyAt)
         && sources.equals(other.sources)

@@ -6,14 +6,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The jobs that one signal of a gate calls for, and how far they have come.
+ * How far Freshet has come with the {@link RefreshTask}s that one signal of a gate calls for.
  *
  * @param signalledAt when that signal was published
- * @param tasks those still to complete, in order
+ * @param tasks the tasks that are still to complete, in order
  * @param runId the first task's run, once it has one
- * @param askedAt when that task was last asked for, unless it is known that no run came of it
- * @param tries how often it has been
- * @param notBefore the end of a worker's claim, or of a pause
+ * @param askedAt when that run was last requested, unless it is known that none started
+ * @param tries how often it has been requested
+ * @param notBefore when a worker's claim or a pause ends
  * @param note what went wrong last
  */
 public record RefreshProgress(
@@ -27,7 +27,6 @@ public record RefreshProgress(
     int tries,
     Instant notBefore,
     @Nullable String note) {
-  /** Where the order stands. */
   public enum State {
     PENDING,
     RUNNING,
@@ -54,13 +53,13 @@ public record RefreshProgress(
         date, attempt, signalledAt, tasks, State.RUNNING, run, askedAt, tries, next, null);
   }
 
-  /** After a failure that leaves open whether a run has started, or how it is doing. */
+  /** Records a failure that leaves open whether a run has started, or how it is doing. */
   public RefreshProgress interrupted(String why, Instant next) {
     return new RefreshProgress(
         date, attempt, signalledAt, tasks, state, runId, askedAt, tries, next, why);
   }
 
-  /** After a run that came to nothing, and is worth asking for again. */
+  /** Records a run that did not complete, and is worth requesting again. */
   public RefreshProgress retried(String why, Instant next) {
     return new RefreshProgress(
         date, attempt, signalledAt, tasks, State.PENDING, null, null, tries, next, why);
@@ -73,16 +72,7 @@ public record RefreshProgress(
 
   public RefreshProgress taskDone(Instant now) {
     List<RefreshTask> rest = List.copyOf(tasks.subList(1, tasks.size()));
-    return new RefreshProgress(
-        date,
-        attempt,
-        signalledAt,
-        rest,
-        rest.isEmpty() ? State.COMPLETED : State.PENDING,
-        null,
-        null,
-        0,
-        now,
-        null);
+    State after = rest.isEmpty() ? State.COMPLETED : State.PENDING;
+    return new RefreshProgress(date, attempt, signalledAt, rest, after, null, null, 0, now, null);
   }
 }

@@ -3,7 +3,8 @@ package io.freshet.core.model.gate;
 import java.util.List;
 
 /**
- * One job to start: a configured item's, or else a refresh of some views of one lakehouse.
+ * A job that Freshet is to start: a configured item's, or a refresh of some views of one lakehouse.
+ * Each start of it is a {@code JobRun}.
  *
  * @param target the job's id, or the lake's name
  * @param lakehouse its folder in the lake, which is empty unless the lake is a workspace

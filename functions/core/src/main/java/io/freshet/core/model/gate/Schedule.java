@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A gate's calendar and deadline in stored form, so that an edit leaves past days as they were.
  *
- * @param lastDate the last date that it holds for, once an edit has replaced it
+ * @param lastDate the last date that it applies to, once an edit has replaced it
  */
 public record Schedule(
     String zone,
@@ -57,9 +57,7 @@ public record Schedule(
     return gate.with(calendar(), deadline == null ? null : LocalTime.parse(deadline));
   }
 
-  /**
-   * The same schedule once it has been replaced. It drops the holidays that no past day rests on.
-   */
+  /** Ends the schedule at a date, and drops the holidays that no past day depends on. */
   Schedule until(LocalDate last) {
     List<LocalDate> past =
         holidays.stream()

@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,12 +18,11 @@ import org.jspecify.annotations.Nullable;
  * address and method, so that a config edit cannot turn a retry into a second file.
  *
  * @param attempt 1 for the marker, and higher for each repeat
- * @param place stands for the lake's address, which outlasts its name. An earlier release stored
- *     none.
- * @param sources what a repeat names, if that is not what the marker did
+ * @param place a hash of the lake's address, which survives a new name. Older rows have none.
+ * @param sources the sources that a repeat lists, if they differ from the marker's
  * @param reason why it is repeated
  * @param automatic whether Freshet repeated it, and not a person
- * @param startsRefresh whether the gate had a {@code refresh} when it was given
+ * @param startsRefresh whether the gate had a {@code refresh} when the signal was made
  */
 public record Signal(
     int attempt,
@@ -40,7 +40,7 @@ public record Signal(
   /**
    * How far publishing has come.
    *
-   * @param leaseUntil until when other workers leave it to the one that claimed it
+   * @param leaseUntil until when other workers leave publishing to the one that claimed it
    * @param staged the file that is to be renamed. Once it is gone, the marker has been published.
    * @param problem why the last try failed
    * @param refused whether every try so far was refused, and so wrote nothing
@@ -90,6 +90,18 @@ public record Signal(
   }
 
   public Signal with(Progress next) {
+    return copy(sources, writtenAt, next);
+  }
+
+  public Signal naming(@Nullable List<Marker.Source> next) {
+    return copy(next, writtenAt, progress);
+  }
+
+  public Signal dated(Instant time) {
+    return copy(sources, time, progress);
+  }
+
+  private Signal copy(@Nullable List<Marker.Source> sources, Instant writtenAt, Progress progress) {
     return new Signal(
         attempt,
         lake,
@@ -101,55 +113,18 @@ public record Signal(
         reason,
         automatic,
         startsRefresh,
-        next);
-  }
-
-  public Signal naming(@Nullable List<Marker.Source> next) {
-    return new Signal(
-        attempt,
-        lake,
-        place,
-        path,
-        stagingFolder,
-        next,
-        writtenAt,
-        reason,
-        automatic,
-        startsRefresh,
         progress);
   }
 
-  /**
-   * The configured lake that its file is for, under whatever name. Empty if that has left the
-   * config.
-   */
+  /** The lake that its file is for, under any name. It is empty if that has left the config. */
   public Optional<LakeConfig> lakeIn(Config config) {
-    return config
-        .lake(lake)
-        .filter(this::isAt)
-        .or(
-            () ->
-                config.lakes().stream().filter(other -> place != null && isAt(other)).findFirst());
+    Stream<LakeConfig> renamed = place == null ? Stream.empty() : config.lakes().stream();
+    return Stream.concat(config.lake(lake).stream(), renamed).filter(this::isAt).findFirst();
   }
 
   private boolean isAt(LakeConfig config) {
     return place == null
         || config.addresses().stream().anyMatch(address -> place.equals(Places.of(address)));
-  }
-
-  public Signal dated(Instant time) {
-    return new Signal(
-        attempt,
-        lake,
-        place,
-        path,
-        stagingFolder,
-        sources,
-        time,
-        reason,
-        automatic,
-        startsRefresh,
-        progress);
   }
 
   /** Whether both are for the same file, by the same method. */

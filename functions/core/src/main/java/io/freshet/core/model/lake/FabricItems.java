@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 /** The Fabric items that keep Delta tables on OneLake, and how their folders are named. */
 public final class FabricItems {
   /**
-   * By the API's name for a type, the suffixes of its folder. OneLake has a name of its own for
-   * most, which comes first, and people write the API's name too.
+   * Maps the API's name for a type to the suffixes of its folder. OneLake's own suffix comes first,
+   * but people write the API's name too.
    */
   private static final Map<String, List<String>> SUFFIXES =
       Map.of(

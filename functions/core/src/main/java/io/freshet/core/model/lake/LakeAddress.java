@@ -63,7 +63,7 @@ public record LakeAddress(
     return url.matches() && isLoopback(url.group(3));
   }
 
-  /** Reads an {@code abfss} or {@code https} address. Only storage hosts pass: they get a token. */
+  /** Reads an {@code abfss} or {@code https} address. Only storage hosts may be sent a token. */
   public static LakeAddress parse(String text) {
     if (text.contains("?")
         || text.contains("AccountKey=")

@@ -20,9 +20,7 @@ public final class TableLayout {
     return path.equals(TABLES) || path.startsWith(TABLES + "/");
   }
 
-  /**
-   * In a lake that is a whole workspace, the lakehouse folder that a path is in. Otherwise empty.
-   */
+  /** The lakehouse folder that a path is in, if the lake is a workspace. Otherwise it is empty. */
   public static String lakehouseOf(String path) {
     int slash = path.indexOf('/');
     int end = slash < 0 ? path.length() : slash;
@@ -47,15 +45,12 @@ public final class TableLayout {
         : lakehouseOf(path);
   }
 
-  /**
-   * The folders that make up the table's id. Only a lakehouse's suffix goes, so items of one name
-   * differ.
-   */
+  /** The parts of a table's id. Only a lakehouse loses its suffix, so same-named items differ. */
   public static List<String> folders(String path) {
     return folders(path, lakehouseOf(path));
   }
 
-  /** The same as Fabric names a table, without the suffix and the {@code Tables} of any item. */
+  /** The parts of a table's name in Fabric, without any item's suffix or {@code Tables}. */
   public static List<String> shortFolders(String path) {
     return folders(path, itemOf(path));
   }

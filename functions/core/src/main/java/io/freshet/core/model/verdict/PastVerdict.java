@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An asset's verdict from one pass until the next row.
+ * An asset's verdict as one pass found it. It applies until the asset's next row.
  *
  * @param status null once the asset is gone
  */
