@@ -27,7 +27,7 @@ final class ActionParser {
 
   /** The file is not a series of JSON objects. */
   static final class MalformedException extends Exception {
-    /** Whether it was sound until it ended, as a file still being written is. */
+    /** Whether it was valid up to its end, as a file is that is still being written. */
     final boolean cutOff;
 
     MalformedException(boolean cutOff) {
@@ -65,10 +65,7 @@ final class ActionParser {
     this.collector = collector;
   }
 
-  static Actions parse(InputStream bytes) throws IOException, MalformedException {
-    return parse(bytes, null);
-  }
-
+  /** Also gives each added or removed file to the collector, if there is one. */
   static Actions parse(InputStream bytes, @Nullable FileCollector collector)
       throws IOException, MalformedException {
     EndWatcher in = new EndWatcher(bytes);
@@ -111,12 +108,9 @@ final class ActionParser {
       case "add" -> {
         FileAction file = new FileAction();
         fields(file::read);
-        AddedFile added =
-            new AddedFile(
-                file.dataChange, file.liveRows(), file.bytes, file.partition, file.hasVector);
-        actions.add(added);
+        actions.add(file);
         if (collector != null) {
-          collector.add(file.path, added);
+          collector.add(file);
         }
       }
       case "remove" -> {
@@ -136,16 +130,16 @@ final class ActionParser {
   }
 
   /** The fields of an {@code add} or a {@code remove}. */
-  private final class FileAction {
+  final class FileAction {
     boolean dataChange = true;
     @Nullable Long bytes;
-    @Nullable Long rows;
-    long deletedRows;
+    private @Nullable Long records;
+    private long deletedRows;
     boolean hasVector;
     String path = "";
     final Map<String, String> partition = new HashMap<>();
 
-    void read(String name) throws IOException {
+    private void read(String name) throws IOException {
       switch (name) {
         case "dataChange" -> dataChange = json.currentToken() != JsonToken.VALUE_FALSE;
         case "path" -> path = collector == null ? "" : requireNonNullElse(text(), "");
@@ -156,7 +150,7 @@ final class ActionParser {
                   requireRoom(partition.size());
                   partition.put(column, requireNonNullElse(text(), ""));
                 });
-        case "stats" -> rows = json.currentToken() == JsonToken.VALUE_STRING ? numRecords() : null;
+        case "stats" -> records = json.hasToken(JsonToken.VALUE_STRING) ? numRecords() : null;
         case "deletionVector" -> {
           hasVector = json.currentToken() == JsonToken.START_OBJECT;
           fields(
@@ -168,14 +162,13 @@ final class ActionParser {
       }
     }
 
-    @Nullable Long liveRows() {
-      return rows == null ? null : Long.valueOf(Math.max(0, rows - deletedRows));
+    /** The rows that its deletion vector leaves, if the log counts them. */
+    @Nullable Long rows() {
+      return records == null ? null : Long.valueOf(Math.max(0, records - deletedRows));
     }
   }
 
-  /**
-   * Statistics are JSON inside a string. They are optional, so bad ones only leave rows unknown.
-   */
+  /** Statistics are JSON inside a string. They are optional, so bad ones leave rows unknown. */
   private @Nullable Long numRecords() throws IOException {
     char[] text = json.getTextCharacters();
     try (JsonParser stats = JSON.createParser(text, json.getTextOffset(), json.getTextLength())) {
@@ -211,32 +204,32 @@ final class ActionParser {
   }
 
   private void metric(String name) throws IOException {
-    Operation said = actions.said;
+    CommitInfo info = actions.info;
     switch (name) {
       case "executionTimeMs", "execution_time_ms" -> actions.executionMs = count();
-      case "numOutputRows", "num_output_rows" -> said.rowsWritten = count();
-      case "num_added_rows" -> said.rowsAdded = count();
-      case "numTargetRowsInserted", "num_target_rows_inserted" -> said.rowsInserted = count();
+      case "numOutputRows", "num_output_rows" -> info.rowsWritten = count();
+      case "num_added_rows" -> info.rowsAdded = count();
+      case "numTargetRowsInserted", "num_target_rows_inserted" -> info.rowsInserted = count();
       case "numTargetRowsUpdated",
           "num_target_rows_updated",
           "numUpdatedRows",
           "num_updated_rows" ->
-          said.rowsUpdated = count();
-      case "numTargetRowsDeleted", "num_target_rows_deleted" -> said.rowsMergedAway = count();
-      case "numCopiedRows" -> said.rowsCopied = count();
-      case "num_deleted_rows" -> said.isDeltaRsDelete = true;
+          info.rowsUpdated = count();
+      case "numTargetRowsDeleted", "num_target_rows_deleted" -> info.rowsMergedAway = count();
+      case "numCopiedRows" -> info.rowsCopied = count();
+      case "num_deleted_rows" -> info.isDeltaRsDelete = true;
       default -> {}
     }
   }
 
   private void parameter(String name) throws IOException {
     switch (name) {
-      case "mode" -> actions.said.overwrites = "overwrite".equalsIgnoreCase(text());
+      case "mode" -> actions.info.overwrites = "overwrite".equalsIgnoreCase(text());
       case "predicate", "replaceWhere" ->
-          actions.said.predicate(json.currentToken().isScalarValue() ? text() : "a list");
-      case "version" -> actions.said.version = count();
-      case "timestamp", "datetime" -> actions.said.time(text());
-      default -> actions.said.isPartial |= name.startsWith("replace");
+          actions.info.predicate(json.currentToken().isScalarValue() ? text() : "a list");
+      case "version" -> actions.info.version = count();
+      case "timestamp", "datetime" -> actions.info.time(text());
+      default -> actions.info.isPartial |= name.startsWith("replace");
     }
   }
 

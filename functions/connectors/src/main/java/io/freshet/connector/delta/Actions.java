@@ -16,7 +16,7 @@ final class Actions {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final Pattern CREATES = Pattern.compile("(CREATE|REPLACE)\\b.*");
 
-  /** Schema and index changes that only share their first word with a write. */
+  /** These change a schema or an index, and only share their first word with a write. */
   private static final Pattern LOOK_ALIKES =
       Pattern.compile("REPLACE COLUMNS|UPDATE .*|CREATE .*INDEX.*");
 
@@ -34,7 +34,7 @@ final class Actions {
   @Nullable Long timestamp;
   @Nullable Long inCommitTimestamp;
   @Nullable Long executionMs;
-  final Operation said = new Operation();
+  final CommitInfo info = new CommitInfo();
 
   private boolean touchesFiles;
   private boolean changesData;
@@ -49,18 +49,18 @@ final class Actions {
   private @Nullable Long rows = 0L;
   private @Nullable Long bytes = 0L;
 
-  void add(AddedFile file) {
-    touch(file.dataChange());
+  void add(ActionParser.FileAction file) {
+    touch(file.dataChange);
     filesAdded++;
-    usesVectors |= file.hasVector();
-    isPartitioned |= !file.partition().isEmpty();
-    if (file.dataChange()) {
-      Long newRows = file.hasVector() ? Long.valueOf(0) : file.rows();
+    usesVectors |= file.hasVector;
+    isPartitioned |= !file.partition.isEmpty();
+    if (file.dataChange) {
+      Long newRows = file.hasVector ? Long.valueOf(0) : file.rows();
       addsFiles = true;
       rows = sum(rows, file.rows());
       rowsInNewFiles = sum(rowsInNewFiles, newRows);
-      bytes = sum(bytes, file.bytes());
-      partitions.add(file.partition(), newRows);
+      bytes = sum(bytes, file.bytes);
+      partitions.add(file.partition, newRows);
     }
   }
 
@@ -80,19 +80,16 @@ final class Actions {
     return total == null || part == null || total + part < 0 ? null : Long.valueOf(total + part);
   }
 
-  private static boolean isLookAlike(String verb) {
-    return LOOK_ALIKES.matcher(verb).matches();
-  }
-
   Commit classify(long version, Instant fileTime, Instant now) {
     String verb = operation == null ? "" : operation.toUpperCase(Locale.ROOT);
 
+    boolean lookAlike = LOOK_ALIKES.matcher(verb).matches();
     Commit.Kind kind = Commit.Kind.MAINTENANCE;
     if (changesData) {
       kind = Commit.Kind.DATA;
     } else if (!touchesFiles
         && (WRITES.matcher(verb).matches() || (version == 0 && verb.isEmpty()))
-        && !isLookAlike(verb)) {
+        && !lookAlike) {
       kind = Commit.Kind.EMPTY_WRITE;
     }
     Long millis = inCommitTimestamp != null ? inCommitTimestamp : timestamp;
@@ -100,7 +97,7 @@ final class Actions {
     Instant stated = millis == null ? written : Instant.ofEpochMilli(millis);
     boolean future = stated.isAfter(Times.latest(now, written).plus(CLOCK_SKEW));
     boolean creates =
-        version == 0 || (metadata != null && CREATES.matcher(verb).matches() && !isLookAlike(verb));
+        version == 0 || (metadata != null && CREATES.matcher(verb).matches() && !lookAlike);
     boolean counted = kind != Commit.Kind.MAINTENANCE;
     return new Commit(
         version,
@@ -110,7 +107,7 @@ final class Actions {
         addsFiles,
         removesFiles,
         creates,
-        !counted ? null : rows != null ? rows : said.rowsByMetrics(),
+        !counted ? null : rows != null ? rows : info.rowsByMetrics(),
         counted ? bytes : null,
         partitions.nearest(future ? written : stated),
         executionMs,
@@ -125,19 +122,19 @@ final class Actions {
     Long written = verb.equals("CLONE") || filesRemoved == 0 ? rows : rowsInNewFiles;
     // Overwriting or replacing a partitioned table can be dynamic, and the log does not say so.
     boolean replacesAll =
-        (creates || (isWrite && said.overwrites && removesFiles))
-            && !said.isPartial
+        (creates || (isWrite && info.overwrites && removesFiles))
+            && !info.isPartial
             && !isPartitioned;
     return new Effect(
-        said.rowsLoaded(written, usesVectors),
-        removesFiles && !Objects.equals(said.rowsMergedAway, 0L),
-        filesRemoved > 0 && (!isWrite || said.isPartial || !changesData),
-        replacesAll || (removesFiles && said.deletesEverything(verb) && filesAdded == 0),
+        info.rowsLoaded(written, usesVectors),
+        removesFiles && !Objects.equals(info.rowsMergedAway, 0L),
+        filesRemoved > 0 && (!isWrite || info.isPartial || !changesData),
+        replacesAll || (removesFiles && info.deletesEverything(verb) && filesAdded == 0),
         false,
         filesAdded,
         filesRemoved,
-        verb.equals("RESTORE") ? said.version : null,
-        verb.equals("RESTORE") ? said.time : null,
+        verb.equals("RESTORE") ? info.version : null,
+        verb.equals("RESTORE") ? info.time : null,
         partitions.hasInstants());
   }
 }

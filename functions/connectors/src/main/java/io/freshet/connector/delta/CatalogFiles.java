@@ -57,9 +57,7 @@ final class CatalogFiles {
     }
   }
 
-  /**
-   * Despite its name, the file is reported to be a zlib stream. It can be gzip or plain JSON too.
-   */
+  /** Despite its name, the file is reported to be zlib. It can be gzip or plain JSON too. */
   private static String unpack(byte[] bytes) {
     byte[] plain = bytes;
     boolean gzip = bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b;
@@ -95,7 +93,7 @@ final class CatalogFiles {
     return json;
   }
 
-  /** The first value under the key that holds something, at any depth and in any letter case. */
+  /** The first value under the key that is not empty, at any depth and in any letter case. */
   private static Optional<JsonNode> find(JsonNode node, String key) {
     for (Map.Entry<String, JsonNode> field : node.properties()) {
       JsonNode value = field.getValue();

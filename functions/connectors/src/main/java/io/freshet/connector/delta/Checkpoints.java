@@ -5,7 +5,7 @@ import java.io.IOException;
 
 /** Reads a table's metadata and protocol from a checkpoint. They are never in sidecar files. */
 final class Checkpoints {
-  /** A checkpoint's fault is told only when no other file can stand in for it. */
+  /** A fault in a checkpoint is reported only if no other file can take its place. */
   private static final String NEEDED = " The commits that remain do not make up for it. ";
 
   private static final String RESTORE = NEEDED + "Restore the checkpoint.";
@@ -18,7 +18,7 @@ final class Checkpoints {
       if (!name.endsWith(".json")) {
         // Only this branch loads Kernel, Parquet and Hadoop, which take half a second.
         ParquetCheckpoint.readInto(actions, log, name);
-      } else if (log.json(name, checkpoint.version()) instanceof LogFolder.Parsed parsed) {
+      } else if (log.json(name, checkpoint.version(), null) instanceof LogFolder.Parsed parsed) {
         return parsed.actions();
       } else {
         throw corrupt(name, new IOException("Not JSON"));
@@ -47,9 +47,7 @@ final class Checkpoints {
   }
 
   static String lacksMetadata(LogListing.Checkpoint checkpoint) {
-    return "Its checkpoint at version "
-        + checkpoint.version()
-        + " lacks the table's metadata."
-        + RESTORE;
+    long version = checkpoint.version();
+    return "Its checkpoint at version " + version + " lacks the table's metadata." + RESTORE;
   }
 }

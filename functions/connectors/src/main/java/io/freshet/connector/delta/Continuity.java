@@ -33,7 +33,7 @@ final class Continuity {
   }
 
   /**
-   * The fresh facts, with whatever the earlier ones still add.
+   * Joins the facts that were just read with those of the earlier ones that still apply.
    *
    * @param idChanged whether the log shows the known id giving way to the new one in the same table
    */
@@ -60,7 +60,7 @@ final class Continuity {
     return read.with(identity, commits, gap);
   }
 
-  /** What was learned of a commit when it was new, such as its real time, is not in its file. */
+  /** Prefers the known commit, because a corrected time is not in the commit's file. */
   private static Commit asFirstSeen(Commit read, LogFacts known) {
     return known
         .newest(old -> old.version() == read.version() && isSame(old, read))
@@ -72,7 +72,7 @@ final class Continuity {
         .orElse(read);
   }
 
-  /** Not an earlier copy of the table that was put back and perhaps written to. */
+  /** Returns false for an earlier copy of the table that was put back, and perhaps written to. */
   private static boolean continues(LogFacts known, LogFacts read) {
     long head = known.head().version();
     if (read.head().version() < head) {
@@ -93,10 +93,7 @@ final class Continuity {
     boolean looksOlder =
         read.newest(commit -> commit.isChange() && commit.time().isAfter(oldNewest)).isEmpty();
     String epoch = Hashes.brief(known.identity().epoch() + fresh.tableId() + read.head().tag());
-    return new LogFacts.Identity(
-        fresh.tableId(),
-        epoch,
-        fresh.firstVersion(),
-        looksOlder ? Times.latest(headFileTime, oldNewest) : null);
+    Instant swappedAt = looksOlder ? Times.latest(headFileTime, oldNewest) : null;
+    return new LogFacts.Identity(fresh.tableId(), epoch, fresh.firstVersion(), swappedAt);
   }
 }

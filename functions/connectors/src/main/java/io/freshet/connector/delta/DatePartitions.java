@@ -59,13 +59,8 @@ final class DatePartitions {
     keys.removeIf(key -> counts.size() >= MAX_COUNTED && !counts.containsKey(key));
     for (Key key : keys) {
       Commit.Partition before = counts.get(key);
-      counts.put(
-          key,
-          new Commit.Partition(
-              key.column(),
-              key.date(),
-              before == null ? rows : Actions.sum(before.rows(), rows),
-              key.quarter()));
+      Long total = before == null ? rows : Actions.sum(before.rows(), rows);
+      counts.put(key, new Commit.Partition(key.column(), key.date(), total, key.quarter()));
     }
     return keys;
   }
@@ -103,7 +98,7 @@ final class DatePartitions {
     return hasInstants;
   }
 
-  /** A gate asks only about dates close to the commit's own, so a backfill's years are let go. */
+  /** Keeps the dates nearest the commit's own. A gate never asks about a backfill's older ones. */
   List<Commit.Partition> nearest(Instant time) {
     if (counts.isEmpty()) {
       return List.of();

@@ -15,7 +15,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +41,9 @@ public final class DeltaLogReader implements DeltaLogs {
   public Optional<FileChanges> files(
       LakeFiles files, String table, Commit commit, FollowedFiles followed, Instant now) {
     FileCollector collector = new FileCollector(followed);
-    return LogFolder.of(files, table, now).commit(commit.version(), collector)
-                instanceof LogFolder.Parsed parsed
-            && Continuity.isSame(commit, parsed.commit())
+    String name = LogFolder.commitName(commit.version());
+    LogFolder.Read read = LogFolder.of(files, table, now).json(name, commit.version(), collector);
+    return read instanceof LogFolder.Parsed parsed && Continuity.isSame(commit, parsed.commit())
         ? Optional.of(collector.changes(parsed.commit()))
         : Optional.empty();
   }
@@ -65,7 +64,7 @@ public final class DeltaLogReader implements DeltaLogs {
       Instant now) {
     LogFolder log = LogFolder.of(files, table, now);
     List<Commit> commits = new ArrayList<>();
-    for (long version : new TreeSet<>(LogListing.from(log, 0).commits()).descendingSet()) {
+    for (long version : LogListing.from(log, 0).commits().descendingSet()) {
       if (log.commit(version) instanceof LogFolder.Parsed parsed) {
         commits.add(parsed.commit());
         if (!goOn.test(parsed.commit())) {

@@ -4,16 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Effect;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.lake.LakeAddress;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a commit's {@link FileChanges}. Its size has a bound, however many files there are. */
@@ -39,20 +41,17 @@ final class FileCollector {
     this.followed = followed;
   }
 
-  void add(String path, AddedFile file) {
-    long hash = hash(path);
+  void add(ActionParser.FileAction file) {
+    long hash = hash(file.path);
     if (followed.files().contains(hash)) {
       if (hasRoomFor(hash)) {
         earlier.put(hash, FileChanges.orUncounted(file.rows()));
       }
-    } else if (!file.hasVector()) {
+    } else if (!file.hasVector) {
       rows = Actions.sum(rows, file.rows());
+      List<DatePartitions.Key> dates = partitions.add(file.partition, file.rows());
       added.put(
-          hash,
-          new NewFile(
-              FileChanges.orUncounted(file.rows()),
-              place(file.partition()),
-              partitions.add(file.partition(), file.rows())));
+          hash, new NewFile(FileChanges.orUncounted(file.rows()), place(file.partition), dates));
       if (added.size() > MAX_ADDED) {
         // The files with the lowest hashes are an even sample.
         added.pollLastEntry();
@@ -73,7 +72,7 @@ final class FileCollector {
     return earlier.size() < MAX_EARLIER || earlier.containsKey(hash);
   }
 
-  /** Engines spell one timestamp, or one decimal, in several ways. */
+  /** Hashes the partition values. Engines spell one timestamp or decimal in several ways. */
   private static int place(Map<String, String> partition) {
     Map<String, String> plain = new TreeMap<>();
     partition.forEach((column, value) -> plain.put(column, SPELLING.matcher(value).replaceAll("")));
@@ -89,24 +88,15 @@ final class FileCollector {
     List<Commit.Partition> kept = partitions.nearest(commit.time());
     Map<DatePartitions.Key, Integer> positions = new HashMap<>();
     kept.forEach(partition -> positions.put(DatePartitions.Key.of(partition), positions.size()));
+    List<FileChanges.Added> files = new ArrayList<>();
+    added.forEach(
+        (hash, file) -> {
+          List<Integer> dates =
+              file.partitions().stream().map(positions::get).filter(Objects::nonNull).toList();
+          files.add(new FileChanges.Added(hash, file.rows(), file.place(), dates));
+        });
+    Effect effect = requireNonNull(commit.effect());
     return new FileChanges(
-        followed.fromVersion(),
-        commit.time(),
-        requireNonNull(commit.effect()),
-        rows,
-        kept,
-        added.entrySet().stream()
-            .map(
-                file ->
-                    new FileChanges.Added(
-                        file.getKey(),
-                        file.getValue().rows(),
-                        file.getValue().place(),
-                        file.getValue().partitions().stream()
-                            .flatMap(key -> Stream.ofNullable(positions.get(key)))
-                            .toList()))
-            .toList(),
-        complete,
-        earlier);
+        followed.fromVersion(), commit.time(), effect, rows, kept, files, complete, earlier);
   }
 }

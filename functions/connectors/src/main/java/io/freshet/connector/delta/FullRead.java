@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a log from its newest commit backwards, only as far as the facts need. */
 final class FullRead {
-  /**
-   * How far to look for a data change behind a tail of maintenance, before settling for a bound.
-   */
+  /** How many commits to search for a data change. Older ones are left as a gap. */
   private static final int MAX_COMMITS = 5_000;
 
   private final LogFolder log;
@@ -82,15 +80,12 @@ final class FullRead {
       throw changedMeanwhile();
     }
     long oldest = commits.isEmpty() ? latest + 1 : commits.getFirst().version();
+    Instant noLaterThan = commits.isEmpty() ? headFileTime : commits.getFirst().time();
     LogFacts.Gap gap =
-        oldest <= firstVersion
-            ? null
-            : new LogFacts.Gap(
-                firstVersion, oldest, commits.isEmpty() ? headFileTime : commits.getFirst().time());
-    LogFacts.Identity identity = Continuity.newTable(metadata.tableId(), firstVersion);
+        oldest <= firstVersion ? null : new LogFacts.Gap(firstVersion, oldest, noLaterThan);
     LogFacts read =
         new LogFacts(
-            identity,
+            Continuity.newTable(metadata.tableId(), firstVersion),
             metadata.properties(),
             metadata.partitionColumns(),
             protocol.unsupported(log),
@@ -101,9 +96,7 @@ final class FullRead {
     return known == null ? read : Continuity.join(known, read, keptTableOf(known), headFileTime);
   }
 
-  /**
-   * Whether the commits run on unbroken from the known head, and no new id among them replaced it.
-   */
+  /** Whether the commits run on from the known head, with no new id that replaced the table. */
   private boolean keptTableOf(LogFacts before) {
     long knownHead = before.head().version();
     return oldestWithId != null
@@ -121,7 +114,7 @@ final class FullRead {
     return reachedKnown && sawData && sawRefresh && commits.size() >= LogFacts.RECENT;
   }
 
-  /** Reads backwards while told to and able to, and returns the newest version not read. */
+  /** Reads backwards while {@code goOn} allows, and returns the newest version left unread. */
   private long walk(long from, Predicate<Long> goOn) {
     long version = from;
     for (; version >= 0 && goOn.test(version); version--) {
@@ -163,7 +156,7 @@ final class FullRead {
   private void take(LogFolder.Parsed parsed) {
     Commit commit = parsed.commit();
     if (commit.version() == latest) {
-      head = new LogFacts.Head(latest, LogFolder.commitName(latest), parsed.file().tag());
+      head = parsed.asHead();
       headFileTime = parsed.file().modified().truncatedTo(ChronoUnit.MILLIS);
     }
     learn(parsed.actions(), commit);
@@ -174,7 +167,7 @@ final class FullRead {
     }
   }
 
-  /** Takes what newer files have not already said. */
+  /** Takes the protocol and the metadata, unless a newer commit has already given them. */
   private void learn(Actions actions, Commit commit) {
     protocol = protocol == null ? actions.protocol : protocol;
     if (actions.metadata == null || firstVersion > 0) {
@@ -188,14 +181,13 @@ final class FullRead {
       oldestWithId = commit;
       return;
     }
-    // REPLACE TABLE gave it a new id while the versions ran on. What came before is another
-    // table's.
+    // REPLACE TABLE gave it a new id and kept the versions. Earlier commits are another table's.
     firstVersion = oldestWithId.version();
     commits.removeIf(older -> older.version() < firstVersion);
     commits.addFirst(commits.removeFirst().asCreation());
   }
 
-  /** Fills in from a checkpoint or, where none can be read, from the commits that remain. */
+  /** Finds the metadata and protocol in a checkpoint or, failing that, in the older commits. */
   private void readCheckpoint(long unread) {
     long next = unread;
     String failure = null;

@@ -20,16 +20,20 @@ record LogFolder(LakeFiles files, String path, Instant now) {
   private static final int MAX_HINT_BYTES = 1 << 16;
   private static final Pattern HINT = Pattern.compile("\"version\"\\s*:\\s*(\\d{1,18})\\s*[,}]");
 
-  /** What became of reading a commit file. */
+  /** The result of reading a commit file. */
   sealed interface Read permits Parsed, Malformed, Absent {}
 
-  /** A whole commit. */
-  record Parsed(Commit commit, Actions actions, FileInfo file) implements Read {}
+  /** The file is a whole commit. */
+  record Parsed(Commit commit, Actions actions, FileInfo file) implements Read {
+    LogFacts.Head asHead() {
+      return new LogFacts.Head(commit.version(), commitName(commit.version()), file.tag());
+    }
+  }
 
-  /** A file that is not a commit, or not yet. */
+  /** The file is not a commit, or not yet. */
   record Malformed(boolean cutOff, FileInfo file) implements Read {}
 
-  /** No such file. */
+  /** There is no such file. */
   record Absent() implements Read {}
 
   static LogFolder of(LakeFiles files, String table, Instant now) {
@@ -45,7 +49,7 @@ record LogFolder(LakeFiles files, String path, Instant now) {
     return prefix(version) + ".json";
   }
 
-  /** Present if the log is read through its catalog. */
+  /** The log as its catalog has it, if the table is catalog-managed and read that way. */
   Optional<RatifiedLog> ratified() {
     return files instanceof RatifiedLog log ? Optional.of(log) : Optional.empty();
   }
@@ -64,20 +68,11 @@ record LogFolder(LakeFiles files, String path, Instant now) {
   }
 
   Read commit(long version) {
-    return json(commitName(version), version);
+    return json(commitName(version), version, null);
   }
 
-  /** Reads a commit, and gives its files to the collector. */
-  Read commit(long version, FileCollector collector) {
-    return json(commitName(version), version, collector);
-  }
-
-  /** Reads a commit, or a checkpoint in JSON. */
-  Read json(String name, long version) {
-    return json(name, version, null);
-  }
-
-  private Read json(String name, long version, @Nullable FileCollector collector) {
+  /** Reads a commit or a JSON checkpoint, and gives its files to the collector if there is one. */
+  Read json(String name, long version, @Nullable FileCollector collector) {
     Optional<LakeFiles.Content> opened = files.open(pathOf(name), 0);
     if (opened.isEmpty()) {
       return new Absent();

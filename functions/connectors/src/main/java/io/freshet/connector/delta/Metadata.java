@@ -10,7 +10,7 @@ import java.util.TreeMap;
 /** What we keep of a {@code metaData} action. */
 record Metadata(
     String tableId, Map<String, String> properties, Map<String, String> partitionColumns) {
-  /** Room for the lineage of a view with hundreds of sources, within one stored row. */
+  /** This leaves room for the lineage of a view with hundreds of sources in one stored row. */
   private static final int MAX_CHARACTERS = 150_000;
 
   private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
@@ -19,11 +19,8 @@ record Metadata(
     properties = new TreeMap<>(properties);
     if (size(properties) > MAX_CHARACTERS) {
       properties
-          .entrySet()
-          .removeIf(
-              property ->
-                  !property.getKey().startsWith("fabric.source.")
-                      && !property.getKey().startsWith("delta.enable"));
+          .keySet()
+          .removeIf(key -> !key.startsWith("fabric.source.") && !key.startsWith("delta.enable"));
     }
     if (size(properties) > MAX_CHARACTERS) {
       throw new BrokenLogException(

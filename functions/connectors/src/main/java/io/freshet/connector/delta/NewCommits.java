@@ -42,18 +42,14 @@ final class NewCommits {
         }
       }
       current = requireNonNullElse(metadata, current);
-      unsupported =
-          parsed.actions().protocol == null
-              ? unsupported
-              : parsed.actions().protocol.unsupported(log);
+      Protocol protocol = parsed.actions().protocol;
+      unsupported = protocol == null ? unsupported : protocol.unsupported(log);
       commits.add(commit);
-      head =
-          new LogFacts.Head(
-              commit.version(), LogFolder.commitName(commit.version()), parsed.file().tag());
+      head = parsed.asHead();
       next = log.commit(head.version() + 1);
     }
     if (log.ratified().map(RatifiedLog::latest).orElse(head.version()) != head.version()) {
-      // A ratified commit has happened, so it is not taken to be still being written.
+      // A ratified commit is complete, so one that cannot be read is not still being written.
       return Optional.empty();
     }
     Instant unfinishedSince = null;
@@ -65,7 +61,7 @@ final class NewCommits {
     } else if (findsCommitBeyondGap(log, head.version(), mode)) {
       return Optional.empty();
     }
-    // Asked last: had the table been created again meanwhile, these would be another's commits.
+    // This is checked last: if the table was created again meanwhile, the commits are not its own.
     if (!log.stillHas(known.head())) {
       return Optional.empty();
     }

@@ -66,12 +66,8 @@ final class ParquetCheckpoint {
           throw ours;
         } else if (cause instanceof ClassNotFoundException) {
           // Parquet loads a codec by the name of its class, such as BrotliCodec.
-          throw Checkpoints.inCodec(
-              name,
-              String.valueOf(cause.getMessage())
-                  .replaceAll(".*\\.|Codec$", "")
-                  .toUpperCase(Locale.ROOT),
-              e);
+          String codec = String.valueOf(cause.getMessage()).replaceAll(".*\\.|Codec$", "");
+          throw Checkpoints.inCodec(name, codec.toUpperCase(Locale.ROOT), e);
         }
       }
       throw Checkpoints.corrupt(name, e);
@@ -85,12 +81,10 @@ final class ParquetCheckpoint {
       if (!metadata.isNullAt(row) && !metadata.getChild(0).isNullAt(row)) {
         String schema =
             metadata.getChild(3).isNullAt(row) ? "" : metadata.getChild(3).getString(row);
+        String id = metadata.getChild(0).getString(row);
         actions.metadata =
             Metadata.of(
-                metadata.getChild(0).getString(row),
-                map(metadata.getChild(1), row),
-                list(metadata.getChild(2), row),
-                schema);
+                id, map(metadata.getChild(1), row), list(metadata.getChild(2), row), schema);
       }
       if (!protocol.isNullAt(row) && !protocol.getChild(0).isNullAt(row)) {
         actions.protocol =

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 record Protocol(int readerVersion, List<String> readerFeatures) {
   private static final int NEWEST_READER_VERSION = 3;
 
-  /** These change how rows are read, or nothing that we look at. */
+  /** These features change only how rows are read, or nothing that Freshet looks at. */
   private static final Set<String> HARMLESS =
       Set.of(
           "columnMapping",
@@ -31,12 +31,12 @@ record Protocol(int readerVersion, List<String> readerFeatures) {
           + " Use its id on a Databricks platform whose Unity Catalog lists that feature, or"
           + " exclude it.";
 
-  /** An earlier release stored other advice, which would stay until the protocol changed. */
+  /** Replaces the advice that an earlier release stored, which no read would otherwise update. */
   static @Nullable String reworded(@Nullable String stored) {
     return stored != null && stored.startsWith(IN_CATALOG) ? ASK_CATALOG : stored;
   }
 
-  /** Why what is read from this log cannot be trusted, if so. */
+  /** Why Freshet cannot trust what it reads from this log, or null if it can. */
   @Nullable String unsupported(LogFolder log) {
     if (log.ratified().isEmpty()
         && readerFeatures.stream().map(Protocol::stem).anyMatch(CATALOG_MANAGED::contains)) {

@@ -66,8 +66,8 @@ public record RatifiedLog(LakeFiles files, String tableId, long latest, Map<Long
   }
 
   /**
-   * A ratified version never changes, even when it moves to its published file. So only another
-   * table has another tag, and so has this one when it is read without its catalog.
+   * A ratified version never changes, even when it moves to its published file. So the tag differs
+   * only for another table, or when this table is read without its catalog.
    */
   private FileInfo tagged(FileInfo file) {
     return new FileInfo(file.size(), file.modified(), "ratified for " + tableId);

@@ -19,7 +19,8 @@ class ActionParserTest {
   private static final Instant NOW = Instant.parse("2026-03-02T06:00:00Z");
 
   private static Commit classify(String text) throws Exception {
-    return ActionParser.parse(new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8)))
+    return ActionParser.parse(
+            new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8)), null)
         .classify(3, NOW, NOW);
   }
 
@@ -75,7 +76,7 @@ class ActionParserTest {
     byte[] line = TestTable.add(4, new Fields().text("name", "売上")).getBytes(UTF_8);
     for (int length = 0; length < line.length; length++) {
       InputStream cut = new ByteArrayInputStream(line, 0, length);
-      assertThatThrownBy(() -> ActionParser.parse(cut))
+      assertThatThrownBy(() -> ActionParser.parse(cut, null))
           .as("cut at %d", length)
           .matches(error -> ((ActionParser.MalformedException) error).cutOff);
     }

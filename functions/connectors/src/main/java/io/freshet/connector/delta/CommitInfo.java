@@ -9,13 +9,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a writer says of its commit in {@code commitInfo}, under Spark's names or delta-rs's. */
-final class Operation {
+final class CommitInfo {
   private static final Set<String> EVERY_ROW = Set.of("", "[]", "true", "[\"true\"]");
 
-  /** All the rows in its new files, copied ones too. */
+  /** This counts all the rows in its new files, copied ones too. */
   @Nullable Long rowsWritten;
 
-  /** delta-rs's count for a write, which leaves copied rows out. */
+  /** This is how delta-rs counts a write. It leaves copied rows out. */
   @Nullable Long rowsAdded;
 
   @Nullable Long rowsInserted;
