@@ -12,7 +12,7 @@ import java.time.InstantSource;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the verdicts, and keeps what the next reader can use again. */
+/** Derives the verdicts from the facts, and reuses the lineage while that has not changed. */
 public final class Assessor {
   private static final Duration RECENT = Duration.ofSeconds(1);
 
@@ -33,11 +33,12 @@ public final class Assessor {
     return derive(facts::load, Duration.ZERO);
   }
 
+  /** Like {@link #current}, but the verdicts on unchanged facts may be a second old. */
   public Assessment recent() {
     return derive(facts::load, RECENT);
   }
 
-  /** From every row read anew. What is written down for good must not rest on a copy that lags. */
+  /** Reads every row again. A decision that is stored for good must not use a lagging cache. */
   public Assessment reloaded() {
     return derive(facts::reload, Duration.ZERO);
   }

@@ -30,9 +30,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Stores, once a day for each source with a deadline, when it is expected. */
+/** Learns when each source with a deadline usually lands, and stores that once a day. */
 public record Forecaster(
     FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
   private static final int DAYS_LEARNED = 56;
@@ -84,17 +85,14 @@ public record Forecaster(
 
   private boolean update(String id, Set<Due> dues, Assessment assessment) {
     List<Expectation> before = assessment.facts().expectations().getOrDefault(id, List.of());
-    TableFacts table =
-        assessment
-            .table(id)
-            .filter(known -> known.log() != null && known.failure() == null)
-            .orElse(null);
+    Optional<TableFacts> table =
+        assessment.table(id).filter(known -> known.log() != null && known.failure() == null);
     List<Expectation> after = new ArrayList<>();
     for (Due due : dues) {
       before.stream()
           .filter(known -> known.basis().equals(due.basis()))
           .findFirst()
-          .or(() -> table == null ? Optional.empty() : learn(table, due, assessment))
+          .or(() -> table.flatMap(known -> learn(known, due, assessment)))
           .ifPresent(after::add);
     }
     if (after.equals(before)) {
@@ -128,20 +126,14 @@ public record Forecaster(
       }
     }
     Optional<UsualArrival> usual = UsualArrival.of(due.date(), arrivals);
-    return Optional.of(
-        new Expectation(
-            due.basis(),
-            calendar.window(due.date()).start(),
-            due.deadline(),
-            usual.map(arrival -> calendar.afterWallTime(due.date(), arrival.median())).orElse(null),
-            usual
-                .map(
-                    arrival ->
-                        calendar.afterWallTime(due.date(), arrival.median().plus(arrival.margin())))
-                .orElse(null)));
+    Function<Duration, Instant> today = time -> calendar.afterWallTime(due.date(), time);
+    Instant usualAt = usual.map(UsualArrival::median).map(today).orElse(null);
+    Instant atRiskFrom = usual.map(at -> at.median().plus(at.margin())).map(today).orElse(null);
+    Instant start = calendar.window(due.date()).start();
+    return Optional.of(new Expectation(due.basis(), start, due.deadline(), usualAt, atRiskFrom));
   }
 
-  /** The first landing that was not rolled back. A learned time is not worth reading files for. */
+  /** The first load that was not rolled back. Files are not read: a forecast is not worth it. */
   private static Optional<Instant> arrival(
       Window window, List<Commit> commits, List<Instant> reports) {
     List<Commit> own = commits.stream().filter(commit -> window.holds(commit.time())).toList();

@@ -7,6 +7,7 @@ import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.LogFacts;
@@ -30,9 +31,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
- * Works out what has landed in the tables that deadlines rest on, where that takes their files or
- * commits older than their facts reach. The answer is stored with the table, so that verdicts need
- * no more than the facts.
+ * Stores when each table with a deadline counted as landed, where finding that out takes its files
+ * or its older commits. Verdicts then need only the facts.
  */
 public record LandingRecorder(
     FactStore facts,
@@ -49,7 +49,7 @@ public record LandingRecorder(
   }
 
   /** Returns whether any facts changed. */
-  public boolean record(Assessment assessment) {
+  public boolean update(Assessment assessment) {
     Map<String, Set<Instant>> wanted = windowStarts(assessment);
     List<TableFacts> tables =
         assessment.facts().tables().entrySet().stream()
@@ -69,22 +69,17 @@ public record LandingRecorder(
       if (rule.dueBy() != null) {
         BusinessCalendar calendar = rule.calendar();
         LocalDate today = calendar.dateAt(assessment.asOf());
-        Stream.of(calendar.previousOpen(today), today)
-            .forEach(
-                date ->
-                    due.computeIfAbsent(calendar.window(date).start(), start -> new ArrayList<>())
-                        .add(id));
+        for (LocalDate date : List.of(calendar.previousOpen(today), today)) {
+          due.computeIfAbsent(calendar.window(date).start(), start -> new ArrayList<>()).add(id);
+        }
       }
     }
-    assessment
-        .facts()
-        .expectations()
-        .forEach(
-            (id, expected) ->
-                expected.forEach(
-                    each ->
-                        due.computeIfAbsent(each.windowStart(), start -> new ArrayList<>())
-                            .add(id)));
+    for (Map.Entry<String, List<Expectation>> table :
+        assessment.facts().expectations().entrySet()) {
+      for (Expectation each : table.getValue()) {
+        due.computeIfAbsent(each.windowStart(), start -> new ArrayList<>()).add(table.getKey());
+      }
+    }
     Map<String, Set<Instant>> starts = new HashMap<>();
     due.forEach(
         (start, ids) ->
@@ -97,7 +92,7 @@ public record LandingRecorder(
   private boolean record(TableFacts table, Set<Instant> starts, Assessment assessment) {
     List<TableFacts.LandedSince> landings =
         starts.stream().flatMap(start -> find(table, start, assessment).stream()).toList();
-    // If the row has moved on, the next pass tries again.
+    // If the row has changed meanwhile, the next pass tries again.
     return !landings.equals(table.landings())
         && facts
             .tables()
@@ -123,14 +118,15 @@ public record LandingRecorder(
       return known;
     }
     LandingRule rule = LandingRule.anyLoadSince(start);
-    List<Commit> atHand = log.since(start);
-    // A busy table is recorded before its first load leaves the commits at hand.
+    List<Commit> recent = log.since(start);
+    // A quiet table with plain loads needs no record. A busy one gets one before its first load
+    // leaves the recent commits.
     if (log.reachesBackTo(start)
-        && atHand.size() < LogFacts.RECENT / 2
-        && atHand.stream()
+        && recent.size() < LogFacts.RECENT / 2
+        && recent.stream()
             .dropWhile(commit -> !commit.isLoad())
             .noneMatch(commit -> commit.isData() && !commit.isLoad())
-        && rule.needingFiles(atHand).isEmpty()) {
+        && rule.needingFiles(recent).isEmpty()) {
       return Optional.empty();
     }
     try {
@@ -138,15 +134,14 @@ public record LandingRecorder(
           history.since(table, start, CommitHistory.WINDOW_VERSIONS, backfill).commits();
       Map<Long, FileChanges> files =
           history.files().of(table, rule.needingFiles(commits), backfill);
-      List<Landed> stretches = ends(rule.apply(commits, files, reports, Instant.MAX).stretches());
+      List<Landed> stretches =
+          firstAndLast(rule.apply(commits, files, reports, Instant.MAX).stretches());
       boolean hasViews = !assessment.lineage().refreshedFrom(table.id()).isEmpty();
       List<Instant> signalled =
           stretches.stream()
+              .filter(each -> !hasViews && !each.lasts())
               .filter(
-                  each ->
-                      !hasViews
-                          && !each.lasts()
-                          && signals.covered(table.id(), each.from(), requireNonNull(each.until())))
+                  each -> signals.covered(table.id(), each.from(), requireNonNull(each.until())))
               .map(Landed::from)
               .toList();
       return Optional.of(new TableFacts.LandedSince(start, basis, stretches, signalled));
@@ -156,7 +151,7 @@ public record LandingRecorder(
     }
   }
 
-  /** A table that has landed, and whose last data change is a load, need not be followed again. */
+  /** A table that has landed, and whose last data change is a load, needs no new search. */
   private static boolean stillLasts(List<Landed> stretches, LogFacts log) {
     if (stretches.isEmpty()) {
       return false;
@@ -168,8 +163,8 @@ public record LandingRecorder(
         && log.newest(commit -> commit.isRestore() && commit.time().isAfter(last.from())).isEmpty();
   }
 
-  /** A table that is filled and cleared all day keeps its first stretches and its last. */
-  private static List<Landed> ends(List<Landed> stretches) {
+  /** A table that is filled and cleared all day keeps only its first periods and its last. */
+  private static List<Landed> firstAndLast(List<Landed> stretches) {
     return stretches.size() <= STRETCHES_KEPT
         ? stretches
         : Stream.concat(

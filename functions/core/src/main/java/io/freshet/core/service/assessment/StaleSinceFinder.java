@@ -1,6 +1,7 @@
 package io.freshet.core.service.assessment;
 
 import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.Workers;
@@ -18,15 +19,15 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Finds when each stale view fell behind, if that is further back than its source's facts reach.
- * The answer is stored with the source, so that verdicts need no more than the facts.
+ * Finds when each stale view fell behind, if that is before its source's recent commits. The answer
+ * is stored with the source, so that verdicts need only the facts.
  */
 public record StaleSinceFinder(
     FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
   private static final int VERSIONS_SEARCHED = 2_000;
 
   /** Returns whether any facts changed. */
-  public boolean place(Assessment assessment) {
+  public boolean update(Assessment assessment) {
     Map<String, Set<Instant>> wanted = new HashMap<>();
     for (Verdict view : assessment.verdicts().values()) {
       for (Edge edge : view.edges()) {
@@ -35,31 +36,29 @@ public record StaleSinceFinder(
         }
       }
     }
-    List<String> ids =
+    List<TableFacts> tables =
         assessment.facts().tables().entrySet().stream()
             .filter(
                 row -> wanted.containsKey(row.getKey()) || !row.getValue().landmarks().isEmpty())
-            .map(Map.Entry::getKey)
+            .map(Map.Entry::getValue)
             .toList();
     return workers
-        .map(
-            ids,
-            id -> place(id, assessment.table(id).orElseThrow(), wanted.getOrDefault(id, Set.of())))
+        .map(tables, table -> update(table, wanted.getOrDefault(table.id(), Set.of())))
         .contains(true);
   }
 
-  private boolean place(String id, TableFacts table, Set<Instant> instants) {
+  private boolean update(TableFacts table, Set<Instant> instants) {
     List<TableFacts.Landmark> marks =
         instants.stream().flatMap(after -> find(table, after).stream()).toList();
     if (marks.equals(table.landmarks())) {
       return false;
     }
-    // If the row has moved on, the next pass tries again.
+    // If the row has changed meanwhile, the next pass tries again.
     return facts
         .tables()
-        .stored(id)
+        .stored(table.id())
         .filter(row -> row.value().equals(table))
-        .flatMap(row -> facts.tables().putIf(id, table.withLandmarks(marks), row))
+        .flatMap(row -> facts.tables().putIf(table.id(), table.withLandmarks(marks), row))
         .isPresent();
   }
 
@@ -76,10 +75,8 @@ public record StaleSinceFinder(
       return known;
     }
     try {
-      return history
-          .since(table, after.plusMillis(1), VERSIONS_SEARCHED, backfill)
-          .commits()
-          .stream()
+      CommitSlice later = history.since(table, after.plusMillis(1), VERSIONS_SEARCHED, backfill);
+      return later.commits().stream()
           .filter(commit -> commit.isChange() && commit.time().isAfter(after))
           .findFirst()
           .map(change -> new TableFacts.Landmark(after, change));

@@ -15,15 +15,15 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets what Freshet saw outrank a writer's clock. A commit that was absent at a check happened
- * after that check, and one that can be read has happened.
+ * Corrects the times of commits whose writer's clock is wrong. A commit that was absent at a check
+ * happened after that check, and one that can be read has already happened.
  */
 public final class CommitTimes {
-  /** A commit this young cannot be much out of place, and its event is spared a state call. */
+  /** A commit this recent cannot be far out, so no state is read to check its time. */
   private static final Duration JUST_NOW = Duration.ofSeconds(5);
 
-  /** A file that is this much older than the check was copied in, or was not being looked at. */
-  private static final Duration NO_CLOCK_ERROR = Duration.ofHours(12);
+  /** No clock is this wrong. An older file was copied in, or arrived while nobody was looking. */
+  private static final Duration MAX_CLOCK_ERROR = Duration.ofHours(12);
 
   private CommitTimes() {}
 
@@ -49,8 +49,7 @@ public final class CommitTimes {
             : Instant.MIN;
     // A check that is dated after now was made by another clock, and proves nothing on this one.
     Instant after = checked.isAfter(now) ? Instant.MIN : checked;
-    // A commit that the reader dated by its file shows a fast clock, and no older commit is later
-    // than it.
+    // A commit that was dated by its file shows a fast clock. No older commit can be later.
     Optional<Commit> ahead =
         read.newest(
             commit ->
@@ -65,7 +64,7 @@ public final class CommitTimes {
         continue;
       }
       Instant written = fileTime.apply(commit.version()).orElse(commit.time());
-      if (written.plus(NO_CLOCK_ERROR).isBefore(after) && commit.time().isBefore(after)) {
+      if (written.plus(MAX_CLOCK_ERROR).isBefore(after) && commit.time().isBefore(after)) {
         // An old load must not count for today, and no view can be trusted to have read it.
         copiedIn |= commit.isChange();
         commits.add(commit);
@@ -76,9 +75,7 @@ public final class CommitTimes {
     return copiedIn ? read.with(commits).swappedAt(after) : read.with(commits);
   }
 
-  /**
-   * Whether the versions run on from the known ones, for the same table or one that replaced it.
-   */
+  /** Whether the versions run on from the known ones, in the same table or its replacement. */
   private static boolean continues(LogFacts known, LogFacts read) {
     return known.identity().epoch().equals(read.identity().epoch())
         || read.identity().firstVersion() > known.head().version();

@@ -19,7 +19,7 @@ public final class Discovery {
   /**
    * What a search found.
    *
-   * @param warnings the folders that it was refused
+   * @param warnings the folders that could not be searched, each with the cause
    */
   public record Found(Set<String> tables, List<String> warnings) {}
 
@@ -61,7 +61,7 @@ public final class Discovery {
     }
   }
 
-  /** One table that goes and leaves nothing was the last. Several at once are an empty mount. */
+  /** An empty Tables folder is plausible after one table is dropped, but not after several. */
   static void requireSomeTables(LakeFiles files, BooleanSupplier hadSeveral) {
     if (files.isFolder(TableLayout.TABLES)
         && files.list(TableLayout.TABLES, "").isEmpty()
@@ -81,8 +81,7 @@ public final class Discovery {
         warnings.add(
             "Tables in " + lake.name() + ":" + folder + " may be missing. " + e.getMessage());
       } else {
-        // It may be a table. Listed as one, it shows as unknown with the cause, and can be
-        // excluded.
+        // It may be a table. As one, it shows as unknown with the cause, and can be excluded.
         add(folder);
       }
       return List.of();

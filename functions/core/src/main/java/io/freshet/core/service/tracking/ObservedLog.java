@@ -13,22 +13,20 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps a platform's changes in the form of commits, so that one set of rules serves every asset.
- */
+/** Turns the changes that a platform lists into commits, so that one set of rules serves all. */
 final class ObservedLog {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-  /** Our versions start at 1, so going back to version 0 leaves no change standing. */
+  /** These versions start at 1, so a restore to version 0 undoes every change. */
   private static final Effect UNDOES_ALL =
       new Effect(0L, true, false, false, false, 0, 0, 0L, null, false);
 
   private ObservedLog() {}
 
   /**
-   * Adds the changes that are newer than the known ones. Versions are our own count.
+   * Adds the changes that are newer than the known ones, and numbers them.
    *
-   * @param seenUntil an earlier survey listed every change up to this moment
+   * @param seenUntil an earlier poll listed every change up to this moment
    */
   static LogFacts extend(
       @Nullable LogFacts before, ObservedAsset.Listed listed, Instant seenUntil, Instant now) {
@@ -41,8 +39,7 @@ final class ObservedLog {
     List<Commit> commits = new ArrayList<>(known == null ? List.of() : known.commits());
     long version = known == null ? 0 : known.head().version();
     LogFacts.Gap gap = known == null ? null : known.gap();
-    // A time far in the future would hide every change before it. So it is kept only while it is
-    // listed.
+    // A change dated far ahead would hide all new ones, so it stays only while it is listed.
     Instant horizon = now.plus(CLOCK_SKEW);
     while (!commits.isEmpty() && commits.get(commits.size() - 1).time().isAfter(horizon)) {
       version = commits.remove(commits.size() - 1).version() - 1;
@@ -58,10 +55,9 @@ final class ObservedLog {
       version++;
       gap = new LogFacts.Gap(version, version + 1, since);
     }
-    for (ObservedAsset.Change change :
-        listed.changes().stream()
-            .sorted(Comparator.comparing(ObservedAsset.Change::time))
-            .toList()) {
+    List<ObservedAsset.Change> changes = new ArrayList<>(listed.changes());
+    changes.sort(Comparator.comparing(ObservedAsset.Change::time));
+    for (ObservedAsset.Change change : changes) {
       if (change.time().isAfter(newest)) {
         newest = change.time();
         commits.add(
@@ -82,14 +78,9 @@ final class ObservedLog {
                 change.operation().equals(ObservedAsset.Change.RESTORE) ? UNDOES_ALL : null));
       }
     }
-    return new LogFacts(
-        new LogFacts.Identity(listed.tableId(), Hashes.brief(listed.tableId()), 1, null),
-        Map.of(),
-        Map.of(),
-        null,
-        LogFacts.Head.ofListedChanges(version),
-        commits,
-        gap,
-        null);
+    LogFacts.Identity identity =
+        new LogFacts.Identity(listed.tableId(), Hashes.brief(listed.tableId()), 1, null);
+    LogFacts.Head head = LogFacts.Head.ofListedChanges(version);
+    return new LogFacts(identity, Map.of(), Map.of(), null, head, commits, gap, null);
   }
 }

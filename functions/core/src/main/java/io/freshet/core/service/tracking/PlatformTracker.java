@@ -10,6 +10,7 @@ import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.FabricLakeInfo;
+import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -40,7 +41,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a platform, and stores what it says as facts. Safe to run many times at once. */
+/** Polls a platform, and stores what it says as facts. Safe to run many times at once. */
 public record PlatformTracker(
     Config config,
     Platforms platforms,
@@ -56,13 +57,16 @@ public record PlatformTracker(
    */
   public record PollResult(List<String> changed, @Nullable StorageException failure) {}
 
-  /** Enough for the window of a long weekend. */
+  /** This is long enough for the window of a long weekend. */
   private static final Duration FILES_FOLLOWED = Duration.ofDays(4);
 
+  private static final String NO_LOG =
+      "There is no Delta log where the catalog says that the table is. Check its location.";
+
   /**
-   * A failure of the platform is an outcome; one of the state store is thrown.
+   * Polls once. A failure of the platform is returned. One of the state store is thrown.
    *
-   * @param pass null unless the poll is a timer pass's, whose failures are counted
+   * @param pass the timer pass that is polling, whose failures are counted, or null outside a pass
    */
   public PollResult poll(DataSystem system, @Nullable PassOptions pass) {
     Instant start = clock.instant();
@@ -70,9 +74,9 @@ public record PlatformTracker(
     try {
       inventory = platforms.open(system).inventory(start);
     } catch (RuntimeException e) {
-      StorageException failure = expected(e);
+      StorageException failure = asStorageException(e);
       if (system instanceof LakeConfig) {
-        facts.updateFabricInfo(system.name(), notes -> notes.withProblem(failure.getMessage()));
+        facts.updateFabricInfo(system.name(), info -> info.withProblem(failure.getMessage()));
       } else if (pass != null || failure.isRefusal()) {
         facts
             .scanStatuses()
@@ -82,7 +86,7 @@ public record PlatformTracker(
     }
     if (system instanceof LakeConfig) {
       return new PollResult(
-          updateFabricInfo(system.name(), notes -> updated(notes, inventory, start)), null);
+          updateFabricInfo(system.name(), info -> updated(info, inventory, start)), null);
     }
     List<String> changed = store(system, inventory, pass != null);
     facts
@@ -95,23 +99,16 @@ public record PlatformTracker(
                   pass == null
                       ? before.trustFor()
                       : pass.trustFor(Duration.between(start, clock.instant()));
+              Instant checkedAt = Times.latest(start, before.checkedAt());
               return new ScanStatus(
-                  Times.latest(start, before.checkedAt()),
-                  start,
-                  trustFor,
-                  0,
-                  null,
-                  null,
-                  inventory.warnings(),
-                  null,
-                  null);
+                  checkedAt, start, trustFor, 0, null, null, inventory.warnings(), null, null);
             });
     return new PollResult(changed, null);
   }
 
-  private FabricLakeInfo updated(FabricLakeInfo notes, PlatformInventory inventory, Instant start) {
+  private FabricLakeInfo updated(FabricLakeInfo info, PlatformInventory inventory, Instant start) {
     FabricLakeInfo next =
-        notes.answered(
+        info.answered(
             inventory.links(),
             inventory.refreshJobs(),
             inventory.schedules(),
@@ -119,12 +116,12 @@ public record PlatformTracker(
             start);
     return Rows.fits(next)
         ? next
-        : notes.withProblem(
+        : info.withProblem(
             "They are over the limit of 400,000 characters. Make each lakehouse a lake of its"
                 + " own.");
   }
 
-  /** Changes a lake's notes, and returns the assets that this may bear on. */
+  /** Changes what is stored of Fabric's answers, and returns the assets that this may affect. */
   public List<String> updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
     FabricLakeInfo before = facts.fabricInfo().get(lake).orElse(FabricLakeInfo.NONE);
     return before.equals(change.apply(before))
@@ -133,7 +130,7 @@ public record PlatformTracker(
         : List.copyOf(facts.tablesOf(lake).keySet());
   }
 
-  private static StorageException expected(RuntimeException error) {
+  private static StorageException asStorageException(RuntimeException error) {
     if (error instanceof StorageException storage) {
       return storage;
     }
@@ -185,7 +182,7 @@ public record PlatformTracker(
         facts.tables().deleteIf(row);
         changed.add(row.key());
       } else if (!listed.contains(row.key())) {
-        // It may be in the part that could not be read, and must not pass for verified.
+        // It may be in the part that could not be read, so it is neither gone nor verified.
         facts
             .tables()
             .putIf(row.key(), row.value().failed(lasting(inventory.warnings().get(0))), row);
@@ -211,12 +208,10 @@ public record PlatformTracker(
       ObservedAsset asset,
       Instant seenUntil,
       boolean counted) {
-    Description earlier = known == null ? null : known.description().orElse(null);
-    Description description =
-        earlier == null ? asset.description() : asset.description().after(earlier);
     TableFacts before =
-        (known == null || earlier == null ? TableFacts.unread(system.name(), asset.id()) : known)
-            .with(description);
+        known != null && known.location() instanceof Location.OnPlatform earlier
+            ? known.with(asset.description().after(earlier.description()))
+            : TableFacts.unread(system.name(), asset.id()).with(asset.description());
     if (asset.dating() instanceof ObservedAsset.Undated undated) {
       return before.failed(lasting(undated.cause()));
     }
@@ -225,27 +220,25 @@ public record PlatformTracker(
       log =
           asset.dating() instanceof ObservedAsset.Listed listed
               ? ObservedLog.extend(before.log(), listed, seenUntil, clock.instant())
-              : withFilesStored(
-                  before,
-                  EmptyingDetector.mark(read((ObservedAsset.Logged) asset.dating(), before)),
-                  (ObservedAsset.Logged) asset.dating());
+              : readLog(before, (ObservedAsset.Logged) asset.dating());
     } catch (RuntimeException e) {
-      return before.failed(
-          TableFacts.Failure.after(
-              before.failure(),
-              e,
-              counted,
-              () -> seenUntil.equals(Instant.MIN) ? null : seenUntil));
+      Instant checkedAt = seenUntil.equals(Instant.MIN) ? null : seenUntil;
+      return before.failed(TableFacts.Failure.after(before.failure(), e, counted, () -> checkedAt));
     }
     history.keepOlder(asset.id(), before.log(), log);
     return before.read(log.trimmed(), null, facts.featuresBefore(before, log), clock.instant());
   }
 
   /**
-   * A platform's table can be read only while it is being polled, so the files that a gate or a
-   * rule may ask for are stored now.
+   * Reads a table's Delta log. That is possible only during a poll, so the files of the commits
+   * that a gate or a rule may ask about are stored now.
    */
-  private LogFacts withFilesStored(TableFacts before, LogFacts log, ObservedAsset.Logged logged) {
+  private LogFacts readLog(TableFacts before, ObservedAsset.Logged logged) {
+    LogFacts known = before.deltaLog().orElse(null);
+    LogFacts log =
+        logs.read(logged.files().get(), "", known, ReadMode.NEXT_COMMITS, clock.instant())
+            .map(EmptyingDetector::mark)
+            .orElseThrow(() -> new BrokenLogException(NO_LOG));
     if (before.log() != null && before.log().head().equals(log.head())) {
       return log;
     }
@@ -262,21 +255,7 @@ public record PlatformTracker(
     return log;
   }
 
-  private LogFacts read(ObservedAsset.Logged logged, TableFacts before) {
-    return logs.read(
-            logged.files().get(),
-            "",
-            before.deltaLog().orElse(null),
-            ReadMode.NEXT_COMMITS,
-            clock.instant())
-        .orElseThrow(
-            () ->
-                new BrokenLogException(
-                    "There is no Delta log where the catalog says that the table is. Check its"
-                        + " location."));
-  }
-
-  /** The lakes that Fabric is asked about, and the platforms. */
+  /** The systems to poll: each lake that is in Fabric, and every platform. */
   public List<DataSystem> polled() {
     return config.systems().stream()
         .filter(

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Takes what jobs and notebooks tell us. A refused report stores nothing. */
+/** Stores what jobs and notebooks report. A report that is refused stores nothing. */
 public record Reports(
     Assessor assessor,
     FactStore facts,
@@ -46,12 +46,10 @@ public record Reports(
     }
     requirePast("endedAt", endedAt, assessment.asOf());
     List<String> views =
-        typed.stream().map(id -> table(id, assessment)).distinct().sorted().toList();
+        typed.stream().map(view -> table(view, assessment)).distinct().sorted().toList();
+    String id = Hashes.brief(views + " " + startedAt + " " + endedAt);
     RefreshSpan run =
-        new RefreshSpan(
-            Hashes.brief(views + " " + startedAt + " " + endedAt),
-            notAfter(startedAt, assessment),
-            notAfter(endedAt, assessment));
+        new RefreshSpan(id, notAfter(startedAt, assessment), notAfter(endedAt, assessment));
     workers.each(views, view -> facts.addRun(view, run, status));
     gateChecks.sendFor(views);
     return views;
@@ -122,9 +120,7 @@ public record Reports(
     return id;
   }
 
-  /**
-   * What is reported has happened, so a sender's fast clock must not cover commits still to come.
-   */
+  /** Caps a time at now, so that a fast clock cannot claim commits that are still to come. */
   private static Instant notAfter(Instant time, Assessment assessment) {
     return time.isAfter(assessment.asOf()) ? assessment.asOf() : time;
   }
@@ -132,10 +128,8 @@ public record Reports(
   private static void requirePast(String what, Instant time, Instant now) {
     if (time.isAfter(now.plus(CLOCK_SKEW))) {
       throw new FreshetException(
-          what
-              + " is in the future: it is "
-              + Times.wire(now)
-              + " now. Check the sender's clock and time zone.");
+          "%s is in the future: it is %s now. Check the sender's clock and time zone."
+              .formatted(what, Times.wire(now)));
     }
   }
 }

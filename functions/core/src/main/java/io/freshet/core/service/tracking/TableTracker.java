@@ -8,6 +8,7 @@ import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.facts.TableFacts.Failure;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.BrokenLogException;
 import io.freshet.core.port.DeltaLogs;
@@ -27,7 +28,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Brings one table's stored facts up to date with its log. Safe to run many times at once. */
-public final class TableTracker implements CommitHistory.Backfill {
+public record TableTracker(
+    OpenLakes lakes, DeltaLogs logs, FactStore facts, CommitHistory history, InstantSource clock)
+    implements CommitHistory.Backfill {
   private static final int ATTEMPTS = 50;
 
   /** Why the table is being read, which decides how closely to look. */
@@ -46,8 +49,7 @@ public final class TableTracker implements CommitHistory.Backfill {
    * @param verifiedVersion the newest version, or empty if the read failed or found no log
    * @param failure why the stored facts were not verified
    */
-  public record ReadResult(
-      String id, OptionalLong verifiedVersion, TableFacts.@Nullable Failure failure) {
+  public record ReadResult(String id, OptionalLong verifiedVersion, @Nullable Failure failure) {
     static ReadResult of(String id, @Nullable TableFacts table) {
       return table == null || table.log() == null || table.failure() != null
           ? new ReadResult(id, OptionalLong.empty(), table == null ? null : table.failure())
@@ -60,40 +62,19 @@ public final class TableTracker implements CommitHistory.Backfill {
     }
   }
 
-  private final OpenLakes lakes;
-  private final DeltaLogs logs;
-  private final FactStore facts;
-  private final CommitHistory history;
-  private final Swaps swaps;
-  private final InstantSource clock;
-
-  public TableTracker(
-      OpenLakes lakes,
-      DeltaLogs logs,
-      FactStore facts,
-      CommitHistory history,
-      InstantSource clock) {
-    this.lakes = lakes;
-    this.logs = logs;
-    this.facts = facts;
-    this.history = history;
-    this.swaps = new Swaps(facts);
-    this.clock = clock;
-  }
-
-  /** Reads a table now. A failure of the lake is an outcome; one of the state store is thrown. */
+  /** Reads a table now. A failure of the lake is returned. One of the state store is thrown. */
   public ReadResult track(String lake, String path, ReadMode mode) {
     TableFacts unread = TableFacts.unread(lake, path);
     return track(unread, facts.tables().stored(unread.id()).orElse(null), Occasion.ON_DEMAND, mode);
   }
 
-  /** The same, starting from a row that the caller has read, or has found absent. */
+  /** Reads a table whose row the caller has already read, or has found absent. */
   ReadResult track(
       TableFacts unread, @Nullable Stored<TableFacts> first, Occasion occasion, ReadMode mode) {
     return track(unread, first, occasion, mode, () -> facts.scanStatuses().get(unread.lake()));
   }
 
-  /** The same for one of many tables, which share one reading of their lake's last check. */
+  /** Reads one of many tables, which share one read of their lake's scan status. */
   ReadResult track(
       TableFacts unread,
       @Nullable Stored<TableFacts> first,
@@ -163,14 +144,14 @@ public final class TableTracker implements CommitHistory.Backfill {
               () -> before.lastCheckedAt(scanStatus),
               version -> logs.writtenAt(files, before.path(), version),
               clock);
-      // The lake's check may be that of a pass which has stored these commits since the row was
-      // read.
+      // Another pass may have stored these commits since the row was read. The times were then
+      // corrected against that pass's scan, and must not go into the history.
       overtaken =
           !log.equals(stated)
               && known != null
               && facts.tables().get(before.id()).filter(row -> known.equals(row.log())).isEmpty();
-      log = EmptyingDetector.mark(swaps.check(before, log, files));
-      // A view that is redefined commits, but its catalog file may follow later.
+      log = EmptyingDetector.mark(new SwapDetector(facts).check(before, log, files));
+      // Redefining a view makes a commit, but its catalog file may be written later.
       boolean mayBeRedefined =
           catalog != null
               && known != null
@@ -185,18 +166,10 @@ public final class TableTracker implements CommitHistory.Backfill {
                 .orElse(null);
       }
     } catch (RuntimeException e) {
-      return Optional.of(
-          before.failed(
-              TableFacts.Failure.after(
-                  before.failure(),
-                  e,
-                  occasion != Occasion.ON_DEMAND,
-                  () ->
-                      facts
-                          .scanStatuses()
-                          .get(before.lake())
-                          .map(ScanStatus::checkedAt)
-                          .orElse(null))));
+      Supplier<@Nullable Instant> checkedAt =
+          () -> facts.scanStatuses().get(before.lake()).map(ScanStatus::checkedAt).orElse(null);
+      boolean counted = occasion != Occasion.ON_DEMAND;
+      return Optional.of(before.failed(Failure.after(before.failure(), e, counted, checkedAt)));
     }
     if (!overtaken) {
       history.keepOlder(before.id(), known, log);
@@ -204,9 +177,7 @@ public final class TableTracker implements CommitHistory.Backfill {
     TableFacts after =
         before.read(log.trimmed(), catalog, facts.featuresBefore(before, log), start);
     return Optional.of(
-        after.equals(before) || Rows.fits(after)
-            ? after
-            : before.failed(TableFacts.Failure.TOO_LARGE));
+        after.equals(before) || Rows.fits(after) ? after : before.failed(Failure.TOO_LARGE));
   }
 
   private static ReadMode modeFor(TableFacts before, Occasion occasion, ReadMode asked) {
@@ -222,9 +193,7 @@ public final class TableTracker implements CommitHistory.Backfill {
         : asked;
   }
 
-  /**
-   * A log that is cleaned up while it is read looks broken, so a sound table gets a second read.
-   */
+  /** A log that is cleaned up during a read looks broken, so a healthy table is read again. */
   private Optional<LogFacts> read(LakeFiles files, TableFacts before, ReadMode mode) {
     try {
       return logs.read(files, before.path(), before.log(), mode, clock.instant());

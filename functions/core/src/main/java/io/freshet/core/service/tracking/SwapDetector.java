@@ -14,10 +14,10 @@ import java.util.Optional;
  * Notices a table that was built elsewhere and renamed into another's place. Its own commits then
  * date from before it arrived, and would make views of the old table look up to date.
  */
-record Swaps(FactStore facts) {
+record SwapDetector(FactStore facts) {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
-  /** The log, dated as swapped in if its files were there while the place was still another's. */
+  /** Marks the log as swapped in if its files existed while another table had this folder. */
   LogFacts check(TableFacts before, LogFacts log, LakeFiles files) {
     if (before.log() != null && before.log().identity().epoch().equals(log.identity().epoch())) {
       return log;
@@ -35,7 +35,7 @@ record Swaps(FactStore facts) {
     return older ? log.swappedAt(Times.latest(taken, log.identity().swappedAt())) : log;
   }
 
-  /** The last moment at which the table with this id is known not to have been in this place. */
+  /** The last moment at which the table with this id is known not to have been in this folder. */
   private Optional<Instant> lastNotThere(TableFacts before, String tableId) {
     if (before.log() == null) {
       return facts
