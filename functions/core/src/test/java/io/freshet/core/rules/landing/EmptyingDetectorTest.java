@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which commits are known to have left a table without files. */
 class EmptyingDetectorTest {
   private static List<Long> emptying(List<Commit> commits) {
-    LogFacts log = new LogFacts(null, Map.of(), Map.of(), null, null, commits, null, null);
+    LogFacts.Head head = new LogFacts.Head(commits.get(commits.size() - 1).version(), "head", "");
+    LogFacts log = new LogFacts(null, Map.of(), Map.of(), null, head, commits, null, null);
     return EmptyingDetector.mark(log).commits().stream()
         .filter(commit -> commit.effect() != null && commit.effect().emptied())
         .map(Commit::version)
