@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The calls that Freshet makes, and the names that it has looked up. Make one and share it. */
+/** Calls Fabric's REST API. It remembers the names that it has looked up, so share one instance. */
 public final class FabricApi {
   static final String READ =
       "Give Freshet's identity a role in the workspace, and have a Fabric admin let service"
@@ -79,7 +79,7 @@ public final class FabricApi {
         items -> false);
   }
 
-  /** Fabric's tokens come percent-encoded already. */
+  /** Fabric's continuation tokens are percent-encoded already, and must not be encoded twice. */
   private static String inQuery(String token) {
     return RestClient.encode(token).replaceAll("%25(\\p{XDigit}{2})", "%$1");
   }

@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The jobs of the configured items as assets, and the runs that gates start. */
+/** Lists the configured jobs as assets, and starts and follows the runs that gates ask for. */
 public final class FabricJobs implements Platform, RefreshRunner {
   /** The type of job that runs each type of item. */
   private static final Map<String, String> JOB_TYPES =
@@ -56,8 +56,8 @@ public final class FabricJobs implements Platform, RefreshRunner {
 
   /**
    * Which item a name means, if several have it. Pipelines and notebooks come first, so that a
-   * config keeps its meaning when a dataflow is named after one. A SQL endpoint has its lakehouse's
-   * name.
+   * config keeps its meaning when a dataflow is named after one. A SQL endpoint comes last, because
+   * it has its lakehouse's name.
    */
   private static final List<Predicate<String>> TYPES_MEANT =
       List.of(
@@ -66,9 +66,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
           type -> !type.equals("SQLEndpoint"),
           type -> true);
 
-  /**
-   * A session in a notebook, the saving of a dataflow and a table's upkeep are listed as jobs too.
-   */
+  /** Fabric also lists notebook sessions, saved dataflows and table maintenance as jobs. */
   private static final Pattern LOADS_NOTHING =
       Pattern.compile("(?i)interactive|session|applychanges|publish|maintenance");
 
@@ -208,7 +206,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
       throw StorageException.unavailable(
           "Fabric could not take the job just now (HTTP " + answer.status() + ").", null);
     }
-    // Only the id is taken from the address, which is never called.
+    // Freshet never calls an address that an answer gives, so it takes only the run's id from it.
     Matcher run =
         Pattern.compile("/instances/([\\w-]+)").matcher(answer.accepted(FabricApi.RUN).location());
     if (!run.find()) {
@@ -265,7 +263,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
             .filter(known -> Lenient.text(known, "displayName").equals(name))
             .findFirst()
             .orElseGet(() -> api.rest.act(path, wanted).require(FabricApi.RUN));
-    // A run is credited to these views, so it must be for all of them.
+    // A run will count as a refresh of these views, so the definition must still select them all.
     JsonNode selected = definition.path("currentLakehouseExecutionContext").path("selectedMlvs");
     if (selected.isArray()
         && !views.stream()

@@ -18,9 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * What Fabric knows of a lake that is an item with tables, a folder in one, or a whole workspace.
- */
+/** Asks Fabric about a lake, which is an item with tables, a folder in one, or a workspace. */
 public final class FabricLake implements Platform {
   private final FabricApi api;
   private final LakeAddress address;
@@ -76,7 +74,7 @@ public final class FabricLake implements Platform {
         schedules(items, workspace, now));
   }
 
-  /** A lakehouse that refuses us does not hide the others' schedules. */
+  /** If one lakehouse refuses the request, the schedules of the others are still read. */
   private JobScopes schedules(List<FabricApi.Item> items, boolean workspace, Instant now) {
     List<JobScopes.Selection> selections = new ArrayList<>();
     List<String> refusals = new ArrayList<>();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a job's run, as the API or an event tells of it. */
 public final class JobRuns {
-  /** An id is a GUID. Long ones would fill the row that holds a lake's runs. */
+  /** Real ids are GUIDs. A longer one is cut, or it could fill the row that holds a lake's runs. */
   private static final int MAX_ID_LENGTH = 200;
 
   private static final List<String> THROTTLING =
@@ -42,9 +42,7 @@ public final class JobRuns {
         retryOf(failure));
   }
 
-  /**
-   * Why an error may pass, be it a run's or a request's. Some give their code only in their text.
-   */
+  /** Why a failed run or request may work next time. Some errors have their code only as text. */
   static JobRun.@Nullable Retry retryOf(JsonNode error) {
     String code = error.isTextual() ? error.asText() : Lenient.text(error, "errorCode");
     if (THROTTLING.stream().anyMatch(code::contains)) {
@@ -91,7 +89,7 @@ public final class JobRuns {
     return Lenient.text(job, field).equalsIgnoreCase("Scheduled");
   }
 
-  /** A status that is new to us counts for nothing. */
+  /** An unknown status is taken as unfinished, so that it never counts as a refresh. */
   private static JobRun.State outcome(String status) {
     return switch (Texts.fold(status)) {
       case "completed", "succeeded" -> JobRun.State.COMPLETED;

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 /**
  * The daily rhythm of a set of tables' loads, as a first guess at a gate's calendar.
  *
- * @param dayStarts in the middle of the longest quiet spell
+ * @param dayStarts midnight, or else the middle of the longest pause between loads
  * @param deadline an hour or so after nearly all of the days' loads had landed
  * @param weekdaysOnly whether two weekends passed with no load
  */
@@ -53,7 +53,7 @@ public record Rhythm(
     if (quiet < 2 || quiet == HOURS) {
       return Optional.empty();
     }
-    // Midnight is the start that surprises nobody, so it is kept if it is well inside the quiet.
+    // People expect a day to start at midnight, so it does if midnight is well inside the pause.
     int toMidnight = (HOURS - quietFrom) % HOURS;
     LocalTime start =
         toMidnight >= 2 && toMidnight <= quiet - 3
@@ -68,6 +68,7 @@ public record Rhythm(
     if (complete.size() < FEWEST_DAYS) {
       return Optional.empty();
     }
+    // The deadline is the 90th percentile plus 60 to 90 minutes, and falls within the day.
     Duration late =
         complete.values().stream().sorted().toList().get((complete.size() - 1) * 9 / 10);
     LocalTime deadline =
@@ -83,7 +84,7 @@ public record Rhythm(
         IntStream.range(0, HOURS).takeWhile(hour -> loads[(from + hour) % HOURS] <= stray).count();
   }
 
-  /** For each date, how far into it the last table had its first load. */
+  /** For each date, how long it took until every table that loaded had had its first load. */
   private static NavigableMap<LocalDate, Duration> lastArrivals(
       Collection<List<Instant>> loadsByTable, BusinessCalendar calendar) {
     NavigableMap<LocalDate, Duration> last = new TreeMap<>();

@@ -22,7 +22,7 @@ public record UsualArrival(Duration median, Duration margin) {
   /**
    * Learns from the same weekday if there are enough of those, and else from weekdays or weekends.
    *
-   * @param arrivals each past business day's first load, from the day's start, if it had one
+   * @param arrivals for each past business day, the time from its start to its first load, if any
    */
   public static Optional<UsualArrival> of(
       LocalDate today, Map<LocalDate, Optional<Duration>> arrivals) {

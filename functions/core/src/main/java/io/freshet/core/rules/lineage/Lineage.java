@@ -47,7 +47,7 @@ public final class Lineage {
     sortAndFindCycles();
   }
 
-  /** Kosaraju's algorithm: its components are the cycles, and they come out sources first. */
+  /** Uses Kosaraju's algorithm, whose components are the cycles and come out sources first. */
   private void sortAndFindCycles() {
     Set<String> placed = new HashSet<>();
     for (String id : lastFinishedFirst()) {
@@ -87,7 +87,7 @@ public final class Lineage {
     return finished;
   }
 
-  /** The assets within some steps of the start, less those already seen. They are added to seen. */
+  /** Returns the unseen assets within some steps of the start, and marks them as seen. */
   private static List<String> walk(
       String start, Function<String, List<String>> next, int depth, Set<String> seen) {
     List<String> reached = new ArrayList<>();

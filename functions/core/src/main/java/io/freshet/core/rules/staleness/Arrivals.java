@@ -36,7 +36,7 @@ public record Arrivals(Facts facts, Lineage lineage) {
         || (!load.restored() && (until.isAfter(due) || wasUsed(id, start, load.from(), until)));
   }
 
-  /** Whether a view read the load or, if the table has none, a gate signalled it. */
+  /** Whether a view read the load or, for a table with no views, a gate signalled it. */
   private boolean wasUsed(String id, Instant start, Instant from, Instant until) {
     boolean signalled =
         requireNonNull(facts.tables().get(id))

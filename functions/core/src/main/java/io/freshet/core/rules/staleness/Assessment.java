@@ -107,7 +107,7 @@ public record Assessment(
     return LostLineage.in(facts, lineage);
   }
 
-  /** The assets that are unknown, and the places where more may be. */
+  /** Counts the unknown assets, and the blind spots in which there may be more. */
   public int unknowns() {
     return summary().unknown() + blindSpots().size();
   }

@@ -36,7 +36,7 @@ final class DueByEvidence {
    * What had landed in the base tables by some instant.
    *
    * @param withRows the assets downstream of a table that got rows
-   * @param withNone those downstream of one whose load ran with none
+   * @param withNone those downstream of one whose load had no rows
    * @param agedOut those downstream of one whose load may have aged out of its log
    */
   private record Loads(
@@ -54,8 +54,8 @@ final class DueByEvidence {
   }
 
   /**
-   * A view needs every load under it that came by the deadline or, if none did, those that came
-   * first after it.
+   * A view must have consumed the first load of each base table that landed by the deadline. If
+   * none did, it needs those that landed by the day's end and, failing that, any later ones.
    */
   Answer hasDaysData(Verdict verdict, Window window, Instant due) {
     String id = verdict.id();

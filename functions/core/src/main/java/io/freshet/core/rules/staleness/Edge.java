@@ -27,7 +27,7 @@ public record Edge(
     @Nullable UnconsumedChange unconsumed,
     @Nullable Doubt doubt) {
 
-  /** Which of the two commits that would settle it is no longer in its log. */
+  /** Which commit is no longer in its log: the view's last refresh or the source's last change. */
   public enum Doubt {
     REFRESH_AGED_OUT,
     CHANGE_AGED_OUT

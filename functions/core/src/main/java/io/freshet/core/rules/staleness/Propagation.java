@@ -17,11 +17,13 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** How far some loads have come through the views above them, however many lie between. */
+/** Follows loads downstream, to find which views have consumed them and when. */
 public final class Propagation {
   private final Facts facts;
   private final Lineage lineage;
   private final Function<String, Optional<RefreshEvidence>> refreshes;
+
+  /** Whether a view whose stored commits all follow a load is taken to have passed it on. */
   private final boolean assumesPassedOn;
 
   /** For each asset that has the loads, the time of the commit that brought them in. */
@@ -79,7 +81,7 @@ public final class Propagation {
     return behind.contains(view);
   }
 
-  /** When the asset had every load that is upstream of it. Empty if it is behind, or none is. */
+  /** When the asset had every load that is upstream of it. Empty if it is behind or has none. */
   public Optional<Instant> caughtUpAt(String id) {
     return Optional.ofNullable(caughtUpAt.get(id));
   }
@@ -94,7 +96,7 @@ public final class Propagation {
     } else if (view.follows() == Follows.REFRESH) {
       followRefresh(view);
     } else {
-      // It has its sources' rows as soon as they do.
+      // A plain view or an update policy's target has its sources' rows as soon as they do.
       latest(view.sources(), carriedAt).ifPresent(time -> carriedAt.put(id, time));
       latest(view.sources(), caughtUpAt).ifPresent(time -> caughtUpAt.put(id, time));
     }

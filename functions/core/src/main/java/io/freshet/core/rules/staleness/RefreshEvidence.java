@@ -145,7 +145,7 @@ public final class RefreshEvidence {
             .anyMatch(job -> job.id().equals(run.id()));
   }
 
-  /** When the log alone says that the view's last write in a run began. */
+  /** When the view's last write in a run began, going by its log alone. */
   private @Nullable Instant lastWriteIn(RefreshSpan run) {
     return commits.stream()
         .filter(commit -> commit.isRefresh() && run.covers(commit.time()))
@@ -155,8 +155,8 @@ public final class RefreshEvidence {
   }
 
   /**
-   * The commit that passes a source's change on to the views above this one. It is the first that a
-   * later refresh wrote or, if no such refresh changed anything, the view's last change.
+   * The commit that passes a source's change on to the views that read this one. It is the first
+   * that a later refresh wrote or, if no such refresh changed anything, the view's last change.
    */
   Optional<Commit> carrierOf(Instant needed) {
     return refreshesSince(needed)

@@ -41,10 +41,9 @@ class AdvisorTest {
     return advice().get(0);
   }
 
-  private GivenTable databricksView(Traits source, String... more) {
+  private GivenTable databricksView(Traits source) {
     given.asset(SOURCE, AssetKind.TABLE, Follows.NOTHING).describe(PlatformRefreshes.NONE, source);
-    String[] sources = Stream.concat(Stream.of(SOURCE), Stream.of(more)).toArray(String[]::new);
-    return given.asset(VIEW, AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, sources);
+    return given.asset(VIEW, AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, SOURCE);
   }
 
   private static Traits with(List<String> features) {
@@ -183,6 +182,7 @@ class AdvisorTest {
     databricksView(new Traits(Traits.FEATURES, true, List.of("iban", "email"), List.of()));
 
     assertKinds("rowFilter columnMask columnMask");
+    assertThat(advice()).anyMatch(advice -> advice.reason().contains("column iban has a mask"));
     assertThat(advice())
         .extracting(Advice::statement)
         .containsExactlyInAnyOrder(
@@ -200,6 +200,7 @@ class AdvisorTest {
             new Traits(List.of(), false, List.of(), List.of(new Traits.FloatSum("AVG", "price"))));
 
     assertKinds("floatAggregate");
+    assertThat(onlyAdvice().reason()).contains("AVG of the floating-point column price");
     assertThat(onlyAdvice().statement()).startsWith("AVG(CAST(`price` AS DECIMAL");
   }
 
@@ -207,13 +208,26 @@ class AdvisorTest {
   @CsvSource({"ON_UPDATE, 10,", "ON_UPDATE, 11, tooManyTriggerSources", "CRON, 11,"})
   void aTableUpdateTriggerTakesTenSources(
       PlatformRefreshes.Mode mode, int sources, String expected) {
-    String[] more = IntStream.range(1, sources).mapToObj(i -> "dbx.t" + i).toArray(String[]::new);
-    databricksView(with(Traits.FEATURES), more)
-        .describe(new PlatformRefreshes(List.of(), mode, null, null, null), Traits.NONE);
+    triggeredBy(mode, AssetKind.MATERIALIZED_VIEW, sources);
 
     assertKinds(expected);
-    assertThat(advice())
-        .allMatch(advice -> advice.statement().startsWith("ALTER MATERIALIZED VIEW"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MATERIALIZED_VIEW, MATERIALIZED VIEW", "STREAMING_TABLE, STREAMING TABLE"})
+  void aTriggerIsDroppedByTheStatementForItsKindOfAsset(AssetKind kind, String type) {
+    triggeredBy(PlatformRefreshes.Mode.ON_UPDATE, kind, 11);
+
+    assertThat(onlyAdvice().reason()).contains("11 sources");
+    assertThat(onlyAdvice().statement())
+        .isEqualTo("ALTER " + type + " `shop`.`gold`.`totals` DROP SCHEDULE;");
+  }
+
+  private void triggeredBy(PlatformRefreshes.Mode mode, AssetKind kind, int sources) {
+    String[] ids = IntStream.range(0, sources).mapToObj(i -> "dbx.t" + i).toArray(String[]::new);
+    given
+        .asset(VIEW, kind, Follows.REFRESH, ids)
+        .describe(new PlatformRefreshes(List.of(), mode, null, null, null), Traits.NONE);
   }
 
   @ParameterizedTest
@@ -235,6 +249,8 @@ class AdvisorTest {
         .describe(new PlatformRefreshes(refreshes, null, null, null, null), Traits.NONE);
 
     assertKinds(expected);
-    assertThat(advice()).allMatch(advice -> advice.reason().endsWith("in full. Its plan changed."));
+    assertThat(advice())
+        .allMatch(advice -> advice.reason().endsWith("in full. Its plan changed."))
+        .allMatch(advice -> advice.statement().startsWith("EXPLAIN CREATE MATERIALIZED VIEW"));
   }
 }
