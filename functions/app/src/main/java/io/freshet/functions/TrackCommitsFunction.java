@@ -10,8 +10,10 @@ import com.microsoft.azure.functions.annotation.QueueTrigger;
 import io.freshet.app.host.Dispatcher;
 import io.freshet.app.host.azure.AppSettings;
 import io.freshet.app.host.azure.AzureHost;
+import io.freshet.core.Freshet;
 import io.freshet.core.model.event.QueueName;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Tracks commits, from each of the ways that storage events arrive. */
 public final class TrackCommitsFunction {
@@ -51,13 +53,8 @@ public final class TrackCommitsFunction {
               dataType = "string")
           List<String> messages,
       ExecutionContext context) {
-    AzureHost.get()
-        .freshet()
-        .workers()
-        .each(
-            messages,
-            message ->
-                Dispatcher.fromStream(
-                    message, AzureHost.get().freshet(), context.getLogger()::warning));
+    Freshet freshet = AzureHost.get().freshet();
+    Consumer<String> log = context.getLogger()::warning;
+    freshet.workers().each(messages, message -> Dispatcher.fromStream(message, freshet, log));
   }
 }

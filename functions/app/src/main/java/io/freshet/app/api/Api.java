@@ -128,7 +128,7 @@ public final class Api {
         method, pattern, role, List.of(), request -> handler.apply(request, freshet()));
   }
 
-  /** A broken config is not the caller's fault. */
+  /** A broken config gives 503 and not 400, because it is not the caller's fault. */
   private Freshet freshet() {
     try {
       return source.freshet();

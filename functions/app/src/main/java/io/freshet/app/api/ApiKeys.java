@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Who may call what. Each role takes several keys, so that they can be rotated. */
 public final class ApiKeys {
-  /** Each role allows what the one before does. */
+  /** Each role also allows all that the roles before it allow. */
   enum Role {
     READ,
     REPORT,
@@ -59,7 +59,10 @@ public final class ApiKeys {
     return List.copyOf(problems);
   }
 
-  /** Refuses every request where keys are needed, or were meant to be set, and none are. */
+  /**
+   * Refuses the request if no key is set, unless this host may run without keys and none was meant
+   * to be set.
+   */
   void requireSome() {
     if (isEmpty() && !(openIfNone && problems.isEmpty())) {
       throw unauthorized(
@@ -71,7 +74,8 @@ public final class ApiKeys {
   }
 
   /**
-   * A caller whose own key did not resolve cannot read {@code /health}, so the cause is here too.
+   * Adds why keys are missing, because a caller whose key Azure did not resolve cannot read that in
+   * {@code /health}.
    */
   private HttpProblem unauthorized(String detail) {
     return new HttpProblem(401, (detail + " " + String.join(" ", problems)).strip());

@@ -9,6 +9,7 @@ import io.freshet.app.page.HtmlExport;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
@@ -37,27 +38,7 @@ final class AssetRoutes {
     Predicate<Timeliness> timeliness = request.anyOf("timeliness", Timeliness.class);
     Assessment assessment = freshet.assessor().recent();
     Optional<String> id = request.asset(assessment.lineage().index());
-    Optional<String> lake =
-        request
-            .param("lake")
-            .map(
-                name ->
-                    assessment
-                        .config()
-                        .system(name)
-                        .map(DataSystem::name)
-                        .orElseThrow(
-                            () ->
-                                new HttpProblem(
-                                    404,
-                                    "There is no lake "
-                                        + Words.quote(name)
-                                        + ". The lakes are "
-                                        + Words.list(
-                                            assessment.config().systems().stream()
-                                                .map(DataSystem::name)
-                                                .toList())
-                                        + ".")));
+    Optional<String> lake = request.param("lake").map(name -> lake(name, assessment.config()));
     List<Verdict> scope =
         assessment.verdicts().values().stream()
             .filter(verdict -> id.map(verdict.id()::equals).orElse(true))
@@ -74,6 +55,13 @@ final class AssetRoutes {
             .toList();
     return Page.of(request, shown, Verdict::id)
         .respond(page -> AssetBodies.staleness(assessment, scope, page));
+  }
+
+  private static String lake(String name, Config config) {
+    List<String> names = config.systems().stream().map(DataSystem::name).toList();
+    String unknown =
+        "There is no lake " + Words.quote(name) + ". The lakes are " + Words.list(names) + ".";
+    return config.system(name).orElseThrow(() -> new HttpProblem(404, unknown)).name();
   }
 
   static Response lineage(Request request, Freshet freshet) {

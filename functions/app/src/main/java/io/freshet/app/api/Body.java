@@ -19,7 +19,10 @@ record Body(JsonNode json) {
     return new Body(Json.parse("The body", request.body()));
   }
 
-  /** A mistyped key would quietly ask for something else. Other strangers are let through. */
+  /**
+   * Refuses a key that resembles a known one, because ignoring it would do something else than was
+   * asked. Other unknown keys are ignored.
+   */
   Body withKeys(String... known) {
     json.fieldNames()
         .forEachRemaining(

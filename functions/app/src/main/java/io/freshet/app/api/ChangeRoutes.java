@@ -27,7 +27,8 @@ final class ChangeRoutes {
 
   /**
    * Power Automate's polling triggers need the newest item first, and keep their old state after an
-   * empty answer. So with {@code TRIGGER}, no progress rests on an empty answer's cursor.
+   * empty answer. So {@code TRIGGER} never relies on the caller keeping the cursor of an empty
+   * answer.
    */
   private enum Mode {
     FEED,
@@ -146,17 +147,10 @@ final class ChangeRoutes {
 
   static Response acknowledge(Request request, Freshet freshet) {
     String id = Route.segments(request).get(1);
-    Incident incident =
-        freshet
-            .incidents()
-            .acknowledge(id, Body.of(request).text("reason"))
-            .orElseThrow(
-                () ->
-                    new HttpProblem(
-                        404,
-                        "There is no incident "
-                            + Words.quote(id)
-                            + ". GET /incidents lists them."));
-    return Response.json(200, IncidentBodies.incident(incident));
+    String unknown = "There is no incident " + Words.quote(id) + ". GET /incidents lists them.";
+    Optional<Incident> incident =
+        freshet.incidents().acknowledge(id, Body.of(request).text("reason"));
+    return Response.json(
+        200, IncidentBodies.incident(incident.orElseThrow(() -> new HttpProblem(404, unknown))));
   }
 }

@@ -29,7 +29,7 @@ final class GateRoutes {
   private GateRoutes() {}
 
   static Response all(Request request, Freshet freshet) {
-    Optional<LocalDate> date = date(request);
+    Optional<LocalDate> date = request.date("date");
     Assessment assessment = freshet.assessor().current();
     List<GateConfig> gates =
         assessment.config().gates().stream()
@@ -51,7 +51,7 @@ final class GateRoutes {
     }
     Until until = request.choice("until", Until.class).orElse(null);
     GateStatus status =
-        status(gate(request, freshet), date(request), freshet.assessor().current(), freshet);
+        status(gate(request, freshet), request.date("date"), freshet.assessor().current(), freshet);
     if (until == Until.CONFIRMED && status.gate().views().isEmpty()) {
       throw new FreshetException(
           "The gate "
@@ -86,17 +86,8 @@ final class GateRoutes {
     GateConfig gate = gate(request, freshet);
     Assessment assessment = freshet.assessor().current();
     LocalDate today = gate.today(assessment.asOf());
-    LocalDate to =
-        request
-            .param("to")
-            .map(text -> Times.parseDate("to", text))
-            .filter(today::isAfter)
-            .orElse(today);
-    LocalDate from =
-        request
-            .param("from")
-            .map(text -> Times.parseDate("from", text))
-            .orElse(to.minusDays(USUAL_DAYS - 1));
+    LocalDate to = request.date("to").filter(today::isAfter).orElse(today);
+    LocalDate from = request.date("from").orElse(to.minusDays(USUAL_DAYS - 1));
     if (from.isAfter(to) || from.plusDays(MOST_DAYS).isBefore(to)) {
       throw new FreshetException(
           "from must be at or before to, and at most " + MOST_DAYS + " days before.");
@@ -113,7 +104,7 @@ final class GateRoutes {
     LocalDate date =
         body.optionalText("date")
             .map(text -> Times.parseDate("date", text))
-            .or(() -> date(request))
+            .or(() -> request.date("date"))
             .orElse(gate.today(freshet.clock().instant()));
     Optional<String> problem =
         freshet.writeMarkers().control(control, gate, date, body.text("reason"));
@@ -121,10 +112,6 @@ final class GateRoutes {
         GateBodies.gate(freshet.gates().status(gate, date, freshet.assessor().current()));
     problem.ifPresent(answer.node().withArrayProperty("warnings")::add);
     return Response.json(200, answer);
-  }
-
-  private static Optional<LocalDate> date(Request request) {
-    return request.param("date").map(text -> Times.parseDate("date", text));
   }
 
   private static GateStatus status(

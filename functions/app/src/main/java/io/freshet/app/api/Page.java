@@ -30,7 +30,7 @@ record Page<T>(List<T> items, @Nullable String nextLink) {
     return cut(request, rest, "after", key);
   }
 
-  /** Pages items that were fetched with one to spare, which shows that more follow. */
+  /** Pages items of which one more than the limit was fetched, to learn whether more follow. */
   static <T> Page<T> cut(
       Request request, List<T> fetched, String parameter, Function<T, String> value) {
     int limit = limit(request);

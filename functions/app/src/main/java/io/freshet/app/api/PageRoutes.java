@@ -12,7 +12,7 @@ final class PageRoutes {
 
   private PageRoutes() {}
 
-  /** The page's links are relative, and would miss from below a closing slash. */
+  /** Redirects {@code ui/} to {@code ui}, because the page's relative links break after a slash. */
   static Response index(Request request) {
     return request.path().endsWith("/") ? Response.redirect("../ui") : serve(PageFiles.index());
   }
@@ -24,7 +24,7 @@ final class PageRoutes {
             PageFiles.find(name)
                 .orElseThrow(
                     () -> new HttpProblem(404, "The page has no file " + Words.quote(name) + ".")));
-    // Our own files are never kept, so that a deployment cannot mix two versions of them.
+    // Our own files are never cached, so that a deployment cannot mix two versions of them.
     return name.equals(PageFiles.LIBRARY)
         ? response.with("Cache-Control", "max-age=86400")
         : response;

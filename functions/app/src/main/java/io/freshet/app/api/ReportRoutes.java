@@ -85,7 +85,10 @@ final class ReportRoutes {
             .word("status", status));
   }
 
-  /** No status means success, so nothing that may be meant as a failure can count as no status. */
+  /**
+   * A report with no status is a success. So anything that looks like a misplaced failure is
+   * refused, or it would count as one.
+   */
   private static ReportStatus status(Request request, Body body) {
     if (request.param("status").isPresent()) {
       throw new FreshetException(

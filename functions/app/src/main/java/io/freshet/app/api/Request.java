@@ -10,6 +10,7 @@ import io.freshet.core.model.common.Words;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,6 +57,10 @@ public record Request(
 
   Optional<String> param(String name) {
     return Optional.ofNullable(query.get(name));
+  }
+
+  Optional<LocalDate> date(String name) {
+    return param(name).map(text -> Times.parseDate(name, text));
   }
 
   Optional<Instant> time(String name) {

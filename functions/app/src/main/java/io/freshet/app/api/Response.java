@@ -49,7 +49,7 @@ public record Response(int status, Map<String, String> headers, String body) {
     return problem(413, "The body is over the limit of 8 MiB. Send it in parts.");
   }
 
-  /** The same, with more members. */
+  /** A problem document that also has these fields. */
   static Response problem(int status, String detail, Fields more) {
     return of(
         status,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * One method on one path below {@code /api/v1}.
  *
  * @param pattern the path, with {@code {name}} for any one segment
- * @param role null if the handler sees to access itself
+ * @param role the role that it needs, or null if it is public or its handler checks access
  * @param parameters the query parameters that it takes
  */
 record Route(
@@ -47,7 +47,10 @@ record Route(
             .allMatch(i -> parts.get(i).equals("{name}") || parts.get(i).equals(segments.get(i)));
   }
 
-  /** A mistyped filter would quietly answer another question. Other strangers are let through. */
+  /**
+   * Refuses a parameter that resembles a known one, because ignoring a mistyped filter would answer
+   * another question. Other unknown parameters are ignored.
+   */
   void refuseMistypedParameters(Request request) {
     for (String name : request.query().keySet()) {
       String suggestion =

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Opens each configured platform when it is first asked, and keeps it for what it remembers. */
+/** Opens each configured platform on first use, and keeps it, since a connector caches answers. */
 public final class ConfiguredPlatforms implements Platforms {
   private final Config config;
   private final SignIn signIn;

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 
 /**
  * Hands each queue or stream message to its use case. A message that can never work is logged and
- * dropped. A passing failure is thrown, so that the message comes again.
+ * dropped. A temporary failure is thrown, so that the message comes again.
  */
 public final class Dispatcher {
   private Dispatcher() {}

@@ -31,8 +31,8 @@ public record SendNotifications(
   }
 
   /**
-   * Gives each refresh and receiver one try, for a command that has no workers. Returns what is
-   * failing.
+   * Gives each refresh and receiver one try, for a command, which has no queue workers. Returns
+   * what is failing.
    */
   public List<String> deliverAll() {
     workers.each(config.gates(), gate -> advanceRefresh(gate.name()));

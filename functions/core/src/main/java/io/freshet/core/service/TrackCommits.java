@@ -57,13 +57,13 @@ public record TrackCommits(
    */
   public Counts accept(List<List<StorageEvent>> events, List<JobEvent> jobs, OnFailure onFailure) {
     List<List<Hint>> hintsByEvent = events.stream().map(hintFinder::hintsIn).toList();
-    Map<String, Hint> byPlace = new LinkedHashMap<>();
+    Map<String, Hint> byTable = new LinkedHashMap<>();
     hintsByEvent.stream()
         .flatMap(List::stream)
-        .forEach(hint -> byPlace.merge(place(hint), hint, Hint::orMoreTelling));
+        .forEach(hint -> byTable.merge(tableOf(hint), hint, Hint::orMoreTelling));
 
-    Map<String, Hint> taken = new ConcurrentHashMap<>(byPlace);
-    List<Hint> hints = List.copyOf(byPlace.values());
+    Map<String, Hint> taken = new ConcurrentHashMap<>(byTable);
+    List<Hint> hints = List.copyOf(byTable.values());
     int readNow = Math.min(hints.size(), READ_AT_ONCE);
     ports.workers().each(hints.subList(readNow, hints.size()), ports.queues()::send);
     ports
@@ -72,14 +72,14 @@ public record TrackCommits(
             hints.subList(0, readNow),
             hint -> {
               if (!followOrQueue(hint, onFailure)) {
-                taken.remove(place(hint));
+                taken.remove(tableOf(hint));
               }
             });
 
     int accepted =
         (int)
             hintsByEvent.stream()
-                .filter(own -> own.stream().map(TrackCommits::place).anyMatch(taken::containsKey))
+                .filter(own -> own.stream().map(TrackCommits::tableOf).anyMatch(taken::containsKey))
                 .count();
     accepted += (int) jobs.stream().filter(platforms::accept).count();
     Counts counts = new Counts(accepted, events.size() - accepted);
@@ -88,7 +88,7 @@ public record TrackCommits(
     return counts;
   }
 
-  private static String place(Hint hint) {
+  private static String tableOf(Hint hint) {
     return hint.lake() + ":" + hint.path();
   }
 
@@ -114,23 +114,22 @@ public record TrackCommits(
   }
 
   private List<TableTracker.ReadResult> read(Hint hint) {
-    List<TableTracker.ReadResult> outcomes = follower.follow(hint);
+    List<TableTracker.ReadResult> results = follower.follow(hint);
     // The gates are checked even if nothing was new, because an earlier worker may have stored the
     // facts and then died. If that worker deleted a table's row, only the hint still names the
     // table.
     List<String> ids =
-        outcomes.isEmpty() && hint.isFolder()
+        results.isEmpty() && hint.isFolder()
             ? List.of(hint.id())
-            : outcomes.stream().map(TableTracker.ReadResult::id).toList();
+            : results.stream().map(TableTracker.ReadResult::id).toList();
     facts.touch(ids);
     gateChecks.sendFor(ids);
-    for (TableTracker.ReadResult outcome : outcomes) {
-      if (outcome.isOutage()) {
+    for (TableTracker.ReadResult result : results) {
+      if (result.isOutage()) {
         throw StorageException.unavailable(
-            outcome.id() + " could not be read. " + requireNonNull(outcome.failure()).cause(),
-            null);
+            result.id() + " could not be read. " + requireNonNull(result.failure()).cause(), null);
       }
     }
-    return outcomes;
+    return results;
   }
 }

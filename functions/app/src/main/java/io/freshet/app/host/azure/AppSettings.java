@@ -55,7 +55,7 @@ public record AppSettings(Map<String, String> values) {
                     "The app has no storage account. Set " + STORAGE + "__accountName."));
   }
 
-  /** The longest time between passes that {@code FRESHET_SCHEDULE} allows, going by its shape. */
+  /** An upper bound on the time between passes, from the fields of {@code FRESHET_SCHEDULE}. */
   public Duration interval() {
     String[] fields = get("FRESHET_SCHEDULE").orElse("0 */5 * * * *").strip().split("\\s+", -1);
     List<Duration> units = List.of(Duration.ofMinutes(1), Duration.ofHours(1));

@@ -42,8 +42,8 @@ public final class HostRequest {
               "The body was sent in chunks, and the Azure Functions host drops such a body. Send it"
                   + " with a Content-Length header."));
     }
-    // The worker has decoded such a body already, and put this character in the place of those that
-    // it lost.
+    // The Java worker has already decoded a binary body, and has put this character in place of
+    // each that it could not decode.
     if (body.contains("\uFFFD")
         && headers
             .getOrDefault("content-type", "")
@@ -60,7 +60,7 @@ public final class HostRequest {
   public Request request() {
     // The parts are the scheme, nothing, the authority and the path.
     String[] parts = url().split("\\?", 2)[0].split("/", 4);
-    // TLS can end in front of the host, which then sees plain HTTP. Links must not.
+    // The host sees plain HTTP when TLS ends in front of it, but our links must use HTTPS.
     String scheme = LakeAddress.isLoopback(parts[2]) ? parts[0] : "https:";
     return new Request(
         message.getHttpMethod().name(),
@@ -73,7 +73,7 @@ public final class HostRequest {
 
   /**
    * The host takes a query with a pipe, a brace or a bare percent sign, which {@link URI} refuses.
-   * The worker then gives the address only inside its complaint.
+   * The worker then gives the address only inside its exception.
    */
   private String url() {
     try {

@@ -22,7 +22,9 @@ final class LastGoodConfig {
     return rows.get(Partition.Meta.CONFIG).map(Saved::text);
   }
 
-  /** One that is too large for a row is not kept, and then an older one must not be either. */
+  /**
+   * A config that is too large for a row is not saved, and the older one is deleted as outdated.
+   */
   void save(String text) {
     if (text.length() > StateStore.MAX_VALUE_LENGTH / 2) {
       rows.deleteAll(List.of(Partition.Meta.CONFIG));

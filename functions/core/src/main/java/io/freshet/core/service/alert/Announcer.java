@@ -22,13 +22,13 @@ import java.util.function.Function;
 
 /** Writes what has changed to the feed, and wakes the receivers. */
 public final class Announcer {
-  private record Seen(String digest) {}
+  private record Announced(String digest) {}
 
   private final GateQueries gates;
   private final Assessor assessor;
   private final Feed feed;
   private final Outbox outbox;
-  private final Rows<Seen> seen;
+  private final Rows<Announced> announced;
 
   public Announcer(
       GateQueries gates, Assessor assessor, StateStore store, Feed feed, Outbox outbox) {
@@ -36,7 +36,7 @@ public final class Announcer {
     this.gates = gates;
     this.feed = feed;
     this.outbox = outbox;
-    this.seen = Partition.GATES_ANNOUNCED.open(store, Seen.class);
+    this.announced = Partition.GATES_ANNOUNCED.open(store, Announced.class);
   }
 
   public void announce() {
@@ -47,13 +47,16 @@ public final class Announcer {
         });
   }
 
-  /** Announcing looks at every gate and asset, so a check that changed nothing is spared it. */
+  /**
+   * Announces only if the gate has changed since it was last announced, because announcing looks at
+   * every gate and asset.
+   */
   public void announceIfChanged(GateConfig gate, List<GateStatus> statuses) {
-    Seen now =
-        new Seen(Hashes.brief(statuses.stream().map(Announcer::outline).toList().toString()));
-    if (seen.get(gate.name()).filter(now::equals).isEmpty()) {
+    Announced now =
+        new Announced(Hashes.brief(statuses.stream().map(Announcer::outline).toList().toString()));
+    if (announced.get(gate.name()).filter(now::equals).isEmpty()) {
       announce();
-      seen.put(gate.name(), now);
+      announced.put(gate.name(), now);
     }
   }
 

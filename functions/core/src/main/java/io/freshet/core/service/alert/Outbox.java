@@ -25,39 +25,42 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Each receiver has a stored place in the feed, so one that is down holds up only itself. */
+/**
+ * Delivers the feed to receivers. Each has its own stored position in the feed, so one that is down
+ * holds up only itself.
+ */
 public final class Outbox {
   private static final Duration LEASE = Duration.ofMinutes(2);
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(10);
   private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
-  private static final Duration SKIP_IS_NEWS_FOR = Duration.ofDays(1);
+  private static final Duration REPORT_SKIP_FOR = Duration.ofDays(1);
   private static final int TRIES_IF_REJECTED = 5;
   private static final int READ_AHEAD = 1_000;
   private static final int MESSAGES_PER_RUN = 100;
 
   /**
-   * A receiver's place.
+   * How far a receiver has got in the feed.
    *
    * @param sending the end of the message being tried, so that a retry is the same message
    * @param notBefore the end of a worker's claim, or of the pause after a failure
    * @param skippedAt when a message was last given up
    */
-  private record Place(
+  private record Position(
       Cursor done,
       @Nullable Cursor sending,
       int failures,
       @Nullable Instant notBefore,
       @Nullable String problem,
       @Nullable Instant skippedAt) {
-    Place movedTo(Cursor next) {
-      return new Place(next, null, 0, null, null, skippedAt);
+    Position movedTo(Cursor next) {
+      return new Position(next, null, 0, null, null, skippedAt);
     }
   }
 
   private final List<ReceiverConfig> receivers;
   private final @Nullable String publicUrl;
-  private final Rows<Place> places;
+  private final Rows<Position> positions;
   private final Feed feed;
   private final Sender sender;
   private final Queues queues;
@@ -72,23 +75,26 @@ public final class Outbox {
       InstantSource clock) {
     this.receivers = config.receivers();
     this.publicUrl = config.publicUrl();
-    this.places = Partition.OUTBOX.open(store, Place.class);
+    this.positions = Partition.OUTBOX.open(store, Position.class);
     this.feed = feed;
     this.sender = sender;
     this.queues = queues;
     this.clock = clock;
   }
 
-  /** Starts new receivers at the feed's end. Call it before appending, so that they get that. */
+  /**
+   * Starts new receivers at the feed's end. Call this before appending, or they would miss the new
+   * entries.
+   */
   public void enrol() {
     if (!receivers.isEmpty()) {
-      Set<String> known = places.all().keySet();
+      Set<String> known = positions.all().keySet();
       receivers.stream()
           .filter(receiver -> !known.contains(receiver.name()))
           .forEach(
               receiver ->
-                  places.putIf(
-                      receiver.name(), new Place(feed.end(), null, 0, null, null, null), null));
+                  positions.putIf(
+                      receiver.name(), new Position(feed.end(), null, 0, null, null, null), null));
     }
   }
 
@@ -96,25 +102,23 @@ public final class Outbox {
   public void wake() {
     if (!receivers.isEmpty()) {
       Cursor end = feed.end();
-      places
+      positions
           .all()
           .forEach(
-              (name, place) -> {
+              (name, position) -> {
                 if (receiver(name).isPresent()
-                    && place.done().compareTo(end) < 0
-                    && !isPausing(place)) {
-                  ask(name, Duration.ZERO);
+                    && position.done().compareTo(end) < 0
+                    && !isPausing(position)) {
+                  queueDelivery(name, Duration.ZERO);
                 }
               });
     }
   }
 
-  /**
-   * Forgets receivers that left the config, so that one that returns is not sent the time between.
-   */
+  /** Forgets receivers that have left the config, so that one that returns gets no backlog. */
   public void prune() {
-    places.deleteAll(
-        places.all().keySet().stream().filter(name -> receiver(name).isEmpty()).toList());
+    positions.deleteAll(
+        positions.all().keySet().stream().filter(name -> receiver(name).isEmpty()).toList());
   }
 
   /** What is failing, for {@code /health}. */
@@ -125,26 +129,26 @@ public final class Outbox {
           .problem()
           .map(cause -> "Messages to the receiver " + receiver.name() + " are waiting. " + cause)
           .ifPresent(problems::add);
-      places
+      positions
           .get(receiver.name())
           .ifPresent(
-              place -> {
-                if (place.problem() != null) {
+              position -> {
+                if (position.problem() != null) {
                   problems.add(
                       "The receiver "
                           + receiver.name()
                           + " has failed "
-                          + Words.count(place.failures(), "time")
+                          + Words.count(position.failures(), "time")
                           + ", and will be tried again. "
-                          + place.problem());
+                          + position.problem());
                 }
-                if (place.skippedAt() != null
-                    && clock.instant().isBefore(place.skippedAt().plus(SKIP_IS_NEWS_FOR))) {
+                if (position.skippedAt() != null
+                    && clock.instant().isBefore(position.skippedAt().plus(REPORT_SKIP_FOR))) {
                   problems.add(
                       "A message to "
                           + receiver.name()
                           + " was given up at "
-                          + Times.wire(place.skippedAt())
+                          + Times.wire(position.skippedAt())
                           + ". GET /changes has what it said.");
                 }
               });
@@ -156,17 +160,17 @@ public final class Outbox {
     return receivers.stream().filter(receiver -> receiver.name().equals(name)).findFirst();
   }
 
-  private boolean isPausing(Place place) {
-    return place.notBefore() != null && clock.instant().isBefore(place.notBefore());
+  private boolean isPausing(Position position) {
+    return position.notBefore() != null && clock.instant().isBefore(position.notBefore());
   }
 
-  private void ask(String name, Duration delay) {
+  private void queueDelivery(String name, Duration delay) {
     queues.send(new Message.Notification(name), delay);
   }
 
   /**
-   * Sends a receiver what it has not had, until it is up to date or a try fails. One that lacks a
-   * secret keeps its place, so that it misses nothing.
+   * Sends a receiver what it has not had, until it is up to date or a try fails. A receiver whose
+   * secret is missing keeps its position, so that it misses nothing.
    */
   public void deliver(String name) {
     receiver(name)
@@ -175,7 +179,7 @@ public final class Outbox {
             receiver -> {
               for (int sent = 0; sendNext(receiver); sent++) {
                 if (sent == MESSAGES_PER_RUN) {
-                  ask(name, Duration.ZERO);
+                  queueDelivery(name, Duration.ZERO);
                   return;
                 }
               }
@@ -184,22 +188,25 @@ public final class Outbox {
 
   /** Returns whether there may be more to send now. */
   private boolean sendNext(ReceiverConfig receiver) {
-    Stored<Place> row = places.stored(receiver.name()).orElse(null);
+    Stored<Position> row = positions.stored(receiver.name()).orElse(null);
     if (row == null || isPausing(row.value())) {
       return false;
     }
-    Place place = row.value();
-    if (place.done().compareTo(feed.start()) < 0) {
-      return places
+    Position position = row.value();
+    if (position.done().compareTo(feed.start()) < 0) {
+      return positions
           .putIf(
-              receiver.name(), new Place(feed.start(), null, 0, null, null, clock.instant()), row)
+              receiver.name(),
+              new Position(feed.start(), null, 0, null, null, clock.instant()),
+              row)
           .isPresent();
     }
     List<Posted> ahead =
-        feed.after(place.done(), READ_AHEAD).stream()
+        feed.after(position.done(), READ_AHEAD).stream()
             .filter(
                 posted ->
-                    place.sending() == null || posted.cursor().compareTo(place.sending()) <= 0)
+                    position.sending() == null
+                        || posted.cursor().compareTo(position.sending()) <= 0)
             .toList();
     List<Posted> message =
         ahead.stream()
@@ -208,40 +215,41 @@ public final class Outbox {
             .toList();
     if (message.isEmpty()) {
       return !ahead.isEmpty()
-          && places
-              .putIf(receiver.name(), place.movedTo(ahead.get(ahead.size() - 1).cursor()), row)
+          && positions
+              .putIf(receiver.name(), position.movedTo(ahead.get(ahead.size() - 1).cursor()), row)
               .isPresent();
     }
     Cursor end = message.get(message.size() - 1).cursor();
-    Place claimed =
-        new Place(
-            place.done(),
+    Position claimed =
+        new Position(
+            position.done(),
             end,
-            place.failures(),
+            position.failures(),
             clock.instant().plus(LEASE),
-            place.problem(),
-            place.skippedAt());
-    Optional<Stored<Place>> claim = places.putIf(receiver.name(), claimed, row);
+            position.problem(),
+            position.skippedAt());
+    Optional<Stored<Position>> claim = positions.putIf(receiver.name(), claimed, row);
     if (claim.isEmpty()) {
       return false;
     }
-    Place next =
+    Position next =
         sender
             .send(receiver, message, publicUrl, clock.instant())
-            .map(failure -> afterFailure(place, end, failure))
-            .orElse(place.movedTo(end));
-    boolean stored = places.putIf(receiver.name(), next, claim.get()).isPresent();
+            .map(failure -> afterFailure(position, end, failure))
+            .orElse(position.movedTo(end));
+    boolean stored = positions.putIf(receiver.name(), next, claim.get()).isPresent();
     if (next.notBefore() != null) {
-      // A second late, since the queue's clock is not ours.
-      ask(receiver.name(), Duration.between(clock.instant(), next.notBefore()).plusSeconds(1));
+      // The retry is queued a second late, because the queue's clock can run ahead of ours.
+      queueDelivery(
+          receiver.name(), Duration.between(clock.instant(), next.notBefore()).plusSeconds(1));
     }
     return stored && next.notBefore() == null;
   }
 
-  private Place afterFailure(Place place, Cursor end, Sender.Failure failure) {
-    int failures = place.failures() + 1;
+  private Position afterFailure(Position position, Cursor end, Sender.Failure failure) {
+    int failures = position.failures() + 1;
     if (failure.rejected() && failures >= TRIES_IF_REJECTED) {
-      return new Place(end, null, 0, null, null, clock.instant());
+      return new Position(end, null, 0, null, null, clock.instant());
     }
     Duration backOff =
         Collections.min(
@@ -249,13 +257,13 @@ public final class Outbox {
     Duration pause =
         Collections.max(
             List.of(backOff, Collections.min(List.of(failure.retryAfter(), LONGEST_RETRY_AFTER))));
-    return new Place(
-        place.done(),
+    return new Position(
+        position.done(),
         end,
         failures,
         clock.instant().plus(pause),
         failure.cause(),
-        place.skippedAt());
+        position.skippedAt());
   }
 
   private static boolean wants(ReceiverConfig receiver, Entry entry) {

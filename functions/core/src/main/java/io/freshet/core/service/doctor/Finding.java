@@ -23,7 +23,7 @@ public record Finding(Check check, String subject, Result result, String detail)
     NOTIFY
   }
 
-  /** A warning works, but not as well as it could. */
+  /** With a warning, the set-up works, but not as well as it could. */
   public enum Result {
     OK,
     WARNING,

@@ -10,13 +10,12 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.RefreshTaskPlanner;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.doctor.Finding.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Finds the views for which Fabric's refresh jobs will not count, though refreshJobs names them.
- */
+/** Finds the views that refreshJobs names, but for which Fabric's jobs will not count. */
 final class JobCreditChecks {
   private JobCreditChecks() {}
 
@@ -24,7 +23,7 @@ final class JobCreditChecks {
     if (scopes.problem() != null) {
       return List.of(
           Finding.warning(
-              Finding.Check.PLATFORM,
+              Check.PLATFORM,
               lake.name(),
               "Its refresh schedules cannot be read, so each is taken to cover all that refreshJobs"
                   + " names. "
@@ -48,7 +47,7 @@ final class JobCreditChecks {
       if (!leftOut.isEmpty()) {
         findings.add(
             Finding.warning(
-                Finding.Check.PLATFORM,
+                Check.PLATFORM,
                 lake.name(),
                 "A schedule refreshes only the selection "
                     + Words.quote(selection.name())
@@ -62,7 +61,7 @@ final class JobCreditChecks {
     return findings.isEmpty()
         ? List.of(
             Finding.ok(
-                Finding.Check.PLATFORM,
+                Check.PLATFORM,
                 lake.name(),
                 "No refresh schedule leaves out a view that refreshJobs names."))
         : findings;
@@ -83,7 +82,7 @@ final class JobCreditChecks {
         ? Optional.empty()
         : Optional.of(
             Finding.warning(
-                Finding.Check.GATE,
+                Check.GATE,
                 status.gate().name(),
                 "Its views leave out "
                     + Words.list(unlisted)

@@ -42,13 +42,13 @@ public final class LakeChecks {
   }
 
   private void lake(LakeConfig lake) {
-    ScanStatus check = assessment.facts().scanStatusOf(lake.name());
+    ScanStatus scan = assessment.facts().scanStatusOf(lake.name());
     long tables =
         assessment.facts().tables().values().stream()
             .filter(table -> table.lake().equals(lake.name()))
             .count();
-    if (check.problem() != null) {
-      findings.add(Finding.failed(Check.LAKE, lake.name(), check.problem()));
+    if (scan.problem() != null) {
+      findings.add(Finding.failed(Check.LAKE, lake.name(), scan.problem()));
     } else if (tables == 0
         && assessment.config().systems().size() > 1
         && assessment.config().gates().stream()
@@ -70,18 +70,20 @@ public final class LakeChecks {
               lake.name(),
               Words.count(tables, "table") + " found at " + lake.address() + "."));
     }
-    check
-        .warnings()
+    scan.warnings()
         .forEach(warning -> findings.add(Finding.failed(Check.LAKE, lake.name(), warning)));
   }
 
-  /** A table that storage refuses is a fault of the set-up. A broken log is the table's own. */
+  /**
+   * A table that storage refuses fails the check, since the set-up is at fault. A broken log only
+   * warns.
+   */
   private void tables() {
     List<Verdict> unknown =
         assessment.verdicts().values().stream()
             .filter(verdict -> verdict.trust().problem() != null)
             .toList();
-    named(
+    addWorstFindings(
         Check.TABLE,
         unknown,
         verdict -> {
@@ -107,7 +109,7 @@ public final class LakeChecks {
                     verdict.node().problem() != null
                         || !assessment.lineage().cycleOf(verdict.id()).isEmpty())
             .toList();
-    named(
+    addWorstFindings(
         Check.LINEAGE,
         unresolved,
         verdict -> Finding.failed(Check.LINEAGE, verdict.id(), verdict.reason()));
@@ -131,7 +133,8 @@ public final class LakeChecks {
     }
   }
 
-  private void named(Check check, List<Verdict> assets, Function<Verdict, Finding> finding) {
+  private void addWorstFindings(
+      Check check, List<Verdict> assets, Function<Verdict, Finding> finding) {
     List<Finding> all =
         assets.stream()
             .map(finding)

@@ -11,6 +11,7 @@ import io.freshet.core.port.Platforms;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.RefreshTaskPlanner;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.doctor.Finding.Check;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -25,8 +26,7 @@ public final class PlatformChecks {
     for (PlatformConfig platform : assessment.config().platforms()) {
       List<String> problems = assessment.blindSpotsOf(platform.name());
       problems.forEach(
-          problem ->
-              findings.add(Finding.failed(Finding.Check.PLATFORM, platform.name(), problem)));
+          problem -> findings.add(Finding.failed(Check.PLATFORM, platform.name(), problem)));
       if (problems.isEmpty()) {
         long assets =
             Stream.concat(
@@ -36,7 +36,7 @@ public final class PlatformChecks {
                 .count();
         findings.add(
             Finding.ok(
-                Finding.Check.PLATFORM,
+                Check.PLATFORM,
                 platform.name(),
                 Words.count(assets, "asset") + " found at " + platform.url() + "."));
       }
@@ -53,7 +53,7 @@ public final class PlatformChecks {
               .forEach(task -> platforms.jobs().requireStartable(task));
         }
       } catch (FreshetException e) {
-        findings.add(Finding.failed(Finding.Check.GATE, status.gate().name(), e.getMessage()));
+        findings.add(Finding.failed(Check.GATE, status.gate().name(), e.getMessage()));
       }
     }
     return findings;
@@ -66,32 +66,32 @@ public final class PlatformChecks {
             table ->
                 table.description().stream()
                     .flatMap(described -> described.warnings().stream())
-                    .map(warning -> Finding.warning(Finding.Check.TABLE, table.id(), warning)))
+                    .map(warning -> Finding.warning(Check.TABLE, table.id(), warning)))
         .limit(LakeChecks.ASSETS_NAMED)
         .toList();
   }
 
   private static List<Finding> fabric(LakeConfig lake, Assessment assessment) {
-    FabricLakeInfo notes = assessment.facts().fabricInfoOf(lake.name());
+    FabricLakeInfo info = assessment.facts().fabricInfoOf(lake.name());
     List<Finding> findings = new ArrayList<>();
-    if (notes.problem() == null) {
+    if (info.problem() == null) {
       findings.add(
           Finding.ok(
-              Finding.Check.PLATFORM,
+              Check.PLATFORM,
               lake.name(),
               "Fabric gives its names and GUIDs, and "
-                  + Words.count(notes.links().shortcuts().size(), "shortcut")
+                  + Words.count(info.links().shortcuts().size(), "shortcut")
                   + "."));
     } else {
       // Without refresh jobs to read, aliases can stand in for the API.
       findings.add(
           new Finding(
-              Finding.Check.PLATFORM,
+              Check.PLATFORM,
               lake.name(),
               assessment.config().readsRefreshJobs(lake)
                   ? Finding.Result.FAILED
                   : Finding.Result.WARNING,
-              notes.problem()));
+              info.problem()));
     }
     if (lake.refreshJobs() == null
         && assessment.lineage().inOrder().stream()
@@ -101,14 +101,14 @@ public final class PlatformChecks {
                         && AssetIds.lake(node.id()).equals(lake.name()))) {
       findings.add(
           Finding.warning(
-              Finding.Check.PLATFORM,
+              Check.PLATFORM,
               lake.name(),
               "Its refresh jobs do not count, so a refresh that writes no commit leaves a view"
                   + " stale. Set the lake's refreshJobs to all, to patterns for the views that they"
                   + " cover, or to none."));
     }
-    if (lake.countsOthersJobs() && notes.problem() == null) {
-      findings.addAll(JobCreditChecks.schedules(lake, notes.scopes(), assessment));
+    if (lake.countsOthersJobs() && info.problem() == null) {
+      findings.addAll(JobCreditChecks.schedules(lake, info.scopes(), assessment));
     }
     return findings;
   }

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The verdict on Freshet itself, with what it rests on. */
+/** The verdict on Freshet itself, with the evidence for it. */
 public record ServiceHealth(
     State state,
     Assessment assessment,

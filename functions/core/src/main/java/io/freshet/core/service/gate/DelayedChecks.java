@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Asks for a gate to be checked at the moment something falls due, and not at the next pass. */
 final class DelayedChecks {
-  /** Anything later is left to a later pass, which keeps the queue short. */
+  /** A check that is further off than this is left to a later pass, which keeps the queue short. */
   private static final Duration HORIZON = Duration.ofDays(1);
 
   private record Asked(Instant due) {}

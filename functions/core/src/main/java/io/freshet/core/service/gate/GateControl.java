@@ -43,7 +43,7 @@ public record GateControl(GateStore store, GateQueries gates, GateRunner runner)
               throw new ConflictException("The gate " + gate.name() + " " + why);
             });
     Assessment current =
-        forOneDate ? runner.rereadIfPossible(gate, status, assessment) : assessment;
+        forOneDate ? runner.verifySourcesIfPossible(gate, status, assessment) : assessment;
     store.update(
         gate, now, record -> record.with(new GateRecord.Action(control, date, reason, now)));
     if (control == GateRecord.Control.FORCE) {

@@ -29,32 +29,23 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
-/** Answers where gates stand. It fetches what is stored, and the rules in rules.gate decide. */
-public final class GateQueries {
+/**
+ * Answers where gates stand. It fetches what is stored, and the rules in rules.gate decide.
+ *
+ * @param backfill reads from the lake the commits that the store lacks. With {@link
+ *     CommitHistory.Backfill#NONE}, a query never touches a lake.
+ */
+public record GateQueries(
+    GateStore store,
+    CommitHistory history,
+    CommitHistory.Backfill backfill,
+    InstantSource clock,
+    Workers workers) {
 
   /** Time zones and day starts together move a date's window by less than this many days. */
   private static final int DAYS_MOVED = 3;
-
-  private final GateStore store;
-  private final CommitHistory history;
-  private final CommitHistory.Backfill backfill;
-  private final boolean clockIsSet;
-  private final Workers workers;
-
-  /** Queries never touch a lake if the backfill is {@link CommitHistory.Backfill#NONE}. */
-  public GateQueries(
-      GateStore store,
-      CommitHistory history,
-      CommitHistory.Backfill backfill,
-      InstantSource clock,
-      Workers workers) {
-    this.workers = workers;
-    clockIsSet = clock instanceof SetClock;
-    this.store = store;
-    this.history = history;
-    this.backfill = backfill;
-  }
 
   /** Every gate on its current business date, by name. */
   public List<GateStatus> today(Assessment assessment) {
@@ -87,7 +78,7 @@ public final class GateQueries {
     return store.record(gate, now).shadowing(gate.shadow(), now).scheduled(gate, now);
   }
 
-  /** Every gate on its live dates, oldest first. */
+  /** Every gate on the last business day that has ended, and then on today. */
   public List<GateStatus> live(Assessment assessment) {
     return workers
         .map(
@@ -101,8 +92,15 @@ public final class GateQueries {
         .toList();
   }
 
-  /** Fetches what is stored about one date, and has {@link GateEvaluation} decide on it. */
   public GateStatus status(GateConfig gate, LocalDate date, Assessment assessment) {
+    return evaluate(gate, date, assessment).status();
+  }
+
+  /** A date's status, with the evaluation that gave it. */
+  record Evaluated(GateEvaluation evaluation, GateStatus status) {}
+
+  /** Fetches what is stored about one date, and has {@link GateEvaluation} decide on it. */
+  Evaluated evaluate(GateConfig gate, LocalDate date, Assessment assessment) {
     GateRecord record = record(gate, assessment.asOf());
     BusinessCalendar calendar = record.on(date, gate).calendar();
     List<LocalDate> live = gate.liveDates(assessment.asOf());
@@ -114,7 +112,19 @@ public final class GateQueries {
     GateEvaluation evaluation =
         new GateEvaluation(
             gate, date, record, days, assessment, this::storedCommits, horizon(assessment));
-    GateDay day = days.get(date);
+    return new Evaluated(evaluation, status(gate, evaluation, days.get(date)));
+  }
+
+  /** The status once the date's marker has been tried. The sources are not evaluated again. */
+  GateStatus afterPublishing(Evaluated evaluated) {
+    GateStatus before = evaluated.status();
+    return status(
+        before.gate(),
+        evaluated.evaluation(),
+        store.day(before.gate(), before.date()).orElse(null));
+  }
+
+  private GateStatus status(GateConfig gate, GateEvaluation evaluation, @Nullable GateDay day) {
     boolean mayHaveRefresh = gate.refresh() != null && day != null;
     return evaluation.status(
         day, mayHaveRefresh ? store.refresh(gate).map(Stored::value).orElse(null) : null);
@@ -127,7 +137,7 @@ public final class GateQueries {
 
   /** A clock that a person has set hides later commits. The real clock hides none. */
   private Instant horizon(Assessment assessment) {
-    return clockIsSet ? assessment.asOf() : Instant.MAX;
+    return clock instanceof SetClock ? assessment.asOf() : Instant.MAX;
   }
 
   private SourceCommits storedCommits(Window window) {

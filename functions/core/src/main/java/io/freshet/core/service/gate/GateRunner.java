@@ -33,7 +33,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Evaluates a gate and acts on the result. Safe to run many times at once. */
+/** Evaluates a gate and acts on the result. Many workers may check the same gate at once. */
 public final class GateRunner {
   private static final int RESIGNAL_TRIES = 20;
 
@@ -73,7 +73,7 @@ public final class GateRunner {
   public List<GateStatus> check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
     Instant now = assessment.asOf();
     List<LocalDate> dates = gate.liveDates(now);
-    Set<String> watched = watch(gate, assessment);
+    Set<String> watched = storeWatchedAssets(gate, assessment);
     List<Instant> next = new ArrayList<>();
     // Under a clock that was set, a commit counts only once its time has come.
     watched.forEach(
@@ -94,7 +94,8 @@ public final class GateRunner {
         failure = e;
       }
     }
-    // An in-process queue starts empty, and a queue's clock can run ahead of ours.
+    // The delayed check is sent again on this instance's first check, since an in-process queue
+    // starts empty, and when the last one came early, since a queue's clock can run ahead of ours.
     delayedChecks.ask(
         gate,
         next.stream(),
@@ -107,9 +108,9 @@ public final class GateRunner {
   }
 
   private GateStatus check(GateConfig gate, LocalDate date, Assessment assessment) {
-    Rows<GateDay> days = store.days(gate);
-    days.stored(date.toString()).ifPresent(row -> publisher.recover(days, row));
-    GateStatus status = gates.status(gate, date, assessment);
+    publisher.recover(store.days(gate), date.toString());
+    GateQueries.Evaluated evaluated = gates.evaluate(gate, date, assessment);
+    GateStatus status = evaluated.status();
     if (status.day() != null && publisher.claimedUntil(status.day()).isPresent()) {
       return status;
     }
@@ -118,30 +119,34 @@ public final class GateRunner {
         status.state() == GateStatus.State.CONFIRMED && status.confirmation().confirmedAt() == null;
     Assessment current = assessment;
     if ((status.shouldOpen() && !status.isBeingForced()) || status.isUnverified() || confirming) {
-      current = reread(gate, status, assessment);
+      current = verifySources(gate, status, assessment);
       if (status.isUnverified()) {
         store.update(gate, assessment.asOf(), record -> record.verified(assessment.asOf()));
       }
-      status = gates.status(gate, date, current);
+      evaluated = gates.evaluate(gate, date, current);
+      status = evaluated.status();
     }
     if (status.shouldOpen()) {
       signals.open(status);
-      status = gates.status(gate, date, current);
+      status = gates.afterPublishing(evaluated);
     }
+    recordIfMissed(gate, status, current.asOf());
+    return followOpenDay(gate, status, current);
+  }
+
+  private void recordIfMissed(GateConfig gate, GateStatus status, Instant now) {
     // With require: any, a source that was unknown or not yet found may still have opened the day.
     List<String> awaited = status.decision().awaited();
     if (status.state() == GateStatus.State.MISSED
         && status.isStillDue()
         && !awaited.isEmpty()
         && gate.require() == GateConfig.Require.ALL) {
-      GateRecord.Missed missed = new GateRecord.Missed(date, awaited);
-      store.update(gate, current.asOf(), record -> record.with(missed));
+      store.update(gate, now, record -> record.with(new GateRecord.Missed(status.date(), awaited)));
     }
-    return followUp(gate, status, current);
   }
 
-  /** Stores which assets the gate rests on, so that their events wake it. */
-  private Set<String> watch(GateConfig gate, Assessment assessment) {
+  /** Stores which assets the gate depends on, so that their events wake it. */
+  private Set<String> storeWatchedAssets(GateConfig gate, Assessment assessment) {
     Set<String> watched = GateSources.of(gate, assessment, List.of()).watched(assessment.lineage());
     List<LocalDate> dates = gate.liveDates(assessment.asOf());
     store.update(
@@ -155,14 +160,17 @@ public final class GateRunner {
     return watched;
   }
 
-  /** Stored facts may be minutes old. Nothing is signalled until the logs themselves agree. */
-  private Assessment reread(GateConfig gate, GateStatus status, Assessment assessment) {
+  /**
+   * Reads the logs of the gate's assets, because stored facts may be minutes old, and returns the
+   * new verdicts.
+   */
+  private Assessment verifySources(GateConfig gate, GateStatus status, Assessment assessment) {
     SourceVerifier.Round round = verifier.begin(status, assessment);
     Assessment current = assessor.current();
     // A view that was read again may have gained a source, which must then be read too.
-    for (Set<String> ids = watch(gate, current);
+    for (Set<String> ids = storeWatchedAssets(gate, current);
         round.read(ids, current);
-        ids = watch(gate, current)) {
+        ids = storeWatchedAssets(gate, current)) {
       current = assessor.current();
     }
     return current;
@@ -170,18 +178,17 @@ public final class GateRunner {
 
   /** Publishes the marker now, with whatever the sources hold. */
   void force(GateConfig gate, LocalDate date, Assessment assessment) {
-    Rows<GateDay> days = store.days(gate);
-    days.stored(date.toString()).ifPresent(row -> publisher.recover(days, row));
+    publisher.recover(store.days(gate), date.toString());
     signals.open(gates.status(gate, date, assessment));
   }
 
   /**
-   * The verdicts from logs that are read now or, since a person may act in an outage, as they are
-   * stored.
+   * Falls back on the stored facts if a log cannot be read, because a person must be able to act in
+   * an outage.
    */
-  Assessment rereadIfPossible(GateConfig gate, GateStatus status, Assessment assessment) {
+  Assessment verifySourcesIfPossible(GateConfig gate, GateStatus status, Assessment assessment) {
     try {
-      return reread(gate, status, assessment);
+      return verifySources(gate, status, assessment);
     } catch (StorageException e) {
       return assessor.current();
     }
@@ -193,8 +200,8 @@ public final class GateRunner {
     List<Marker.Source> sources =
         gates.currentSources(gates.status(gate, date, assessment), assessment);
     int attempt = requireNonNull(asked.day()).signals().size() + 1;
-    // A check can write the day in between. If another repeat does, that is the signal that was
-    // wanted.
+    // A check may write the day between our read and our write, so this tries again. If someone
+    // else has repeated the marker meanwhile, no second repeat is needed.
     for (int tries = 0; tries < RESIGNAL_TRIES; tries++) {
       Stored<GateDay> row = store.days(gate).stored(date.toString()).orElseThrow();
       if (row.value().signals().size() >= attempt) {
@@ -208,15 +215,18 @@ public final class GateRunner {
         null);
   }
 
-  /** Notes what has happened since the marker, and signals again if the views have not followed. */
-  private GateStatus followUp(GateConfig gate, GateStatus status, Assessment assessment) {
+  /**
+   * Records what has happened since the marker, and repeats the marker if the views have not been
+   * refreshed in time.
+   */
+  private GateStatus followOpenDay(GateConfig gate, GateStatus status, Assessment assessment) {
     if (status.day() == null || !status.day().isOpen()) {
       return status;
     }
     Instant now = assessment.asOf();
     Rows<GateDay> days = store.days(gate);
     String key = status.date().toString();
-    days.update(key, stored -> noted(stored.orElseThrow(), status));
+    days.update(key, stored -> withFindings(stored.orElseThrow(), status));
     Stored<GateDay> row = days.stored(key).orElseThrow();
     GateDay day = row.value();
     if (day.unpublished().isPresent() && publisher.claimedUntil(day).isEmpty()) {
@@ -225,11 +235,11 @@ public final class GateRunner {
         && day.mayResignal(gate)
         && day.signals().equals(status.day().signals())
         && (status.refresh() == null || status.refresh().isOver())
-        && !isOvertaken(status)) {
+        && !isHeldOrSuperseded(status)) {
       String reason =
           "Not confirmed within " + Times.spoken(requireNonNull(gate.confirm()).within()) + ".";
-      // Naming newer loads would keep a refresh that is only slow from confirming. One that was
-      // undone must not be named again, though.
+      // The repeat names the same loads as before, because a slow refresh could never confirm newer
+      // ones. It names the current loads only if an earlier one was undone.
       signals.resignal(
           gate,
           row,
@@ -244,12 +254,13 @@ public final class GateRunner {
   /**
    * A repeat must not start a refresh on a held gate, and the next day's marker makes it needless.
    */
-  private boolean isOvertaken(GateStatus status) {
+  private boolean isHeldOrSuperseded(GateStatus status) {
     return status.record().hold().isPresent()
         || (!status.isToday() && store.day(status.gate(), status.liveDates().get(1)).isPresent());
   }
 
-  private static GateDay noted(GateDay day, GateStatus status) {
+  /** Adds the confirmation, and the loads that came after the marker, to a stored day. */
+  private static GateDay withFindings(GateDay day, GateStatus status) {
     Map<String, Marker.Source> late = new TreeMap<>();
     day.lateArrivals().forEach(source -> late.put(source.id(), source));
     for (SourceDay source : status.decision().sources()) {
@@ -265,7 +276,10 @@ public final class GateRunner {
     return day.confirmed(confirmedAt(day, status)).withLateArrivals(List.copyOf(late.values()));
   }
 
-  /** What this check found holds only for the signal that it looked at. */
+  /**
+   * Keeps the stored confirmation if another worker has signalled or confirmed since this check
+   * read the day.
+   */
   private static @Nullable Instant confirmedAt(GateDay stored, GateStatus status) {
     GateDay seen = requireNonNull(status.day());
     if (!stored.signalledAt().equals(seen.signalledAt())

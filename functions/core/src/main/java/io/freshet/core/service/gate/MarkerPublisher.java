@@ -25,13 +25,20 @@ import org.jspecify.annotations.Nullable;
  * any worker can finish what another began.
  */
 record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
-  /** Longer than a write takes with all its retries. */
+  /** A claim lasts longer than a write takes with all its retries. */
   private static final Duration LEASE = Duration.ofMinutes(2);
 
   private static final String WITHDRAWN = ".withdrawn";
 
-  /** Records as published a signal whose file proves that it is, after a crash or a lost reply. */
-  void recover(Rows<GateDay> days, Stored<GateDay> row) {
+  /**
+   * Records a signal as published if the lake proves that it was. A crash or a lost reply can come
+   * between publishing a file and recording that.
+   */
+  void recover(Rows<GateDay> days, String key) {
+    days.stored(key).ifPresent(row -> recover(days, row));
+  }
+
+  private void recover(Rows<GateDay> days, Stored<GateDay> row) {
     Signal signal = row.value().unpublished().orElse(null);
     LakeFiles files = signal == null ? null : filesOf(signal).orElse(null);
     if (signal == null || files == null) {
@@ -54,8 +61,8 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
   }
 
   /**
-   * Whether a signal can be given up for one with another address, because no try at it can have
-   * reached a consumer, or because its lake has left the config.
+   * Whether a signal may be replaced by one with another address. It may if no consumer can have
+   * seen its file yet, or if its lake has left the config.
    */
   boolean canMove(Signal signal) {
     return filesOf(signal).isEmpty()
@@ -75,7 +82,8 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
     if (staged == null) {
       return Optional.of(row);
     }
-    // Renaming settles it against a rename of the same file that may still be under way.
+    // Another worker may still be renaming this file into place. Only one of the two renames can
+    // win.
     LakeFiles files = filesOf(signal).orElse(null);
     if (files != null
         && files.renameIfAbsent(staged, staged + WITHDRAWN) == LakeFiles.Renamed.SOURCE_GONE
@@ -136,7 +144,7 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
         }
       }
       if (!wanted.getAsBoolean()) {
-        release(days, key, signal, lease, null, unclaimed.progress().refused());
+        giveUpClaim(days, key, signal, lease, null, unclaimed.progress().refused());
         return;
       }
       if (staged == null) {
@@ -146,7 +154,8 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
         LakeFiles.Renamed renamed = files.renameIfAbsent(source, signal.path());
         if (renamed == LakeFiles.Renamed.SOURCE_GONE
             && (files.stat(staged + WITHDRAWN).isPresent() || !isStaged(days, key, staged))) {
-          // A withdrawal was cut short, or overtook this worker. The next check stages it anew.
+          // Another worker withdrew the staged file, and may have died before it recorded that. The
+          // next check stages a new one.
           days.stored(key)
               .filter(now -> hasStaged(now.value(), source))
               .ifPresent(now -> withdraw(days, now));
@@ -158,7 +167,7 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
                 : signal.with(Signal.Progress.NOT_STARTED);
       }
     } catch (StorageException e) {
-      release(
+      giveUpClaim(
           days,
           key,
           signal,
@@ -170,8 +179,8 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
     finish(days, key, signal, files);
   }
 
-  /** Gives up a claim, unless another worker has taken it over. */
-  private static void release(
+  /** Does nothing if another worker has taken the claim over. */
+  private static void giveUpClaim(
       Rows<GateDay> days,
       String key,
       Signal signal,
@@ -188,7 +197,10 @@ record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
                 : progress);
   }
 
-  /** A write that reports a lost race may be our own, repeated after its reply was lost. */
+  /**
+   * Reads whether the row names this staged file. A write can report a lost race although it
+   * succeeded, if it was retried after a lost reply.
+   */
   private static boolean isStaged(Rows<GateDay> days, String key, String staged) {
     return days.get(key).filter(day -> hasStaged(day, staged)).isPresent();
   }

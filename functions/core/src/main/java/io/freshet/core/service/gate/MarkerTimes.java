@@ -25,14 +25,19 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Notes a gate's markers beside Fabric's jobs, so that the run which one sets off can be told. */
+/**
+ * Records when a gate's markers appeared, so that a Fabric run can be traced to the marker that
+ * started it.
+ */
 public final class MarkerTimes {
-  /** A marker is recorded as published a moment after it can be seen. */
+  /** A marker can be seen for up to this long before it is recorded as published. */
   private static final Duration TIME_TO_RECORD = Duration.ofMinutes(1);
 
   private MarkerTimes() {}
 
-  /** Writes nothing if the markers are known. */
+  /**
+   * Stores the markers with each lakehouse that they may refresh, unless they are stored already.
+   */
   public static void update(
       GateConfig gate, List<GateStatus> statuses, Assessment assessment, FactStore facts) {
     // Freshet starts such a gate's refresh itself, so its markers start nothing.
@@ -46,9 +51,9 @@ public final class MarkerTimes {
       List<JobScopes.Marker> markers =
           statuses.stream().flatMap(status -> markersFor(lake, status, assessment)).toList();
       UnaryOperator<FabricLakeInfo> change =
-          notes -> {
-            FabricLakeInfo next = notes.with(notes.scopes().withMarkers(markers));
-            return next.equals(notes) || Rows.fits(next) ? next : notes;
+          info -> {
+            FabricLakeInfo next = info.with(info.scopes().withMarkers(markers));
+            return next.equals(info) || Rows.fits(next) ? next : info;
           };
       FabricLakeInfo known = assessment.facts().fabricInfoOf(lake.name());
       if (!markers.isEmpty() && !change.apply(known).equals(known)) {

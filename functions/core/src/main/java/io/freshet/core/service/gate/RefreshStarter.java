@@ -48,43 +48,46 @@ public record RefreshStarter(
   private static final Duration LEASE = Duration.ofMinutes(5);
   private static final Duration PAUSE = Duration.ofMinutes(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
-  private static final Duration PATIENCE = Duration.ofHours(24);
+  private static final Duration GIVE_UP_AFTER = Duration.ofHours(24);
   private static final int TRIES_IF_BUSY = 20;
 
-  /** Such a run has used capacity, and may have a fault that someone should hear of soon. */
+  /**
+   * A run that failed gets fewer tries, because each uses capacity and someone should soon hear of
+   * the fault.
+   */
   private static final int TRIES_IF_RETRIABLE = 5;
 
   /**
-   * Orders the refresh for a gate's newest signal if that is still to do, and wakes an order that
-   * is due.
+   * Stores the refresh that a gate's newest signal calls for, if that is new, and queues its next
+   * step if that is due.
    */
   public void order(GateConfig gate, List<GateStatus> statuses, Assessment assessment) {
     if (gate.refresh() == null || gate.shadow()) {
       return;
     }
     Stored<RefreshProgress> row = gates.refresh(gate).orElse(null);
-    RefreshProgress order = row == null ? null : row.value();
+    RefreshProgress refresh = row == null ? null : row.value();
     for (GateStatus status : statuses) {
       RefreshProgress next = forNewestSignal(status, assessment).orElse(null);
-      if (next != null && (order == null || isLater(next, order))) {
-        order = next;
+      if (next != null && (refresh == null || isLater(next, refresh))) {
+        refresh = next;
       }
     }
-    if (order != null
-        && (row == null || !row.value().equals(order))
-        && gates.putRefresh(gate, order, row).isEmpty()) {
+    if (refresh != null
+        && (row == null || !row.value().equals(refresh))
+        && gates.putRefresh(gate, refresh, row).isEmpty()) {
       return;
     }
-    if (order != null && !order.isOver() && !clock.instant().isBefore(order.notBefore())) {
-      ask(gate, Duration.ZERO);
+    if (refresh != null && !refresh.isOver() && !clock.instant().isBefore(refresh.notBefore())) {
+      queueStep(gate, Duration.ZERO);
     }
   }
 
-  private static boolean isLater(RefreshProgress next, RefreshProgress order) {
+  private static boolean isLater(RefreshProgress next, RefreshProgress refresh) {
     return Comparator.comparing(RefreshProgress::signalledAt)
             .thenComparing(RefreshProgress::date)
             .thenComparingInt(RefreshProgress::attempt)
-            .compare(next, order)
+            .compare(next, refresh)
         > 0;
   }
 
@@ -123,11 +126,11 @@ public record RefreshStarter(
     }
   }
 
-  private void ask(GateConfig gate, Duration delay) {
+  private void queueStep(GateConfig gate, Duration delay) {
     queues.send(new Message.RefreshStep(gate.name()), delay);
   }
 
-  /** Takes an order's next step, if it is due. Returns whether a job has ended. */
+  /** Takes the next step of a gate's refresh, if it is due. Returns whether a job has ended. */
   public boolean advance(GateConfig gate) {
     Stored<RefreshProgress> row = gates.refresh(gate).orElse(null);
     Instant now = clock.instant();
@@ -156,17 +159,17 @@ public record RefreshStarter(
               ? claimed.failed(e.getMessage())
               : claimed.interrupted(e.getMessage(), now.plus(pause(claimed)));
     }
-    if (!after.isOver() && now.isAfter(after.signalledAt().plus(PATIENCE))) {
+    if (!after.isOver() && now.isAfter(after.signalledAt().plus(GIVE_UP_AFTER))) {
       after =
           after.failed(
               "It had not completed after "
-                  + Times.spoken(PATIENCE)
+                  + Times.spoken(GIVE_UP_AFTER)
                   + "."
                   + (after.note() == null ? "" : " " + after.note()));
     }
     if (gates.putRefresh(gate, after, claim).isPresent() && !after.isOver()) {
-      // A second late, since the queue's clock is not ours.
-      ask(
+      // The step is queued a second late, because the queue's clock can run ahead of ours.
+      queueStep(
           gate,
           after.notBefore().isAfter(now)
               ? Duration.between(now, after.notBefore()).plusSeconds(1)
@@ -175,15 +178,17 @@ public record RefreshStarter(
     return after.isOver() || after.tasks().size() < before.tasks().size();
   }
 
-  private static Duration pause(RefreshProgress order) {
-    return Collections.min(List.of(LONGEST_PAUSE, PAUSE.multipliedBy(Math.max(1, order.tries()))));
+  private static Duration pause(RefreshProgress refresh) {
+    return Collections.min(
+        List.of(LONGEST_PAUSE, PAUSE.multipliedBy(Math.max(1, refresh.tries()))));
   }
 
-  private RefreshProgress start(RefreshProgress order, @Nullable Instant unanswered) {
-    RefreshTask task = order.tasks().get(0);
+  private RefreshProgress start(RefreshProgress refresh, @Nullable Instant unanswered) {
+    RefreshTask task = refresh.tasks().get(0);
     if (task.isJob()) {
-      // Fabric runs a pipeline as often as it is asked, so a request that got no answer is looked
-      // for. A run from before the signal may have missed its data.
+      // Fabric starts a pipeline each time it is asked, so after a request with no answer we first
+      // look for its run. A run from before the signal does not count, since it may have missed the
+      // data.
       Optional<JobRun> begun =
           unanswered == null
               ? Optional.empty()
@@ -191,63 +196,65 @@ public record RefreshStarter(
                   .filter(
                       run ->
                           !run.time()
-                              .isBefore(Times.latest(unanswered.minus(PAUSE), order.signalledAt())))
+                              .isBefore(
+                                  Times.latest(unanswered.minus(PAUSE), refresh.signalledAt())))
                   .findFirst();
       return begun
-          .map(run -> order.running(run.id(), clock.instant()))
-          .orElseGet(() -> running(order, platforms.jobs().start(task)));
+          .map(run -> refresh.running(run.id(), clock.instant()))
+          .orElseGet(() -> running(refresh, platforms.jobs().start(task)));
     }
-    Instant askedAt = requireNonNull(order.askedAt());
+    Instant askedAt = requireNonNull(refresh.askedAt());
     FabricLakeInfo.Start intent =
         new FabricLakeInfo.Start(task.lakehouse(), askedAt, null, task.views());
-    facts.updateFabricInfo(task.target(), notes -> notes.withStart(intent));
+    facts.updateFabricInfo(task.target(), info -> info.withStart(intent));
     try {
       RefreshRunner.Started started = platforms.jobs().start(task);
       facts.updateFabricInfo(
           task.target(),
-          notes ->
-              notes.withStart(
+          info ->
+              info.withStart(
                   new FabricLakeInfo.Start(
                       task.lakehouse(), askedAt, started.runId(), task.views())));
-      return running(order, started);
+      return running(refresh, started);
     } catch (StorageException e) {
       if (e.isRefusal()) {
-        facts.updateFabricInfo(task.target(), notes -> notes.withoutStart(intent));
+        facts.updateFabricInfo(task.target(), info -> info.withoutStart(intent));
       }
       throw e;
     }
   }
 
-  private RefreshProgress running(RefreshProgress order, RefreshRunner.Started started) {
-    return order.running(
+  private RefreshProgress running(RefreshProgress refresh, RefreshRunner.Started started) {
+    return refresh.running(
         started.runId(),
         clock.instant().plus(Collections.min(List.of(started.pause(), LONGEST_PAUSE))));
   }
 
-  private RefreshProgress follow(RefreshProgress order, String runId) {
-    RefreshTask task = order.tasks().get(0);
+  private RefreshProgress follow(RefreshProgress refresh, String runId) {
+    RefreshTask task = refresh.tasks().get(0);
     JobRun run = platforms.jobs().follow(task, runId);
     Instant now = clock.instant();
     if (run.outcome() == JobRun.State.UNFINISHED) {
-      return order.running(runId, now.plus(PAUSE));
+      return refresh.running(runId, now.plus(PAUSE));
     }
     if (!task.isJob() && config.lake(task.target()).isPresent()) {
-      facts.updateFabricInfo(task.target(), notes -> notes.withRuns(List.of(run)));
+      facts.updateFabricInfo(task.target(), info -> info.withRuns(List.of(run)));
     }
     if (run.outcome() == JobRun.State.COMPLETED) {
-      return order.taskDone(now);
+      return refresh.taskDone(now);
     }
     String why = "Its job " + run.setback();
-    return order.tries() < triesAfter(run, task)
-        ? order.retried(why, now.plus(pause(order)))
-        : order.failed(why);
+    return refresh.tries() < triesAfter(run, task)
+        ? refresh.retried(why, now.plus(pause(refresh)))
+        : refresh.failed(why);
   }
 
   /** How often a task is asked for in all, given how its last run ended. */
   private static int triesAfter(JobRun run, RefreshTask task) {
     return switch (run.outcome()) {
       case SKIPPED -> TRIES_IF_BUSY;
-      // A refresh of views that was skipped can show as cancelled. A person cancels any other job.
+      // Fabric can show a skipped refresh of views as cancelled. Any other job was cancelled by a
+      // person.
       case CANCELLED -> task.isJob() ? 1 : TRIES_IF_BUSY;
       case FAILED ->
           run.retry() == null

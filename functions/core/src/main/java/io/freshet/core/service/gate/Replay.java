@@ -37,11 +37,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Feeds past commits to the rule that decides live. It writes nothing. */
+/**
+ * Works out what a gate would have done on past days, by the same rules as a live check. It writes
+ * nothing.
+ */
 public final class Replay {
   private static final int MAX_DAYS = 1_100;
 
-  /** A source's commits, oldest first, which are all there are from {@code completeFrom} on. */
+  /** A source's commits, oldest first. None is missing from {@code completeFrom} on. */
   private record Past(List<Commit> commits, Instant completeFrom) {}
 
   private final GateConfig gate;
@@ -57,7 +60,10 @@ public final class Replay {
     sources = GateSources.of(gate, assessment, List.of());
   }
 
-  /** Oldest first, with both ends. Lineage and patterns are taken as they are today. */
+  /**
+   * Returns the days oldest first, including both ends. Lineage and patterns are taken as they are
+   * today.
+   */
   public static List<ReplayedDay> of(
       GateConfig gate,
       LocalDate from,
@@ -143,8 +149,8 @@ public final class Replay {
   }
 
   /**
-   * A gate that was watching would have opened at once, so a load that is undone later does not
-   * shut it.
+   * Decides just before each load was undone, too, because a live gate would already have opened by
+   * then.
    */
   private GateDecision decide(Window window) {
     GateEvidence evidence = new GateEvidence(gate, window, assessment, commitsOf(window));

@@ -27,7 +27,7 @@ public record ReplayedDay(
     UNKNOWN
   }
 
-  /** Whether it is settled that the day was on time, or was not. */
+  /** Whether the day counts toward the on-time rate, because its result can no longer change. */
   public boolean counts() {
     return state == State.READY || state == State.MISSED || late;
   }

@@ -83,17 +83,21 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
   }
 
   /**
-   * A try whose outcome is unknown is repeated as it was, so that it cannot become a second file.
-   * It starts afresh where it is sure to have written nothing, or where what it says is no longer
-   * true.
+   * Carries on with a signal that was begun. If the earlier try may have written its file, it is
+   * repeated unchanged, so that no second file appears. The signal is made afresh if that try
+   * surely wrote nothing, or if its content is no longer true.
    *
-   * @param wish the signal as the config would have it now
+   * @param fresh the signal as the config would have it now
    */
   private void resume(
-      Rows<GateDay> days, Stored<GateDay> row, Marker marker, Signal wish, BooleanSupplier wanted) {
+      Rows<GateDay> days,
+      Stored<GateDay> row,
+      Marker marker,
+      Signal fresh,
+      BooleanSupplier wanted) {
     GateDay day = row.value();
     Signal begun = day.lastSignal();
-    boolean moves = publisher.canMove(begun) && !begun.hasAddressOf(wish);
+    boolean moves = publisher.canMove(begun) && !begun.hasAddressOf(fresh);
     boolean unwritten = begun.progress().refused() && begun.progress().staged() == null;
     if (!moves && !unwritten && marker.saysTheSame(day.marker())) {
       publisher.publish(days, row, day, wanted);
@@ -105,7 +109,7 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
             withdrawn -> {
               Signal.Progress progress = withdrawn.value().lastSignal().progress();
               Signal next =
-                  (moves || unwritten ? wish : begun.dated(wish.writtenAt())).with(progress);
+                  (moves || unwritten ? fresh : begun.dated(fresh.writtenAt())).with(progress);
               publisher.publish(days, withdrawn, day.with(next).with(marker), wanted);
             });
   }
@@ -121,7 +125,7 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
         store.days(gate), row, row.value().repeated(signal, current), () -> isWanted(gate, signal));
   }
 
-  /** A hold stops Freshet's own repeats, and not a person's. */
+  /** A hold stops the repeats that Freshet decides on, but not one that a person asked for. */
   private boolean isWanted(GateConfig gate, Signal repeat) {
     return !repeat.automatic() || store.record(gate, repeat.writtenAt()).hold().isEmpty();
   }

@@ -26,7 +26,10 @@ import java.util.stream.Collectors;
 public record SourceVerifier(
     TableTracker tracker, HintFollower follower, PlatformTracker platforms, Workers workers) {
 
-  /** Looks for tables that the gate may lack. Throws if some may have been missed. */
+  /**
+   * Looks for new tables that may be sources of the gate. Throws if a lake or platform cannot be
+   * searched.
+   */
   Round begin(GateStatus status, Assessment assessment) {
     Round round = new Round(status.isOverdue());
     Set<DataSystem> systems =
@@ -51,7 +54,7 @@ public record SourceVerifier(
     return round;
   }
 
-  /** One rereading, in which nothing is read twice. */
+  /** One verification of a gate, in which no table or platform is read twice. */
   final class Round {
     private final Set<String> read = new HashSet<>();
     private final Set<String> polled = new HashSet<>();
@@ -84,7 +87,8 @@ public record SourceVerifier(
     }
 
     /**
-     * A lake's logs tell enough without Fabric, and a refusal makes a platform's assets unknown.
+     * Throws only for a platform's outage. A lake can be judged from its logs when Fabric is down,
+     * and a refusal already makes a platform's assets unknown.
      */
     private void poll(DataSystem system) {
       StorageException failure =

@@ -19,9 +19,7 @@ import java.util.List;
  */
 public record LogHistory(CommitHistory commits, TableTracker tracker, Ports ports) {
 
-  /**
-   * When a table's loads have landed since an instant, as far as its last thousand commits tell.
-   */
+  /** The times of a table's loads since an instant, among its last thousand commits. */
   public List<Instant> loadTimes(TableFacts table, Instant since) {
     return commits.since(table, since, 1_000, tracker).commits().stream()
         .filter(Commit::isLoad)

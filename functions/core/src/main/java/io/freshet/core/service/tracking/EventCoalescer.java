@@ -14,20 +14,21 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /**
- * Collapses a burst of events for one table. A read that goes past the version it was asked for has
- * done the work of the events for the versions after it, which are still on their way.
+ * Turns a burst of events for one table into few reads. A read often finds later versions than its
+ * event named, and the events for those need no read of their own.
  */
 public final class EventCoalescer {
-  private static final Duration EVENTS_TAKE = Duration.ofMinutes(1);
+  /** An event comes within this long of its commit, so a read stands in for events no longer. */
+  private static final Duration EVENT_DELAY = Duration.ofMinutes(1);
 
   private final class Table {
     final Mutex reading = workers.newMutex();
 
     /** A worker is waiting for its turn to read. */
-    boolean awaited;
+    boolean hasWaiter;
 
     /** An event was left to the waiting worker, which therefore must read. */
-    boolean owed;
+    boolean mustRead;
 
     /**
      * Until this instant, the last read covers the versions above {@code after}, up to {@code
@@ -51,32 +52,32 @@ public final class EventCoalescer {
   }
 
   /**
-   * Does the work unless that is needless, and returns whether the hint was about a table. A table
-   * that is created again starts at version 0, whose event is never passed over.
+   * Reads the table unless another read covers the hint, and returns whether the hint was about a
+   * table. The event for version 0 is never skipped, because the table may have been created again.
    */
   public boolean follow(Hint hint, Supplier<List<TableTracker.ReadResult>> work) {
     Table table = tables.computeIfAbsent(hint.id(), id -> new Table());
     synchronized (table) {
-      // A read that has not begun will see this commit too, so one table never ties up more than
-      // two workers.
-      if (table.awaited && !hint.isFolder()) {
-        table.owed = true;
+      // The waiting worker will see this commit too. So one table never ties up more than two
+      // workers.
+      if (table.hasWaiter && !hint.isFolder()) {
+        table.mustRead = true;
         return true;
       }
-      table.awaited = true;
+      table.hasWaiter = true;
     }
     return table.reading.get(() -> follow(table, hint, work));
   }
 
   private boolean follow(Table table, Hint hint, Supplier<List<TableTracker.ReadResult>> work) {
     Instant now = clock.instant();
-    boolean owed;
+    boolean mustRead;
     synchronized (table) {
-      owed = table.owed;
-      table.owed = false;
-      table.awaited = false;
+      mustRead = table.mustRead;
+      table.mustRead = false;
+      table.hasWaiter = false;
     }
-    if (!owed
+    if (!mustRead
         && now.isBefore(table.until)
         && hint.version().stream()
             .anyMatch(
@@ -87,15 +88,15 @@ public final class EventCoalescer {
       return true;
     }
     table.until = Instant.MIN;
-    List<TableTracker.ReadResult> outcomes = work.get();
-    if (!hint.isFolder() && outcomes.size() == 1 && outcomes.get(0).verifiedVersion().isPresent()) {
+    List<TableTracker.ReadResult> results = work.get();
+    if (!hint.isFolder() && results.size() == 1 && results.get(0).verifiedVersion().isPresent()) {
       table.after = hint.version().getAsLong();
-      table.upTo = outcomes.get(0).verifiedVersion().getAsLong();
-      table.until = now.plus(EVENTS_TAKE);
+      table.upTo = results.get(0).verifiedVersion().getAsLong();
+      table.until = now.plus(EVENT_DELAY);
     } else {
       tables.remove(hint.id());
     }
-    return !outcomes.isEmpty();
+    return !results.isEmpty();
   }
 
   /** Another instance may have seen the table created again, and stored a shorter log. */

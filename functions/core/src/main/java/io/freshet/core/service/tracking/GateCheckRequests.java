@@ -8,7 +8,7 @@ import io.freshet.core.store.GateStore;
 import java.time.InstantSource;
 import java.util.Collection;
 
-/** Asks for a check of each gate that rests on an asset whose facts may have changed. */
+/** Asks for a check of each gate that depends on an asset whose facts may have changed. */
 public record GateCheckRequests(
     Config config, FactStore facts, GateStore gates, Queues queues, InstantSource clock) {
 

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 public record HintFollower(
     Config config, OpenLakes lakes, FactStore facts, TableTracker tracker, Workers workers) {
 
-  /** Returns an outcome for each table read: none if the hint was about nothing that we track. */
+  /** Returns a result for each table that was read, and none if the hint points at no table. */
   public List<TableTracker.ReadResult> follow(Hint hint) {
     LakeConfig lake = config.lake(hint.lake()).filter(hint::fits).orElse(null);
     if (lake == null) {

@@ -36,24 +36,29 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
-/** Brings every table up to date, whether or not events came. */
+/** Scans each lake for a pass: it brings every table up to date, whether or not events came. */
 public final class LakeScanner {
   private static final Duration DISCOVERY_INTERVAL = Duration.ofHours(1);
 
   /** No table is begun after this, which leaves an invocation time to end within five minutes. */
   private static final Duration TIME_TO_READ = Duration.ofMinutes(2);
 
-  /** How long each pass looks for a dropped table, as a job that drops one often writes it anew. */
+  /**
+   * Every pass looks for a dropped table for this long, because jobs often drop and recreate one.
+   */
   private static final Duration MAY_RETURN = Duration.ofDays(1);
 
-  /** A batch that can never be done must not stop the other tables from being read again. */
-  private static final Duration SWEEP_GIVEN_UP = Duration.ofHours(1);
+  /**
+   * A scan is given up after this long, so that a batch that always fails does not keep the other
+   * tables from being read again.
+   */
+  private static final Duration GIVE_UP_AFTER = Duration.ofHours(1);
 
   private final Config config;
   private final OpenLakes lakes;
   private final FactStore facts;
   private final TableTracker tracker;
-  private final ScanBatches sweeps;
+  private final ScanBatches scans;
   private final InstantSource clock;
   private final Workers workers;
 
@@ -71,26 +76,24 @@ public final class LakeScanner {
     this.lakes = lakes;
     this.facts = facts;
     this.tracker = tracker;
-    this.sweeps = new ScanBatches(state, queues, workers);
+    this.scans = new ScanBatches(state, queues, workers);
     this.clock = clock;
   }
 
-  /**
-   * Returns whether every lake is done. If not, the last batch of each of the others will say so.
-   */
+  /** Returns whether every lake is done. A lake that is not has its batches on the queue. */
   public boolean run(PassOptions options) {
     List<Stored<TableFacts>> rows = facts.tables().list(StateStore.Range.ALL);
-    config.lakes().forEach(lake -> setAsideExcluded(lake, rows));
+    config.lakes().forEach(lake -> markExcludedUnknown(lake, rows));
     return !workers
-        .map(config.lakes(), lake -> check(lake, byPath(lake, rows), options))
+        .map(config.lakes(), lake -> scanLake(lake, byPath(lake, rows), options))
         .contains(false);
   }
 
   /**
-   * A lake's checks stand for all its tables. They must not for one that passes skip, in case it
-   * returns.
+   * A scan vouches for every table of its lake. An excluded table is not read, so it is marked, or
+   * its old facts would pass for current if the exclusion were lifted.
    */
-  private void setAsideExcluded(LakeConfig lake, List<Stored<TableFacts>> rows) {
+  private void markExcludedUnknown(LakeConfig lake, List<Stored<TableFacts>> rows) {
     for (Stored<TableFacts> row : rows) {
       TableFacts table = row.value();
       if (table.lake().equals(lake.name()) && table.failure() == null && lake.excludes(row.key())) {
@@ -123,29 +126,26 @@ public final class LakeScanner {
     return own;
   }
 
-  /**
-   * Asks again for the batches that an earlier pass still lacks, and returns whether there were
-   * any.
-   */
+  /** Queues again the unread batches of an earlier scan, and returns whether there were any. */
   private boolean resume(LakeConfig lake) {
-    Stored<ScanBatches.Sweep> sweep = sweeps.of(lake.name()).orElse(null);
-    if (sweep == null) {
+    Stored<ScanBatches.Scan> scan = scans.of(lake.name()).orElse(null);
+    if (scan == null) {
       return false;
     }
-    List<String> remaining = sweeps.remaining(lake.name(), sweep.value(), Integer.MAX_VALUE);
+    List<String> remaining = scans.remaining(lake.name(), scan.value(), Integer.MAX_VALUE);
     if (remaining.isEmpty()
-        || Duration.between(sweep.value().start(), clock.instant()).abs().compareTo(SWEEP_GIVEN_UP)
+        || Duration.between(scan.value().start(), clock.instant()).abs().compareTo(GIVE_UP_AFTER)
             > 0) {
-      sweeps.end(lake.name(), sweep);
+      scans.end(lake.name(), scan);
       return false;
     }
-    workers.each(remaining, batch -> sweeps.ask(lake.name(), batch));
+    workers.each(remaining, batch -> scans.queue(lake.name(), batch));
     return true;
   }
 
-  private boolean check(
+  private boolean scanLake(
       LakeConfig lake, Map<String, Stored<TableFacts>> rows, PassOptions options) {
-    ScanStatus before = checkAtItsAddress(lake);
+    ScanStatus before = statusAtCurrentAddress(lake);
     Instant start = clock.instant();
     boolean discover =
         options.standalone()
@@ -155,24 +155,24 @@ public final class LakeScanner {
                 >= 0;
     Discovery.Found found;
     try {
-      // First, so that an outage is not taken for a slow sweep.
-      reach(lake, rows);
+      // This comes first, so that an outage is not taken for a slow scan.
+      requireReachable(lake, rows);
       if (!options.standalone() && resume(lake)) {
         return false;
       }
       found =
           discover
               ? discover(lake, rows)
-              : new Discovery.Found(returned(lake, rows.keySet(), start), List.of());
+              : new Discovery.Found(recreatedTables(lake, rows.keySet(), start), List.of());
     } catch (StorageException e) {
       facts.scanStatuses().put(lake.name(), before.missed(e, start));
-      sweeps.of(lake.name()).ifPresent(sweep -> sweeps.end(lake.name(), sweep));
+      scans.of(lake.name()).ifPresent(scan -> scans.end(lake.name(), scan));
       return true;
     }
     Set<String> paths = new TreeSet<>(rows.keySet());
     paths.addAll(found.tables());
-    ScanBatches.Sweep sweep =
-        new ScanBatches.Sweep(
+    ScanBatches.Scan scan =
+        new ScanBatches.Scan(
             Times.wire(start), start, discover, options.interval(), found.warnings());
     List<String> left =
         !options.standalone() && paths.size() > options.batchSize()
@@ -181,24 +181,24 @@ public final class LakeScanner {
                 lake,
                 paths,
                 rows,
-                sweep,
+                scan,
                 options.standalone() ? Instant.MAX : start.plus(TIME_TO_READ),
                 options.progress());
     if (left.isEmpty()) {
-      facts.scanStatuses().put(lake.name(), verified(before, sweep));
+      facts.scanStatuses().put(lake.name(), verified(before, scan));
     } else {
-      sweeps.begin(lake.name(), sweep.withOwnId(), left, options.batchSize());
+      scans.begin(lake.name(), scan.withOwnId(), left, options.batchSize());
     }
     return left.isEmpty();
   }
 
   /** A new address is stored at once, since the pass may fan out or die before it stores more. */
-  private ScanStatus checkAtItsAddress(LakeConfig lake) {
+  private ScanStatus statusAtCurrentAddress(LakeConfig lake) {
     Optional<ScanStatus> stored = facts.scanStatuses().get(lake.name());
-    ScanStatus check = stored.orElse(ScanStatus.NEVER).at(lake.address());
-    return stored.isEmpty() || stored.get().equals(check)
-        ? check
-        : facts.scanStatuses().update(lake.name(), row -> row.orElse(check).at(lake.address()));
+    ScanStatus status = stored.orElse(ScanStatus.NEVER).at(lake.address());
+    return stored.isEmpty() || stored.get().equals(status)
+        ? status
+        : facts.scanStatuses().update(lake.name(), row -> row.orElse(status).at(lake.address()));
   }
 
   /** Returns the tables that there was no time for. */
@@ -206,11 +206,11 @@ public final class LakeScanner {
       LakeConfig lake,
       Collection<String> paths,
       Map<String, Stored<TableFacts>> rows,
-      ScanBatches.Sweep sweep,
+      ScanBatches.Scan scan,
       Instant until,
       Progress progress) {
     TableTracker.Occasion occasion =
-        sweep.discovers() ? TableTracker.Occasion.DISCOVERY : TableTracker.Occasion.PASS;
+        scan.discovers() ? TableTracker.Occasion.DISCOVERY : TableTracker.Occasion.PASS;
     AtomicInteger done = new AtomicInteger();
     Lazy<Optional<ScanStatus>> lastScan = new Lazy<>(() -> facts.scanStatuses().get(lake.name()));
     Mutex reading = workers.newMutex();
@@ -234,16 +234,16 @@ public final class LakeScanner {
     return List.copyOf(left);
   }
 
-  private ScanStatus verified(ScanStatus before, ScanBatches.Sweep sweep) {
-    Duration trustFor = sweep.options().trustFor(Duration.between(sweep.start(), clock.instant()));
+  private ScanStatus verified(ScanStatus before, ScanBatches.Scan scan) {
+    Duration trustFor = scan.options().trustFor(Duration.between(scan.start(), clock.instant()));
     return new ScanStatus(
-        sweep.start(),
-        sweep.discovers() ? sweep.start() : before.discoveredAt(),
+        scan.start(),
+        scan.discovers() ? scan.start() : before.discoveredAt(),
         trustFor,
         0,
         null,
         null,
-        sweep.warnings(),
+        scan.warnings(),
         before.place(),
         before.firstPlace());
   }
@@ -257,18 +257,19 @@ public final class LakeScanner {
         .lake(batch.lake())
         .flatMap(
             lake ->
-                sweeps
+                scans
                     .of(lake.name())
                     .filter(
-                        sweep ->
-                            batch.key().startsWith(sweep.value().id())
-                                && finishes(lake, sweep, batch.key())))
-        .map(sweep -> new Finished(sweep.value().options(), sweep.value().start()));
+                        scan ->
+                            batch.key().startsWith(scan.value().id())
+                                && readBatch(lake, scan, batch.key())))
+        .map(scan -> new Finished(scan.value().options(), scan.value().start()));
   }
 
-  private boolean finishes(LakeConfig lake, Stored<ScanBatches.Sweep> row, String key) {
-    ScanBatches.Sweep sweep = row.value();
-    Rows<ScanBatches.Batch> batches = sweeps.batches(lake.name());
+  /** Returns whether the scan has no batch left. */
+  private boolean readBatch(LakeConfig lake, Stored<ScanBatches.Scan> row, String key) {
+    ScanBatches.Scan scan = row.value();
+    Rows<ScanBatches.Batch> batches = scans.batches(lake.name());
     batches
         .stored(key)
         .ifPresent(
@@ -278,16 +279,16 @@ public final class LakeScanner {
                       lake,
                       batch.value().paths(),
                       byPath(lake, facts.cachedTables().values()),
-                      sweep,
+                      scan,
                       clock.instant().plus(TIME_TO_READ),
                       Progress.NONE);
               if (left.isEmpty()) {
                 batches.deleteAll(List.of(key));
               } else if (batches.putIf(key, new ScanBatches.Batch(left), batch).isPresent()) {
-                sweeps.ask(lake.name(), key);
+                scans.queue(lake.name(), key);
               }
             });
-    if (!sweeps.remaining(lake.name(), sweep, 1).isEmpty()) {
+    if (!scans.remaining(lake.name(), scan, 1).isEmpty()) {
       return false;
     }
     facts
@@ -298,15 +299,15 @@ public final class LakeScanner {
                 stored
                     .filter(
                         known ->
-                            known.checkedAt() != null && !known.checkedAt().isBefore(sweep.start()))
+                            known.checkedAt() != null && !known.checkedAt().isBefore(scan.start()))
                     .orElseGet(
-                        () -> verified(stored.orElse(ScanStatus.NEVER).at(lake.address()), sweep)));
-    sweeps.end(lake.name(), row);
+                        () -> verified(stored.orElse(ScanStatus.NEVER).at(lake.address()), scan)));
+    scans.end(lake.name(), row);
     return true;
   }
 
   /** Proves that the lake answers before its tables are read. */
-  private void reach(LakeConfig lake, Map<String, Stored<TableFacts>> rows) {
+  private void requireReachable(LakeConfig lake, Map<String, Stored<TableFacts>> rows) {
     LakeFiles files = lakes.files(lake.name());
     boolean hadTablesFolder = rows.keySet().stream().anyMatch(TableLayout::isInTables);
     if (hadTablesFolder) {
@@ -317,7 +318,7 @@ public final class LakeScanner {
     }
   }
 
-  private Set<String> returned(LakeConfig lake, Set<String> known, Instant now) {
+  private Set<String> recreatedTables(LakeConfig lake, Set<String> known, Instant now) {
     List<String> gone =
         facts.dropped().all().entrySet().stream()
             .filter(

@@ -7,8 +7,8 @@ import java.time.Duration;
  * How to run a pass.
  *
  * @param interval the time until the next pass
- * @param standalone whether a command runs the pass, with no workers to help. Such a pass always
- *     looks for new tables, and leaves nothing to the queue.
+ * @param standalone whether a command runs the pass, with no queue workers to help. Such a pass
+ *     always looks for new tables, and leaves nothing to the queue.
  * @param batchSize a lake with more tables than this is shared out over the queue, in batches of
  *     this size
  */
@@ -27,7 +27,10 @@ public record PassOptions(Duration interval, boolean standalone, Progress progre
     return new PassOptions(interval, standalone, other, batchSize);
   }
 
-  /** How long after a pass its facts are trusted: for three passes, however long each takes. */
+  /**
+   * How long a pass's facts are trusted. That is three passes, each with its interval and the time
+   * that it takes.
+   */
   public Duration trustFor(Duration took) {
     return interval.plus(took).multipliedBy(ScanStatus.PASSES_TO_UNKNOWN).plus(SLACK);
   }

@@ -19,8 +19,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when platforms are asked. Each is asked by itself, so that a slow one holds up nothing
- * else.
+ * Decides when platforms are polled. Each poll is a message of its own, so that a slow platform
+ * holds up nothing else.
  */
 public record PlatformPolls(
     Config config,
@@ -34,7 +34,7 @@ public record PlatformPolls(
     return !tracker.polled().isEmpty();
   }
 
-  /** Asks every platform now, for a command that has no workers to leave it to. */
+  /** Polls every platform now, for a command, which has no queue workers. */
   public void runAll(PassOptions pass) {
     workers.each(tracker.polled(), system -> tracker.poll(system, pass));
   }
@@ -56,14 +56,17 @@ public record PlatformPolls(
         .forEach(system -> gateChecks.sendFor(tracker.poll(system, pass).changed()));
   }
 
-  /** Returns whether the event may be about a configured lake's views, or a configured job. */
+  /**
+   * Acts on Fabric's event that a job has ended. Returns whether it may be about a configured
+   * lake's views or a configured job.
+   */
   public boolean accept(JobEvent event) {
     boolean watched = config.fabric().jobs().stream().anyMatch(job -> mayBeAbout(event, job));
     config
         .system(FabricConfig.JOBS)
         .filter(system -> watched)
         .ifPresent(system -> queue(system, null));
-    return (event.refreshesViews() && noteRun(event)) || watched;
+    return (event.refreshesViews() && acceptViewRefresh(event)) || watched;
   }
 
   /** A job's item is known by its GUID only once Fabric has been asked. */
@@ -76,7 +79,7 @@ public record PlatformPolls(
         .orElse(true);
   }
 
-  private boolean noteRun(JobEvent event) {
+  private boolean acceptViewRefresh(JobEvent event) {
     boolean ours = false;
     for (LakeConfig lake : config.lakes()) {
       Optional<String> lakehouse =
@@ -91,12 +94,13 @@ public record PlatformPolls(
               .filter(path -> path.equals(TableLayout.lakehouseOf(path)))
               .findFirst();
       if (lakehouse.isPresent() && tracker.polled().contains(lake)) {
-        // What the run was for shows only beside the schedules and the other runs.
+        // The event does not say which views the run refreshed. A poll works that out from the
+        // schedules and the other runs.
         queue(lake, null);
       } else if (lakehouse.isPresent() && event.run().scheduled()) {
         JobRun run = event.run().in(lakehouse.get());
         gateChecks.sendFor(
-            tracker.updateFabricInfo(lake.name(), notes -> notes.withRuns(List.of(run))));
+            tracker.updateFabricInfo(lake.name(), info -> info.withRuns(List.of(run))));
       }
       ours |= lakehouse.isPresent();
     }

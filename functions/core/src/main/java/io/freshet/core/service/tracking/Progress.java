@@ -1,6 +1,6 @@
 package io.freshet.core.service.tracking;
 
-/** Is told of each table that a pass has read, from many threads. */
+/** A listener that is told of each table that a pass has read, from many threads. */
 public interface Progress {
   Progress NONE = (lake, done, total) -> {};
 

@@ -16,15 +16,15 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 
-/** The passes over lakes that are shared out in batches. A batch's row stays until it is done. */
+/** Stores and queues the batches of a large lake's scan. A batch's row stays until it is read. */
 final class ScanBatches {
 
-  /** One pass over one lake. Its id starts the keys of its batches. */
-  record Sweep(
+  /** One pass's reading of one lake. The keys of its batches start with its id. */
+  record Scan(
       String id, Instant start, boolean discovers, Duration interval, List<String> warnings) {
     /** Two passes can start in one moment, and must not mix their batches. */
-    Sweep withOwnId() {
-      return new Sweep(id + "-" + UUID.randomUUID(), start, discovers, interval, warnings);
+    Scan withOwnId() {
+      return new Scan(id + "-" + UUID.randomUUID(), start, discovers, interval, warnings);
     }
 
     PassOptions options() {
@@ -36,7 +36,7 @@ final class ScanBatches {
   record Batch(List<String> paths) {}
 
   private final StateStore store;
-  private final Rows<Sweep> sweeps;
+  private final Rows<Scan> scans;
   private final Queues queues;
   private final Workers workers;
 
@@ -44,47 +44,47 @@ final class ScanBatches {
     this.workers = workers;
     this.store = store;
     this.queues = queues;
-    sweeps = Partition.SCANS.open(store, Sweep.class);
+    scans = Partition.SCANS.open(store, Scan.class);
   }
 
   Rows<Batch> batches(String lake) {
     return Partition.BATCHES.open(store, lake, Batch.class);
   }
 
-  Optional<Stored<Sweep>> of(String lake) {
-    return sweeps.stored(lake);
+  Optional<Stored<Scan>> of(String lake) {
+    return scans.stored(lake);
   }
 
-  /** The sweep's own row is written last, so that a plan with batches missing is never taken up. */
-  void begin(String lake, Sweep sweep, List<String> paths, int size) {
+  /** The scan's own row is written last, so that a plan with batches missing is never taken up. */
+  void begin(String lake, Scan scan, List<String> paths, int size) {
     Map<String, Batch> batches = new TreeMap<>();
     for (int from = 0; from < paths.size(); from += size) {
       batches.put(
-          sweep.id() + "-" + from,
+          scan.id() + "-" + from,
           new Batch(paths.subList(from, Math.min(paths.size(), from + size))));
     }
     batches(lake).putAll(batches);
-    if (sweeps.putIf(lake, sweep, null).isPresent()) {
-      workers.each(batches.keySet(), key -> ask(lake, key));
+    if (scans.putIf(lake, scan, null).isPresent()) {
+      workers.each(batches.keySet(), key -> queue(lake, key));
     }
   }
 
-  void ask(String lake, String batch) {
+  void queue(String lake, String batch) {
     queues.send(new Message.ScanBatch(lake, batch));
   }
 
-  List<String> remaining(String lake, Sweep sweep, int limit) {
-    return batches(lake).list(new StateStore.Range(sweep.id(), sweep.id() + ".", limit)).stream()
+  List<String> remaining(String lake, Scan scan, int limit) {
+    return batches(lake).list(new StateStore.Range(scan.id(), scan.id() + ".", limit)).stream()
         .map(Stored::key)
         .toList();
   }
 
   /**
-   * Also deletes the batches of sweeps that were given up long ago. A worker that still holds one
-   * of those must not take their absence for success.
+   * Ends a scan, and deletes leftover batches that are over a day old. Newer ones stay, because a
+   * worker that still holds one would take its absence for success.
    */
-  void end(String lake, Stored<Sweep> sweep) {
-    sweeps.deleteIf(sweep);
-    batches(lake).deleteRange("", Times.wire(sweep.value().start().minus(Duration.ofDays(1))));
+  void end(String lake, Stored<Scan> scan) {
+    scans.deleteIf(scan);
+    batches(lake).deleteRange("", Times.wire(scan.value().start().minus(Duration.ofDays(1))));
   }
 }
