@@ -34,7 +34,7 @@ final class AdviseCommand extends Subcommand {
     if (json) {
       main.terminal.println(AdviceBodies.advice(advice, assessment.asOf()));
     } else {
-      Tables.advice(main.terminal, advice);
+      ResultTables.advice(main.terminal, advice);
     }
     return LakeOptions.warn(assessment, main.terminal) ? Main.DONE : Main.CANNOT_RUN;
   }

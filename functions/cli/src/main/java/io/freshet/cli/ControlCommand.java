@@ -65,7 +65,7 @@ abstract class ControlCommand extends StateCommand {
     if (json) {
       main.terminal.println(GateBodies.gate(status));
     } else {
-      Tables.gates(main.terminal, List.of(status));
+      ResultTables.gates(main.terminal, List.of(status));
     }
   }
 

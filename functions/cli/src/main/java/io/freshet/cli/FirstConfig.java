@@ -151,9 +151,7 @@ final class FirstConfig {
     return assessment.table(id).filter(table -> table.lake().equals(lake.name()));
   }
 
-  /**
-   * A marker in a workspace must be in a lakehouse. That of the gate's first table is preferred.
-   */
+  /** A marker in a workspace must be in a lakehouse. This prefers the first table's. */
   private String lakehouseFor(LakeConfig lake, List<String> tables) {
     return Stream.concat(tables.stream(), assessment.verdicts().keySet().stream())
         .flatMap(id -> tableIn(lake, id).stream())

@@ -79,7 +79,7 @@ final class HistoryCommand extends Subcommand {
     if (json) {
       main.terminal.println(AssetBodies.commits(id(address), tableId, commits, warnings));
     } else {
-      Tables.commits(main.terminal, commits);
+      ResultTables.commits(main.terminal, commits);
     }
     warnings.forEach(main.terminal::warn);
     return Main.DONE;

@@ -35,7 +35,7 @@ final class IncidentsCommand extends StateCommand {
     if (json) {
       main.terminal.println(IncidentBodies.incidents(incidents));
     } else {
-      Tables.incidents(main.terminal, incidents);
+      ResultTables.incidents(main.terminal, incidents);
     }
   }
 }

@@ -54,11 +54,11 @@ final class MorningStory extends Story {
         name -> lake.create(name, yesterday.plusSeconds(60L * SampleLake.NAMES.indexOf(name))));
     scene(
         freshet, "Three tables and three materialized lake views, loaded and refreshed yesterday");
-    Tables.assets(terminal, freshet.assessor().current());
+    ResultTables.assets(terminal, freshet.assessor().current());
 
     announce(freshet, lake.optimize("table1", after(20)));
     scene(freshet, "OPTIMIZE rewrites table1's files. No row changes, so nothing is stale");
-    terminal.println(Tables.totals(freshet.assessor().current().summary()));
+    terminal.println(ResultTables.totals(freshet.assessor().current().summary()));
 
     announce(freshet, lake.insert("table1", after(20)));
     scene(freshet, "An insert into table1 makes all three views stale");
@@ -71,7 +71,7 @@ final class MorningStory extends Story {
         freshet,
         "table3 is loaded and then rolled back. When table2 lands, every source has had a load, but"
             + " the gate stays shut");
-    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
 
     after(60);
     scene(
@@ -106,15 +106,15 @@ final class MorningStory extends Story {
   }
 
   private void assetsAndGates(Freshet freshet) {
-    Tables.assets(terminal, freshet.assessor().current());
+    ResultTables.assets(terminal, freshet.assessor().current());
     terminal.println("");
-    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
   }
 
   private void gatesAndIncidents(Freshet freshet) {
-    Tables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
     terminal.println("");
-    Tables.incidents(terminal, freshet.incidents().list());
+    ResultTables.incidents(terminal, freshet.incidents().list());
   }
 
   private void printMarkers() {

@@ -81,7 +81,7 @@ final class PlatformStory extends Story {
         freshet,
         "A lakehouse, with a simulated Eventhouse and a simulated Databricks workspace. Databricks'"
             + " orders table is the lake's table1");
-    Tables.assets(terminal, freshet.assessor().current());
+    ResultTables.assets(terminal, freshet.assessor().current());
 
     Instant failedAt = after(50);
     Stream.of("rawCDCEvents", "silverSalesOrderHeader")
@@ -89,7 +89,7 @@ final class PlatformStory extends Story {
     shop.policyFails(
         "silverSalesOrderDetail", failedAt, "Query schema does not match table schema");
     scene(freshet, "An update policy fails. Its target lacks rows, so gold is stale");
-    Tables.assets(terminal, freshet.assessor().current());
+    ResultTables.assets(terminal, freshet.assessor().current());
 
     lake.drop("table1");
     lake.create("table1", after(110), Traits.DELETION_VECTORS, Traits.CHANGE_DATA_FEED);
@@ -101,9 +101,9 @@ final class PlatformStory extends Story {
         freshet,
         "table1 is created again without row tracking, and Databricks recomputes the rollup in"
             + " full");
-    Tables.incidents(terminal, freshet.incidents().list());
+    ResultTables.incidents(terminal, freshet.incidents().list());
     terminal.println("");
-    Tables.advice(terminal, Advisor.on(freshet.assessor().current()));
+    ResultTables.advice(terminal, Advisor.on(freshet.assessor().current()));
   }
 
   @Override

@@ -116,7 +116,7 @@ final class ReplayCommand extends Subcommand {
           Cell.of(day.date() + " " + WEEKDAY.format(day.date())),
           day.state() == ReplayedDay.State.CLOSED
               ? new Cell("closed", Terminal.Tone.DIM)
-              : Tables.state(Words.wire(day.state()), day.late(), day.readyAt() != null),
+              : ResultTables.state(Words.wire(day.state()), day.late(), day.readyAt() != null),
           Cell.of(day.readyAt() == null ? null : local.format(day.readyAt())),
           Cell.of(why));
     }

@@ -41,10 +41,10 @@ final class RunCommand extends Subcommand {
     if (json) {
       main.terminal.println(GateBodies.gates(gates, assessment.asOf()));
     } else {
-      main.terminal.println(Tables.totals(assessment.summary()));
+      main.terminal.println(ResultTables.totals(assessment.summary()));
       if (!gates.isEmpty()) {
         main.terminal.println("");
-        Tables.gates(main.terminal, gates);
+        ResultTables.gates(main.terminal, gates);
       }
       List<Incident> open =
           freshet.incidents().list().stream()
@@ -52,7 +52,7 @@ final class RunCommand extends Subcommand {
               .toList();
       if (!open.isEmpty()) {
         main.terminal.println("");
-        Tables.incidents(main.terminal, open);
+        ResultTables.incidents(main.terminal, open);
       }
     }
     gates.forEach(gate -> gate.configProblems().forEach(main.terminal::warn));

@@ -26,7 +26,7 @@ final class StatusCommand extends Subcommand {
     if (reached && json) {
       main.terminal.println(AssetBodies.staleness(assessment, verdicts, verdicts));
     } else if (reached) {
-      Tables.assets(main.terminal, assessment);
+      ResultTables.assets(main.terminal, assessment);
       List<String> warnings =
           verdicts.stream()
               .flatMap(

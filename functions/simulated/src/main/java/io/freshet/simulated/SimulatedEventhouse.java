@@ -49,9 +49,7 @@ public final class SimulatedEventhouse extends SimulatedService {
       this.name = name;
     }
 
-    /**
-     * Adds raw events, two tables parsed from them, a view of each one's newest rows, and a join.
-     */
+    /** Adds raw events, two tables parsed from them, their newest rows as views, and a join. */
     public Database withMedallion() {
       table("rawCDCEvents");
       for (String part : List.of("Header", "Detail")) {

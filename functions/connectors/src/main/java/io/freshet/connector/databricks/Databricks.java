@@ -1,8 +1,8 @@
 package io.freshet.connector.databricks;
 
 import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.rest.ExpiringCache;
 import io.freshet.connector.rest.Lenient;
-import io.freshet.connector.rest.Recent;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetKind;
@@ -42,7 +42,7 @@ public final class Databricks implements Platform {
   private final Pipelines pipelines;
   private final Schedules schedules;
   private final Dependencies dependencies;
-  private final Recent<List<String>, CatalogTable> views;
+  private final ExpiringCache<List<String>, CatalogTable> views;
 
   public Databricks(PlatformConfig platform, Config config, SignIn signIn, InstantSource clock) {
     this.platform = platform;
@@ -52,7 +52,7 @@ public final class Databricks implements Platform {
     pipelines = new Pipelines(api);
     schedules = new Schedules(api, clock);
     dependencies = new Dependencies(api, clock);
-    views = new Recent<>(Duration.ofHours(1), clock);
+    views = new ExpiringCache<>(Duration.ofHours(1), clock);
   }
 
   @Override

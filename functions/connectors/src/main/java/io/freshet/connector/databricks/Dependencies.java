@@ -1,8 +1,8 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.ExpiringCache;
 import io.freshet.connector.rest.Lenient;
-import io.freshet.connector.rest.Recent;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Words;
 import java.time.Duration;
@@ -40,11 +40,11 @@ final class Dependencies {
   }
 
   private final DatabricksApi api;
-  private final Recent<String, JsonNode> functions;
+  private final ExpiringCache<String, JsonNode> functions;
 
   Dependencies(DatabricksApi api, InstantSource clock) {
     this.api = api;
-    functions = new Recent<>(Duration.ofHours(1), clock);
+    functions = new ExpiringCache<>(Duration.ofHours(1), clock);
   }
 
   /** The result is empty if the catalog does not say, which differs from reading nothing. */

@@ -2,8 +2,8 @@ package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.freshet.connector.rest.ExpiringCache;
 import io.freshet.connector.rest.Lenient;
-import io.freshet.connector.rest.Recent;
 import io.freshet.core.model.facts.PlatformRefreshes.Mode;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -16,11 +16,11 @@ import java.util.stream.Stream;
 /** Finds a pipeline's schedule, in its own settings or in a job that runs it. */
 final class Schedules {
   private final DatabricksApi api;
-  private final Recent<String, List<JsonNode>> settings;
+  private final ExpiringCache<String, List<JsonNode>> settings;
 
   Schedules(DatabricksApi api, InstantSource clock) {
     this.api = api;
-    settings = new Recent<>(Duration.ofHours(1), clock);
+    settings = new ExpiringCache<>(Duration.ofHours(1), clock);
   }
 
   /** No verdict rests on a schedule, so a refusal gives an empty result and no error. */

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.connector.delta.RatifiedLog;
+import io.freshet.connector.rest.ExpiringCache;
 import io.freshet.connector.rest.Lenient;
-import io.freshet.connector.rest.Recent;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
@@ -36,14 +36,14 @@ final class TableLogs {
   private final boolean local;
   private final SignIn signIn;
   private final InstantSource clock;
-  private final Recent<String, Opened> opened;
+  private final ExpiringCache<String, Opened> opened;
 
   TableLogs(DatabricksApi api, PlatformConfig platform, SignIn signIn, InstantSource clock) {
     this.api = api;
     this.signIn = signIn;
     this.clock = clock;
     local = LakeAddress.isLocal(platform.url());
-    opened = new Recent<>(Duration.ofHours(1), clock);
+    opened = new ExpiringCache<>(Duration.ofHours(1), clock);
   }
 
   /** The result is empty unless the location is on Azure Storage or an emulator. */

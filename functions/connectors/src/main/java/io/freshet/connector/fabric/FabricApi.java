@@ -2,8 +2,8 @@ package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.rest.ExpiringCache;
 import io.freshet.connector.rest.Lenient;
-import io.freshet.connector.rest.Recent;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Words;
@@ -57,7 +57,7 @@ public final class FabricApi {
   }
 
   final RestClient rest;
-  private final Recent<String, List<JsonNode>> lists;
+  private final ExpiringCache<String, List<JsonNode>> lists;
 
   public FabricApi(FabricConfig config, SignIn signIn, InstantSource clock) {
     rest =
@@ -67,7 +67,7 @@ public final class FabricApi {
             RestClient.tokens(
                 config.url(), null, signIn, "https://api.fabric.microsoft.com/.default"),
             clock);
-    lists = new Recent<>(NAMES_KEPT, clock);
+    lists = new ExpiringCache<>(NAMES_KEPT, clock);
   }
 
   List<JsonNode> list(String path) {

@@ -11,9 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/**
- * Reads platforms' answers tolerantly, since they differ from their documentation in small ways.
- */
+/** Reads platforms' answers tolerantly, since they differ slightly from their documentation. */
 public final class Lenient {
   private Lenient() {}
 

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
 /** A cache whose entries expire, for answers that seldom change. A failure is not cached. */
-public final class Recent<K, V> {
+public final class ExpiringCache<K, V> {
   private record Kept<V>(V value, Instant until) {}
 
   private final Map<K, Kept<V>> kept = new ConcurrentHashMap<>();
@@ -16,7 +16,7 @@ public final class Recent<K, V> {
   private final InstantSource clock;
   private volatile Instant sweepAt = Instant.MIN;
 
-  public Recent(Duration life, InstantSource clock) {
+  public ExpiringCache(Duration life, InstantSource clock) {
     this.life = life;
     this.clock = clock;
   }

@@ -26,8 +26,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints results as tables for people to read. */
-final class Tables {
-  private Tables() {}
+final class ResultTables {
+  private ResultTables() {}
 
   /** Prints the assets with the problems first, and then a line of totals. */
   static void assets(Terminal terminal, Assessment assessment) {
