@@ -282,7 +282,36 @@ class TimelinessRulesTest {
     String reason = given.verdict("orders", "07:00").timing().reason();
 
     assertThat(reason).contains("has not landed");
-    assertThat(reason.contains("reported as failed at 05:00 UTC")).isEqualTo(told);
+    assertThat(reason.contains("reported as failed")).isEqualTo(told);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "maxAge=1h, 'since 02:00 UTC, and maxAge is 1h.'",
+    "targetLag=90m, 'stale since 03:00 UTC, and targetLag is 1h 30m.'"
+  })
+  void theReasonNamesTheRuleThatIsBroken(String rule, String reason) {
+    given.table("orders", "load 03:00");
+    given.rule("summary", rule).view("summary", "overwrite 02:00").from("orders");
+
+    assertThat(given.verdict("summary", "06:00").timing().reason()).endsWith(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "load 03-02 05:00, false",
+    "load 05:00, true",
+    "load 05:00; truncate 05:30, true",
+    "load 05:00; restore 05:30 to=0, false"
+  })
+  void aTableHasLandedTodayUnlessItsLoadWasRolledBack(String log, boolean landed) {
+    given.table("orders", log);
+    Assessment assessment = given.assess("06:00");
+
+    assertThat(
+            new Arrivals(assessment.facts(), assessment.lineage())
+                .hasLandedSince("sales.orders", at("00:00")))
+        .isEqualTo(landed);
   }
 
   @ParameterizedTest
