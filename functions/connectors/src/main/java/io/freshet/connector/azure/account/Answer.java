@@ -18,24 +18,6 @@ import org.jspecify.annotations.Nullable;
 public record Answer(int status, String code) {
   private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
 
-  /** An answer that was read without the SDK. */
-  private static final class Failure extends RuntimeException {
-    private final Answer answer;
-
-    Failure(Answer answer) {
-      super(answer.toString());
-      this.answer = answer;
-    }
-  }
-
-  /** The failure for a response, with the code from its body if that has one. */
-  public static RuntimeException failure(HttpResponse response, @Nullable String code) {
-    return new Failure(
-        new Answer(
-            response.getStatusCode(),
-            plain(code != null ? code : response.getHeaderValue(ERROR_CODE))));
-  }
-
   /** Whether the failure is a service's answer with one of these codes. */
   public static boolean is(Throwable failure, String... codes) {
     return of(failure).filter(answer -> List.of(codes).contains(answer.code())).isPresent();
@@ -58,9 +40,7 @@ public record Answer(int status, String code) {
     if (failure == null) {
       return Optional.empty();
     }
-    if (failure instanceof Failure read) {
-      return Optional.of(read.answer);
-    }
+    
     // A failed transaction has no response of its own: its error is inside an accepted batch.
     if (failure instanceof TableServiceException table && table.getValue() != null) {
       int status = table.getResponse() == null ? 202 : table.getResponse().getStatusCode();

@@ -1,5 +1,7 @@
 package io.freshet.connector.azure.state;
 
+import static java.util.Objects.requireNonNull;
+
 import com.azure.data.tables.models.TableEntity;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
@@ -55,15 +57,10 @@ final class Entities {
     return entity.addProperty(TAG, tag.startsWith("W/\"") ? tag : NO_SUCH_TAG);
   }
 
-  /** From an entity's text properties. Empty if it lacks what every entity has. */
-  static Optional<Row> toRow(Map<String, String> entity) {
-    String rowKey = entity.get("RowKey");
-    String tag = entity.get(TAG);
-    if (rowKey == null || tag == null) {
-      return Optional.empty();
-    }
+  static Row toRow(TableEntity entity) {
+    String rowKey = entity.getRowKey();
     String key = Keys.isShortened(rowKey) ? join(entity, KEY) : Keys.decode(rowKey);
-    return Optional.of(new Row(key, join(entity, VALUE), tag));
+    return new Row(key, join(entity, VALUE), requireNonNull(entity.getETag()));
   }
 
   private static void split(TableEntity entity, String name, String text) {
@@ -80,12 +77,12 @@ final class Entities {
     } while (start < text.length());
   }
 
-  private static String join(Map<String, String> entity, String name) {
-    List<String> pieces = new ArrayList<>();
-    while (entity.containsKey(pieceName(name, pieces.size()))) {
-      pieces.add(entity.get(pieceName(name, pieces.size())));
+  private static String join(TableEntity entity, String name) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; entity.getProperty(pieceName(name, i)) instanceof String piece; i++) {
+      text.append(piece);
     }
-    return String.join("", pieces);
+    return text.toString();
   }
 
   private static String pieceName(String name, int piece) {

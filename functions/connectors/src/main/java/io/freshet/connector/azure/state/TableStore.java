@@ -1,5 +1,15 @@
 package io.freshet.connector.azure.state;
 
+import io.freshet.connector.azure.account.Answer;
+
+import com.azure.data.tables.models.ListEntitiesOptions;
+
+import java.util.function.Supplier;
+
+import java.util.ArrayList;
+
+import com.azure.core.http.rest.PagedResponse;
+
 import static com.azure.data.tables.models.TableEntityUpdateMode.REPLACE;
 import static com.azure.data.tables.models.TableTransactionActionType.DELETE;
 import static com.azure.data.tables.models.TableTransactionActionType.UPSERT_REPLACE;
@@ -46,8 +56,14 @@ public final class TableStore implements StateStore {
   private static final String NO_TABLE = "TableNotFound";
   private static final String[] NO_ROW = {"ResourceNotFound", "EntityNotFound", NO_TABLE};
 
+  private static final String NOT_A_PAGE = "Not Table Storage's JSON";
+  private static final int MAX_PAGE = 1_000;
+
+  /** The body is then read within each try, so a connection that breaks in it is tried again. */
+  private static final Context WHOLE_BODY = new Context("azure-eagerly-read-response", true);
+
   private final Lazy<TableClient> table;
-  private final Queries queries;
+  
   private final Failures failures;
   private final String url;
 
@@ -63,7 +79,7 @@ public final class TableStore implements StateStore {
                     .buildClient());
     this.failures = new Failures(access, GRANT, GRANT);
     this.url = access.endpoint() + "/" + name;
-    this.queries = new Queries(pipeline, url);
+    
   }
 
   /**
@@ -96,14 +112,46 @@ public final class TableStore implements StateStore {
 
   @Override
   public Optional<Row> get(String partition, String key) {
-    return failures.reading("read " + url, () -> unless(() -> queries.get(partition, key), NO_ROW));
+    
+    return read(() -> Entities.toRow(table.get().getEntityWithResponse(Keys.encode(partition), Keys.encode(key), null, null, WHOLE_BODY).getValue()), NO_ROW);
   }
 
   @Override
   public List<Row> list(String partition, Range range) {
-    return failures.reading(
-        "read " + url,
-        () -> unless(() -> queries.list(partition, range), NO_TABLE).orElse(List.of()));
+    return read(() -> query(partition, range), NO_TABLE).orElse(List.of());
+  }
+
+  /** Runs a read. The result is empty if the service answers with one of the codes. */
+  private <T> Optional<T> read(Supplier<T> call, String... absent) {
+    try {
+      return unless(call, absent);
+    } catch (RuntimeException e) {
+      // A 200 that the SDK cannot parse is no busy service, and the parser's message quotes it.
+      boolean unparsed = Answer.of(e).filter(answer -> answer.status() == 200).isPresent();
+      throw failures.ofRead("read " + url, unparsed ? new IllegalStateException(NOT_A_PAGE) : e);
+    }
+  }
+
+  private List<Row> query(String partition, Range range) {
+    // An encoded key holds no quote, so it cannot escape the filter.
+    String filter = "PartitionKey eq '" + Keys.encode(partition) + "'";
+    if (!range.from().isEmpty()) {
+      filter += " and RowKey ge '" + Keys.encode(range.from()) + "'";
+    }
+    if (range.until() != null) {
+      filter += " and RowKey lt '" + Keys.encode(range.until()) + "'";
+    }
+    // "Top" only sets the size of a page, so the listing must stop itself at the limit.
+    ListEntitiesOptions options = new ListEntitiesOptions().setFilter(filter).setTop(Math.max(1, Math.min(range.limit(), MAX_PAGE)));
+    List<Row> rows = new ArrayList<>();
+    for (PagedResponse<TableEntity> page : table.get().listEntities(options, null, WHOLE_BODY).iterableByPage()) {
+      page.getValue().stream().limit(range.limit() - rows.size()).map(Entities::toRow).forEach(rows::add);
+      if (rows.size() == range.limit() || page.getContinuationToken() == null) {
+        return rows;
+      }
+    }
+    // The SDK ends a listing at an answer that is no page, which must not pass for "no more rows".
+    throw new IllegalStateException(NOT_A_PAGE);
   }
 
   @Override

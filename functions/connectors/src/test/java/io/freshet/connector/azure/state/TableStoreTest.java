@@ -70,8 +70,27 @@ class TableStoreTest {
   void anAnswerWithoutRowsIsNotAnEmptyPartition(String body) {
     service = request -> Reply.json(200, body);
 
+    assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.list("p", Range.ALL)).withMessageContaining("no usable answer");
+    assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.get("p", "k")).withMessageContaining("no usable answer");
+  }
+
+  @Test
+  void aLaterAnswerWithoutRowsDoesNotEndAListing() {
+    answerInTurn(
+        request -> page("a").with(NEXT_PARTITION, "1!p").with(NEXT_ROW, "1!b"),
+        request -> Reply.json(200, "{}"));
+
     assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.list("p", Range.ALL));
-    assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.get("p", "k"));
+  }
+
+  @Test
+  void aPageThatBreaksOffIsAskedForAgain() {
+    Reply whole = page("a");
+    answerInTurn(
+        request -> new Reply(200, whole.headers(), whole.length() + 9, whole.body()),
+        request -> page("a", "b"));
+
+    assertThat(store.list("p", Range.ALL)).extracting(Row::key).containsExactly("a", "b");
   }
 
   @Test
