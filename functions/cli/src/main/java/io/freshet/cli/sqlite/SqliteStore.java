@@ -18,10 +18,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
-/** Rows in SQLite. Each statement is atomic, so several processes can share the file. */
+/** Stores rows in SQLite. Each statement is atomic, so several processes can share the file. */
 public final class SqliteStore implements StateStore, AutoCloseable {
   private static final int BUSY_MILLIS = 30_000;
-  private static final String ONE = " WHERE part = ? AND name = ?";
+  private static final String ONE_ROW = " WHERE part = ? AND name = ?";
 
   private interface Work<T> {
     T run() throws SQLException;
@@ -57,7 +57,7 @@ public final class SqliteStore implements StateStore, AutoCloseable {
 
   @Override
   public Optional<Row> get(String partition, String key) {
-    return select(ONE, partition, key).stream().findFirst();
+    return select(ONE_ROW, partition, key).stream().findFirst();
   }
 
   @Override
@@ -84,7 +84,7 @@ public final class SqliteStore implements StateStore, AutoCloseable {
         tag == null
             ? change("INSERT OR IGNORE INTO state VALUES (?, ?, ?, ?)", partition, key, value, next)
             : change(
-                "UPDATE state SET value = ?, tag = ?" + ONE + " AND tag = ?",
+                "UPDATE state SET value = ?, tag = ?" + ONE_ROW + " AND tag = ?",
                 value,
                 next,
                 partition,
@@ -96,7 +96,7 @@ public final class SqliteStore implements StateStore, AutoCloseable {
   @Override
   public void putAll(String partition, Map<String, String> values) {
     values.forEach(StateStore::requireFits);
-    together(
+    inTransaction(
         () ->
             values.forEach(
                 (key, value) ->
@@ -110,13 +110,13 @@ public final class SqliteStore implements StateStore, AutoCloseable {
 
   @Override
   public boolean deleteIf(String partition, String key, String tag) {
-    return change("DELETE FROM state" + ONE + " AND tag = ?", partition, key, tag) == 1
+    return change("DELETE FROM state" + ONE_ROW + " AND tag = ?", partition, key, tag) == 1
         || get(partition, key).isEmpty();
   }
 
   @Override
   public void deleteAll(String partition, Collection<String> keys) {
-    together(() -> keys.forEach(key -> change("DELETE FROM state" + ONE, partition, key)));
+    inTransaction(() -> keys.forEach(key -> change("DELETE FROM state" + ONE_ROW, partition, key)));
   }
 
   @Override
@@ -128,8 +128,8 @@ public final class SqliteStore implements StateStore, AutoCloseable {
         });
   }
 
-  /** One transaction, and so one flush to disk, for many rows. */
-  private synchronized void together(Runnable changes) {
+  /** Runs the changes in one transaction, so that many rows need only one flush to disk. */
+  private synchronized void inTransaction(Runnable changes) {
     change("BEGIN IMMEDIATE");
     try {
       changes.run();

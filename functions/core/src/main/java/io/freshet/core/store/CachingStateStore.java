@@ -32,12 +32,11 @@ import org.jspecify.annotations.Nullable;
  * A state store that keeps a copy of some partitions, so that a reader need not list them each
  * time. Writers name the rows that they changed in a journal, and a reader fetches only those.
  *
- * <p>The copy can lag: a writer may die before it publishes. So every call of the store itself
- * still goes to the store, and a row that it finds changed is fetched again for the copy too.
+ * <p>The copy can lag: a writer may die before it writes to the journal. So the methods of {@link StateStore} never answer from the copy, and a row that they find changed is fetched again for it.
  */
 public final class CachingStateStore implements StateStore {
   /**
-   * How long after its time an entry can still appear: a slow write, and two clocks' difference.
+   * A slow write and a clock that is off can make a journal entry appear this long after its time.
    */
   private static final Duration LATE = Duration.ofMinutes(1);
 
@@ -47,25 +46,29 @@ public final class CachingStateStore implements StateStore {
   /** More rows than this are cheaper to list than to fetch. */
   private static final int MOST_ROWS = 200;
 
-  private record Place(String partition, String key) {}
+  private record RowId(String partition, String key) {}
 
-  /** It has no rows if there were too many to name. */
-  private record Entry(List<Place> rows) {}
+  /** The rows that one writer changed. The list is empty if there were too many to name. */
+  private record JournalEntry(List<RowId> rows) {}
 
   /** The rows by partition and key. It is the same object for as long as nothing changes. */
   public record Copy(Map<String, SortedMap<String, Row>> partitions) {
     public SortedMap<String, Row> of(String partition) {
       return partitions.getOrDefault(partition, Collections.emptySortedMap());
     }
+
+    private @Nullable Row row(RowId id) {
+      return of(id.partition()).get(id.key());
+    }
   }
 
   private final StateStore store;
   private final Set<String> cached;
   private final InstantSource clock;
-  private final Rows<Entry> journal;
+  private final Rows<JournalEntry> journal;
   private final Workers workers;
-  private final Set<Place> outdated = ConcurrentHashMap.newKeySet();
-  private final Set<Place> unshared = ConcurrentHashMap.newKeySet();
+  private final Set<RowId> outdated = ConcurrentHashMap.newKeySet();
+  private final Set<RowId> unshared = ConcurrentHashMap.newKeySet();
   private final Mutex syncing;
   private final Mutex sharing;
   private volatile Copy copy = new Copy(Map.of());
@@ -80,10 +83,10 @@ public final class CachingStateStore implements StateStore {
     this.store = store;
     this.cached = new TreeSet<>(cached.stream().map(Partition::storedName).toList());
     this.clock = clock;
-    journal = Partition.JOURNAL.open(store, Entry.class);
+    journal = Partition.JOURNAL.open(store, JournalEntry.class);
   }
 
-  /** The copy, with every change that has been published or was made here. */
+  /** Returns the copy, with every change that is in the journal or was made by this instance. */
   public Copy current() {
     return syncing.get(this::follow);
   }
@@ -93,8 +96,8 @@ public final class CachingStateStore implements StateStore {
     if (now.isBefore(syncedAt) || now.minus(KEPT).plus(LATE.multipliedBy(2)).isAfter(syncedAt)) {
       return reloaded();
     }
-    List<Stored<Entry>> entries = entriesSince(syncedAt);
-    List<Entry> unseen =
+    List<Stored<JournalEntry>> entries = entriesSince(syncedAt);
+    List<JournalEntry> unseen =
         entries.stream()
             .filter(entry -> !applied.contains(entry.key()))
             .map(Stored::value)
@@ -105,7 +108,7 @@ public final class CachingStateStore implements StateStore {
     return sync(now, entries, whole);
   }
 
-  /** The copy, read anew, and so with changes that nobody published too. */
+  /** Reads the whole copy again, so that it also has the changes that are in no journal entry. */
   public Copy reloaded() {
     return syncing.get(
         () -> {
@@ -114,24 +117,16 @@ public final class CachingStateStore implements StateStore {
         });
   }
 
-  private List<Stored<Entry>> entriesSince(Instant time) {
+  private List<Stored<JournalEntry>> entriesSince(Instant time) {
     return journal.list(new Range(Times.wire(time.minus(LATE)), null, Integer.MAX_VALUE));
   }
 
-  private Copy sync(Instant now, List<Stored<Entry>> entries, boolean whole) {
+  private Copy sync(Instant now, List<Stored<JournalEntry>> entries, boolean whole) {
     drain(
         outdated,
-        places -> {
-          Copy next = whole ? listAll() : fetch(places);
-          boolean same =
-              whole
-                  ? next.equals(copy)
-                  : places.stream()
-                      .allMatch(
-                          place ->
-                              Objects.equals(
-                                  next.of(place.partition()).get(place.key()),
-                                  copy.of(place.partition()).get(place.key())));
+        ids -> {
+          Copy next = whole ? listAll() : fetch(ids);
+          boolean same = whole ? next.equals(copy) : ids.stream().allMatch(id -> Objects.equals(next.row(id), copy.row(id)));
           copy = same ? copy : next;
         });
     syncedAt = now;
@@ -151,33 +146,33 @@ public final class CachingStateStore implements StateStore {
     return new Copy(partitions);
   }
 
-  private Copy fetch(List<Place> places) {
+  private Copy fetch(List<RowId> ids) {
     Map<String, SortedMap<String, Row>> partitions = new HashMap<>(copy.partitions());
-    places.stream()
-        .map(Place::partition)
+    ids.stream()
+        .map(RowId::partition)
         .distinct()
         .forEach(partition -> partitions.put(partition, new TreeMap<>(copy.of(partition))));
     List<Optional<Row>> rows =
-        workers.map(places, place -> store.get(place.partition(), place.key()));
-    for (int i = 0; i < places.size(); i++) {
+        workers.map(ids, id -> store.get(id.partition(), id.key()));
+    for (int i = 0; i < ids.size(); i++) {
       Row row = rows.get(i).orElse(null);
-      requireNonNull(partitions.get(places.get(i).partition()))
-          .compute(places.get(i).key(), (key, old) -> row);
+      requireNonNull(partitions.get(ids.get(i).partition()))
+          .compute(ids.get(i).key(), (key, old) -> row);
     }
     return new Copy(partitions);
   }
 
-  /** Empties a set that others add to, and fills it again if the work on its places fails. */
-  private static void drain(Set<Place> pending, Consumer<List<Place>> work) {
-    List<Place> places =
+  /** Empties a set that others add to, and fills it again if the work on those rows fails. */
+  private static void drain(Set<RowId> pending, Consumer<List<RowId>> work) {
+    List<RowId> ids =
         pending.stream()
-            .sorted(Comparator.comparing(Place::partition).thenComparing(Place::key))
+            .sorted(Comparator.comparing(RowId::partition).thenComparing(RowId::key))
             .toList();
-    places.forEach(pending::remove);
+    ids.forEach(pending::remove);
     try {
-      work.accept(places);
+      work.accept(ids);
     } catch (RuntimeException e) {
-      pending.addAll(places);
+      pending.addAll(ids);
       throw e;
     }
   }
@@ -190,15 +185,15 @@ public final class CachingStateStore implements StateStore {
         () ->
             drain(
                 unshared,
-                places -> {
-                  if (!places.isEmpty()) {
-                    append(new Entry(places.size() > MOST_ROWS ? List.of() : places));
+                ids -> {
+                  if (!ids.isEmpty()) {
+                    append(new JournalEntry(ids.size() > MOST_ROWS ? List.of() : ids));
                   }
                 }));
   }
 
   /** Readers may have looked past an entry that was slow to arrive, so it is written again. */
-  private void append(Entry entry) {
+  private void append(JournalEntry entry) {
     for (int attempt = 0; attempt < APPENDS; attempt++) {
       Instant time = clock.instant();
       journal.put(Times.wire(time) + "-" + UUID.randomUUID(), entry);
@@ -208,12 +203,12 @@ public final class CachingStateStore implements StateStore {
     }
   }
 
-  /** Counts rows as written here. */
+  /** Notes that rows may have changed. Even a write that failed may have taken effect. */
   public void touch(String partition, Collection<String> keys) {
     if (cached.contains(partition)) {
-      List<Place> places = keys.stream().map(key -> new Place(partition, key)).toList();
-      outdated.addAll(places);
-      unshared.addAll(places);
+      List<RowId> ids = keys.stream().map(key -> new RowId(partition, key)).toList();
+      outdated.addAll(ids);
+      unshared.addAll(ids);
     }
   }
 
@@ -223,18 +218,11 @@ public final class CachingStateStore implements StateStore {
 
   private void compare(String partition, String key, @Nullable Row row) {
     if (cached.contains(partition) && !Objects.equals(copy.of(partition).get(key), row)) {
-      outdated.add(new Place(partition, key));
+      outdated.add(new RowId(partition, key));
     }
   }
 
-  /** A write that fails may still have taken effect. */
-  private <T> T writing(String partition, Collection<String> keys, Supplier<T> write) {
-    try {
-      return write.get();
-    } finally {
-      touch(partition, keys);
-    }
-  }
+  
 
   @Override
   public Optional<Row> get(String partition, String key) {
@@ -252,33 +240,37 @@ public final class CachingStateStore implements StateStore {
 
   @Override
   public Optional<String> putIf(String partition, String key, String value, @Nullable String tag) {
-    return writing(partition, List.of(key), () -> store.putIf(partition, key, value, tag));
+    try {
+return store.putIf(partition, key, value, tag);
+} finally {
+ touch(partition, List.of(key));
+}
   }
 
   @Override
   public void putAll(String partition, Map<String, String> values) {
-    writing(
-        partition,
-        values.keySet(),
-        () -> {
-          store.putAll(partition, values);
-          return true;
-        });
+    try {
+store.putAll(partition, values);
+} finally {
+ touch(partition, values.keySet());
+}
   }
 
   @Override
   public boolean deleteIf(String partition, String key, String tag) {
-    return writing(partition, List.of(key), () -> store.deleteIf(partition, key, tag));
+    try {
+return store.deleteIf(partition, key, tag);
+} finally {
+ touch(partition, List.of(key));
+}
   }
 
   @Override
   public void deleteAll(String partition, Collection<String> keys) {
-    writing(
-        partition,
-        keys,
-        () -> {
-          store.deleteAll(partition, keys);
-          return true;
-        });
+    try {
+store.deleteAll(partition, keys);
+} finally {
+ touch(partition, keys);
+}
   }
 }

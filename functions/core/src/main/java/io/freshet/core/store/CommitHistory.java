@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A table's commits further back than its facts reach, one row each. */
+/** Stores the commits that are older than those in a table's facts, one row each. */
 public final class CommitHistory {
   /** How many versions to look at for the commits of one window. */
   public static final int WINDOW_VERSIONS = 100_000;
@@ -31,7 +31,7 @@ public final class CommitHistory {
   private static final int PAGE = 200;
 
   /**
-   * Reads from the lake what is not stored. An answer is empty if the commit is gone or unreadable.
+   * Reads a commit that is not stored from the lake. It is empty if it is gone or unreadable.
    */
   public interface Backfill extends FileHistory.Reader {
     /** For callers that must not touch a lake. */
@@ -136,7 +136,7 @@ public final class CommitHistory {
     long first = log.identity().firstVersion();
     long lookedFrom = Long.MAX_VALUE;
     long version = log.head().version();
-    // Writers' clocks differ, so one old commit does not end the search among those at hand.
+    // Writers' clocks differ, so the search goes on past an old commit while more are in memory.
     boolean passedStart = false;
     for (; version >= first && log.head().version() - version < limit; version--) {
       if (!known.containsKey(version) && !passedStart && version < lookedFrom) {

@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where facts are stored. */
+/** Stores what is known of tables, lakes and platforms, and loads it as one {@link Facts}. */
 public final class FactStore {
   /** A table that was found gone, with the features that it had or should have had. */
   public record Dropped(String tableId, String path, Instant at, List<String> features) {}
@@ -44,10 +44,10 @@ public final class FactStore {
   private record Expected(List<Expectation> expectations, @Nullable String place) {}
 
   private final Rows<TableFacts> tables;
-  private final Rows<ScanStatus> lakes;
+  private final Rows<ScanStatus> scanStatuses;
   private final Rows<Dropped> dropped;
   private final Rows<Expected> expected;
-  private final LakeInfoStore notes;
+  private final LakeInfoStore fabricInfo;
   private final JobReports jobs;
   private final LineageReports lineage;
 
@@ -77,19 +77,19 @@ public final class FactStore {
     tables =
         Partition.TABLES.open(store, TableFacts.class).remembered().withStandIn(TableStandIns::of);
     dropped = Partition.DROPPED.open(store, Dropped.class);
-    lakes = Partition.LAKES.open(store, ScanStatus.class);
+    scanStatuses = Partition.LAKES.open(store, ScanStatus.class);
     expected = Partition.EXPECTED.open(store, Expected.class).remembered();
-    notes = new LakeInfoStore(store, this::places);
+    fabricInfo = new LakeInfoStore(store, this::places);
     jobs = new JobReports(store);
     lineage = new LineageReports(store, workers);
   }
 
   /**
-   * Says where the lakes are. Call it before any report, note or expectation is stored, since each
+   * Says where the lakes are. Call it before any report, Fabric info or expectation is stored, since each
    * records the address of its lake.
    */
   public void useLakesOf(Config config) {
-    places = new Places(config, lakes::get);
+    places = new Places(config, scanStatuses::get);
   }
 
   private Places places() {
@@ -107,7 +107,7 @@ public final class FactStore {
   }
 
   /**
-   * A table can be dropped and made again between two reads or across them, so it is remembered.
+   * Remembers a dropped table, so that one which takes its name can be compared with it.
    */
   public void noteDropped(TableFacts table, Instant now) {
     LogFacts log = table.deltaLog().orElse(null);
@@ -120,8 +120,7 @@ public final class FactStore {
   }
 
   /**
-   * If a log that was just read is of a table that was created again, the features of the one
-   * before.
+   * Returns the features of the earlier table, if this log shows that it was created again.
    */
   public List<String> featuresBefore(TableFacts before, LogFacts read) {
     LogFacts known = before.log();
@@ -146,7 +145,7 @@ public final class FactStore {
   public boolean skips(Stored<TableFacts> row) {
     if (row.standIn()) {
       TableStandIns.markSkipped(
-          store, row.key(), lakes.get(row.value().lake()).orElse(ScanStatus.NEVER));
+          store, row.key(), scanStatuses.get(row.value().lake()).orElse(ScanStatus.NEVER));
     }
     return row.standIn();
   }
@@ -169,8 +168,7 @@ public final class FactStore {
   }
 
   /**
-   * Gives other state what is known of tables and lineage, for a look that must change nothing
-   * here.
+   * Copies tables and lineage to another store, for a command that must not change this one.
    */
   public StateStore copyTo(StateStore other, InstantSource clock) {
     FactStore copy = new FactStore(other, clock, workers);
@@ -180,22 +178,22 @@ public final class FactStore {
     return other;
   }
 
-  /** Gives another store the reported lineage, with the checks that say which lakes it is about. */
+  /** Gives another store the reported lineage, with the scans that say which lakes it is about. */
   public void copyLineageTo(FactStore other) {
     Set<String> reportedIn = lineage.copyTo(other.lineage);
-    Map<String, ScanStatus> checks = new TreeMap<>(lakes.all());
-    checks
+    Map<String, ScanStatus> scans = new TreeMap<>(scanStatuses.all());
+    scans
         .entrySet()
         .removeIf(row -> row.getValue().firstPlace() == null && !reportedIn.contains(row.getKey()));
-    other.lakes.putAll(checks);
+    other.scanStatuses.putAll(scans);
   }
 
   public LakeInfoStore fabricInfo() {
-    return notes;
+    return fabricInfo;
   }
 
   public FabricLakeInfo updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
-    return notes.update(lake, change);
+    return fabricInfo.update(lake, change);
   }
 
   /** Deletes what was reported or remembered about an asset that is long gone. */
@@ -207,7 +205,7 @@ public final class FactStore {
 
   /** By the lake's name. */
   public Rows<ScanStatus> scanStatuses() {
-    return lakes;
+    return scanStatuses;
   }
 
   /** Lets other instances see what was written here. Call it before asking them to act on that. */
@@ -216,7 +214,7 @@ public final class FactStore {
   }
 
   /**
-   * Has the next {@link #shareChanges} name these tables, in case a worker stored them and died.
+   * Adds these tables to the next {@link #shareChanges}, in case their writer died before its own.
    */
   public void touch(Collection<String> ids) {
     store.touch(Partition.TABLES.storedName(), ids);
@@ -227,8 +225,7 @@ public final class FactStore {
   }
 
   /**
-   * The tables' rows as last published, by asset id. A write from one that lags fails its
-   * condition.
+   * The cached rows by asset id. One may be out of date, and then a conditional write fails.
    */
   public Map<String, Stored<TableFacts>> cachedTables() {
     return tables.in(store.current());
@@ -241,19 +238,19 @@ public final class FactStore {
     return loading.get(() -> load(config, false));
   }
 
-  /** The same, from every row read anew. */
+  /** Like {@link #load}, but reads every row again. */
   public Facts reload(Config config) {
     return loading.get(() -> load(config, true));
   }
 
   @SuppressWarnings("ReferenceEquality") // An unchanged copy is the same object.
   private Facts load(Config config, boolean anew) {
-    // A table's row that is older than its lake's check would pass for verified. So the checks are
-    // read first, and after a new one no part of the copy is trusted.
-    Map<String, ScanStatus> checks = lakes.all();
+    // A lake's scan vouches for its tables, so a cached row from before the scan would look
+    // verified. The scans are therefore read first, and after a new one the copy is read again.
+    Map<String, ScanStatus> scans = scanStatuses.all();
     Loaded known =
         loaded != null
-                && loaded.facts().scanStatuses().equals(checks)
+                && loaded.facts().scanStatuses().equals(scans)
                 && loaded.facts().config() == config
             ? loaded
             : null;
@@ -261,13 +258,13 @@ public final class FactStore {
     Loaded next =
         known != null && known.copy() == copy
             ? known
-            : new Loaded(copy, factsIn(copy, config, checks));
+            : new Loaded(copy, factsIn(copy, config, scans));
     loaded = next;
     return next.facts();
   }
 
   private Facts factsIn(
-      CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> checks) {
+      CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> scans) {
     Map<String, DataSystem> systems =
         config.systems().stream().collect(Collectors.toMap(DataSystem::name, system -> system));
     Map<String, TableFacts> covered = new LinkedHashMap<>();
@@ -291,9 +288,9 @@ public final class FactStore {
                 covered.put(id, table);
               }
             });
-    Places now = Places.of(config, checks);
-    // A lake's shortcuts and refresh jobs bear on its verdicts, so without them it has none.
-    Set<String> unreadable = notes.standInsIn(copy);
+    Places now = Places.of(config, scans);
+    // A lake's verdicts depend on its shortcuts and refresh jobs, so they are unknown without them.
+    Set<String> unreadable = fabricInfo.standInsIn(copy);
     covered.replaceAll(
         (id, table) ->
             unreadable.contains(table.lake())
@@ -311,12 +308,12 @@ public final class FactStore {
     return new Facts(
         config,
         covered,
-        checks,
-        notes.in(copy, now),
+        scans,
+        fabricInfo.in(copy, now),
         twins,
         jobs.in(copy, now),
         expectations,
-        lineage.in(copy, now, checks.keySet()));
+        lineage.in(copy, now, scans.keySet()));
   }
 
   /** Replaces what is expected of a table today. */
@@ -343,7 +340,7 @@ public final class FactStore {
    * if that would pass a limit.
    *
    * @param known the facts that the ids were looked up in
-   * @param withdrawn ids of today, or the ids of reports that no longer count
+   * @param withdrawn current ids, or the ids of reports that no longer count
    * @return the views whose reports have changed
    */
   public Set<String> reportSources(

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 /**
  * An append-only list of batches, numbered without gaps. A writer takes the next number with a
  * create-if-absent, so a reader that has seen batch n has seen all before it. A writer that loses
- * decides again from what the winner wrote, so nothing is said twice.
+ * decides again from what the winner wrote, so no change is announced twice.
  */
 public final class Feed {
   private static final int BATCH_ENTRIES = 100;
@@ -38,6 +38,10 @@ public final class Feed {
   /** Batches up to {@code indexed} are in the index, and those up to {@code pruned} are gone. */
   private record Marks(long indexed, Cursor pruned) {
     static final Marks NONE = new Marks(0, Cursor.START);
+
+    Marks atLeast(long batch, Cursor cursor) {
+      return new Marks(Math.max(indexed, batch), Collections.max(List.of(pruned, cursor)));
+    }
   }
 
   /** A reader's place is older than the retention, so it has missed entries. */
@@ -75,11 +79,9 @@ public final class Feed {
     List<Posted> posted = new ArrayList<>();
     for (Stored<Batch> row : batches.list(new StateStore.Range(key(batch), null, limit))) {
       List<Entry> entries = row.value().entries();
-      IntStream.range(0, entries.size())
-          .forEach(
-              i ->
-                  posted.add(
-                      new Posted(new Cursor(Long.parseLong(row.key()), i + 1), entries.get(i))));
+      for (int i = 0; i < entries.size(); i++) {
+        posted.add(new Posted(new Cursor(Long.parseLong(row.key()), i + 1), entries.get(i)));
+      }
     }
     return posted;
   }
@@ -107,7 +109,7 @@ public final class Feed {
       page.stream().filter(posted -> posted.cursor().compareTo(cursor) > 0).forEach(found::add);
       batch = page.get(page.size() - 1).cursor().batch() + 1;
     }
-    // Asked last, since pruning moves the mark before it deletes.
+    // This is checked last, because pruning moves the mark before it deletes.
     if (cursor.compareTo(start()) < 0) {
       throw new ExpiredCursorException();
     }
@@ -130,19 +132,17 @@ public final class Feed {
   }
 
   /**
-   * Appends what {@code decide} finds to say, and returns whether it found anything. It is asked
-   * again after a lost race, and must read its facts when asked, so that old news never follows
-   * new.
+   * Appends the entries that {@code decide} returns, and returns whether there were any. It is called again after a lost race, and must read the facts each time, so that an older change never follows a newer one.
    */
   public boolean append(Function<LatestEntries, List<Entry>> decide) {
-    boolean said = false;
+    boolean appended = false;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       LatestEntries latest = latest();
       List<Entry> entries = decide.apply(latest);
-      said |= !entries.isEmpty();
+      appended |= !entries.isEmpty();
       if (write(latest.head(), entries)) {
         updateIndex();
-        return said;
+        return appended;
       }
     }
     throw StorageException.unavailable(
@@ -169,7 +169,7 @@ public final class Feed {
   }
 
   /**
-   * The index only saves reading the whole feed. Any worker may bring it up to date, or die trying.
+   * The index only saves reading the whole feed, so a worker may safely die while updating it.
    */
   private void updateIndex() {
     List<Posted> tail = from(marks().indexed() + 1, Integer.MAX_VALUE);
@@ -189,10 +189,7 @@ public final class Feed {
     long head = tail.get(tail.size() - 1).cursor().batch();
     marks.update(
         Partition.Meta.FEED,
-        stored ->
-            new Marks(
-                Math.max(head, stored.orElse(Marks.NONE).indexed()),
-                stored.orElse(Marks.NONE).pruned()));
+        stored -> stored.orElse(Marks.NONE).atLeast(head, Cursor.START));
   }
 
   /** The incidents that have ended and are within the retention. */
@@ -203,7 +200,7 @@ public final class Feed {
   /**
    * Deletes entries older than the cutoff.
    *
-   * @param isSettled whether a subject's latest entry says no more than its absence would
+   * @param isSettled whether a subject's latest entry can be forgotten without changing what is announced next
    */
   public void prune(Instant cutoff, Predicate<Entry> isSettled) {
     index.list(StateStore.Range.ALL).stream()
@@ -223,10 +220,7 @@ public final class Feed {
       Cursor pruned = new Cursor(Long.parseLong(last.key()), last.value().entries().size());
       marks.update(
           Partition.Meta.FEED,
-          stored ->
-              new Marks(
-                  stored.orElseThrow().indexed(),
-                  Collections.max(List.of(pruned, stored.orElseThrow().pruned()))));
+          stored -> stored.orElseThrow().atLeast(0, pruned));
       batches.deleteAll(old.stream().map(Stored::key).toList());
     }
   }

@@ -15,8 +15,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * The files of the commits through which rows have been followed, one row for each commit. They are
- * read only when asked for, so a table that nothing waits on never pays for them.
+ * Stores which files each commit added and removed, to tell whether loaded rows are still in a table. They are read from the lake only on demand, so a table that nothing waits for costs nothing.
  */
 public final class FileHistory {
   private static final int PAGE = 200;
@@ -24,7 +23,7 @@ public final class FileHistory {
   /** How long before a window's first load the rows of earlier windows are kept. */
   private static final Duration KEPT = Duration.ofDays(8);
 
-  /** Past this many files in one window, the rows of later ones stand. It bounds the memory. */
+  /** To bound memory, the commits after this many files in one window are not followed. */
   private static final int MOST_FOLLOWED = 200_000;
 
   /** Reads a commit's files from the lake. Empty if the commit is gone or unreadable. */

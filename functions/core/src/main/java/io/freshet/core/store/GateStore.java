@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where gates and their days are stored. Names are folded, so a change of case is the same gate.
+ * Stores gates and their days. Keys are in lower case, so a change of case keeps the gate.
  */
 public final class GateStore {
   private static final Duration REMEMBERED = Duration.ofMinutes(1);
@@ -34,7 +34,7 @@ public final class GateStore {
   private final Rows<GateRecord> records;
   private final Rows<RefreshProgress> refreshes;
 
-  /** As last read or written here, so that an event need not pay a state call to know its gates. */
+  /** The records that this instance last saw, so that an event finds its gates without a call. */
   private final Map<String, GateRecord> remembered = new ConcurrentHashMap<>();
 
   private volatile Instant rememberedAt = Instant.MIN;
@@ -66,25 +66,29 @@ public final class GateStore {
     return Partition.GATE_DAYS.open(store, key(gate), GateDay.class);
   }
 
-  /** A day that was only shadowed does not count once the gate is live. */
-  public Optional<GateDay> day(GateConfig gate, LocalDate date) {
-    return days(gate).get(date.toString()).filter(day -> gate.shadow() || !day.isShadow());
+  /** A day that opened only in shadow mode does not count once the gate is live. */
+  private static boolean counts(GateDay day, GateConfig gate) {
+    return gate.shadow() || !day.isShadow();
   }
 
-  /** The same for a range of dates, with both ends, in one call. */
+  public Optional<GateDay> day(GateConfig gate, LocalDate date) {
+    return days(gate).get(date.toString()).filter(day -> counts(day, gate));
+  }
+
+  /** Reads the days of a range of dates, both ends included, in one call. */
   public NavigableMap<LocalDate, GateDay> days(GateConfig gate, LocalDate from, LocalDate to) {
     NavigableMap<LocalDate, GateDay> found = new TreeMap<>();
     days(gate)
         .list(new StateStore.Range(from.toString(), to.plusDays(1).toString(), Integer.MAX_VALUE))
         .stream()
         .map(Stored::value)
-        .filter(day -> gate.shadow() || !day.isShadow())
+        .filter(day -> counts(day, gate))
         .forEach(day -> found.put(day.marker().date(), day));
     return found;
   }
 
   /**
-   * Whether a marker named a table's load from a span of time, and was out before that span ended.
+   * Whether a marker that was written within a span of time named a load of the table from it.
    */
   public boolean hasSignalled(Config config, String table, Instant from, Instant until) {
     return config.gates().stream()
@@ -105,7 +109,7 @@ public final class GateStore {
                     && !source.time().isBefore(from));
   }
 
-  /** The order for the gate's newest signal. */
+  /** The refresh that the gate's newest marker starts. */
   public Optional<Stored<RefreshProgress>> refresh(GateConfig gate) {
     return refreshes.stored(key(gate));
   }
@@ -117,7 +121,7 @@ public final class GateStore {
 
   /** The gates whose state a change to these assets can alter. */
   public List<GateConfig> affectedBy(Collection<String> ids, Config config, Instant now) {
-    // Only lineage and platforms take a state call to know. Ids and patterns are in the config.
+    // The config names ids and patterns. Sources from lineage or a platform are in the record.
     Predicate<GateConfig> indirect =
         gate -> !gate.views().isEmpty() || !config.platforms().isEmpty();
     if (!ids.isEmpty()

@@ -16,8 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the refreshes and loads that jobs report. The newest failure has a field of its own, so
- * that it can neither pass for a success nor push one out.
+ * Stores the refreshes and loads that jobs report. The newest failure has a field of its own, so that it is never taken for a success and never displaces one.
  */
 final class JobReports {
   private static final int RUNS_KEPT = 50;
@@ -50,7 +49,7 @@ final class JobReports {
       return isNewer ? failed : known;
     }
 
-    /** A run from a fast clock is stored as of its first report, so a repeat has other times. */
+    /** Runs are compared by id, because times in the future are moved back to when they arrive. */
     private boolean has(RefreshSpan run) {
       return runs.stream().anyMatch(known -> known.id().equals(run.id()));
     }

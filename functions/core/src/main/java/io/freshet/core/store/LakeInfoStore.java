@@ -17,8 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores what Fabric says of each lake. Notes that were taken at another address count as absent,
- * and the next poll replaces them.
+ * Stores what Fabric says of each lake. A row that was stored for another address counts as absent, and the next poll replaces it.
  */
 public final class LakeInfoStore {
   private record Row(
@@ -29,18 +28,18 @@ public final class LakeInfoStore {
       @Nullable Instant since,
       @Nullable String problem,
       @Nullable String place) {
-    static Row of(FabricLakeInfo notes, @Nullable String place) {
+    static Row of(FabricLakeInfo info, @Nullable String place) {
       return new Row(
-          notes.links(),
-          notes.runs(),
-          notes.starts(),
-          notes.scopes(),
-          notes.since(),
-          notes.problem(),
+          info.links(),
+          info.runs(),
+          info.starts(),
+          info.scopes(),
+          info.since(),
+          info.problem(),
           place);
     }
 
-    FabricLakeInfo notes() {
+    FabricLakeInfo info() {
       // Rows from an earlier release have no scopes.
       return new FabricLakeInfo(
           links, runs, starts, scopes == null ? JobScopes.NONE : scopes, since, problem);
@@ -70,18 +69,18 @@ public final class LakeInfoStore {
                 Row.of(
                     change.apply(inPlace(lake, row, now).orElse(FabricLakeInfo.NONE)),
                     now.current(lake)))
-        .notes();
+        .info();
   }
 
   Map<String, FabricLakeInfo> in(CachingStateStore.Copy copy, Places now) {
-    Map<String, FabricLakeInfo> notes = new TreeMap<>();
+    Map<String, FabricLakeInfo> info = new TreeMap<>();
     orStandIns
         .in(copy)
         .forEach(
             (lake, row) ->
                 inPlace(lake, Optional.of(row.value()), now)
-                    .ifPresent(own -> notes.put(lake, own)));
-    return notes;
+                    .ifPresent(own -> info.put(lake, own)));
+    return info;
   }
 
   /** The lakes whose rows only a later release can read. */
@@ -93,6 +92,6 @@ public final class LakeInfoStore {
   }
 
   private static Optional<FabricLakeInfo> inPlace(String lake, Optional<Row> row, Places now) {
-    return row.filter(own -> now.isInPlace(lake, own.place())).map(Row::notes);
+    return row.filter(own -> now.isInPlace(lake, own.place())).map(Row::info);
   }
 }

@@ -78,7 +78,7 @@ final class LineageReports {
     Map<String, Stored<Sources>> counted = new HashMap<>();
     Map<String, String> json = new TreeMap<>();
     List<ReportedLineage.Report> reports = new ArrayList<>();
-    // A row that is older than places does not say which lakes it names, so any of them may count.
+    // An earlier release stored no places, so its rows refer to each lake's first address.
     Map<String, String> firstPlaces = placesOf(everyName, name -> places.origin(name, null));
     for (Stored<Sources> row : sources.rows().in(copy).values()) {
       String reportedId = ReportRows.reportedId(row.key());
@@ -87,7 +87,7 @@ final class LineageReports {
       if (id != null && outranks(row, counted.get(id), id)) {
         counted.put(id, row);
         Map<String, String> named = requireNonNullElse(row.value().sourcePlaces(), firstPlaces);
-        json.put(id, withIdsOfToday(row.value().json(), named, places, moved));
+        json.put(id, withCurrentIds(row.value().json(), named, places, moved));
       }
       reports.add(new ReportedLineage.Report(reportedId, id, row.value().at(), moved));
     }
@@ -103,9 +103,9 @@ final class LineageReports {
    * Puts the sources under their lakes' present names. One whose lake was pointed elsewhere must
    * not be taken for the table that has its id now, so it becomes external.
    *
-   * @param moved gets the names of those lakes
+   * @param moved receives the names of the lakes that were pointed elsewhere
    */
-  private static String withIdsOfToday(
+  private static String withCurrentIds(
       String json, Map<String, String> named, Places places, Set<String> moved) {
     Map<String, String> changed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     named.forEach(
@@ -189,7 +189,7 @@ final class LineageReports {
     return changed;
   }
 
-  /** Every reader holds all reported lineage, that of views which were never found too. */
+  /** Every instance holds all reported lineage in memory, even that of views which do not exist. */
   private static void requireRoom(
       Map<String, Stored<Sources>> stored,
       List<Stored<Sources>> deleted,

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** State that lasts as long as the process, for commands that keep none. */
+/** Holds state in memory, for commands that store nothing. */
 public final class MemoryStore implements StateStore {
   private final Map<String, NavigableMap<String, Row>> partitions = new HashMap<>();
   private long writes;

@@ -3,7 +3,7 @@ package io.freshet.core.store;
 import io.freshet.core.port.StateStore;
 
 /**
- * Every partition of the state store. {@link Rows} can only be opened here, so the list is whole.
+ * Every partition of the state store. {@link Rows} can only be opened here, so the list is complete.
  * The stored names are part of the format and never change. One that ends in a colon stands for a
  * family of partitions: one for each asset, gate or lake.
  */
@@ -14,7 +14,7 @@ public enum Partition {
   DROPPED("dropped"),
   /** For each table: the commits that are older than those in its facts. */
   COMMITS("commits:"),
-  /** For each table: the files of the commits through which rows were followed. */
+  /** For each table: the files that its commits added and removed. */
   FILES("files:"),
   /** By lake or platform: how its scans went. */
   LAKES("lakes"),

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A partition of reports, which stay with their lake when it is renamed.
  *
- * <p>A row stays under the id that it was reported for, and a reader works out its id of today.
+ * <p>A row stays under the id that it was reported for, and a reader works out its current id.
  * Only when another lake has taken the name and needs the key is the row set aside, under a key
  * that starts with its place.
  */
@@ -22,7 +22,7 @@ final class ReportRows<T extends ReportRows.Placed> {
 
   /** A row that says which lake it is about. */
   interface Placed {
-    /** See {@link Places}. It is null for a platform's asset, and in a row older than places. */
+    /** See {@link Places}. It is null for a platform's asset, and in an earlier release's row. */
     @Nullable String place();
   }
 
@@ -47,8 +47,7 @@ final class ReportRows<T extends ReportRows.Placed> {
   }
 
   /**
-   * Visits the rows of configured lakes and platforms. After a rename an id can have several. A row
-   * follows its lake to a name that another had only once a pass has come to that name.
+   * Visits the rows of configured lakes and platforms. After a rename, an id can have several. If a lake takes another's name, its rows count under that name only after a pass has scanned it.
    */
   void forEach(CachingStateStore.Copy copy, Places places, BiConsumer<String, T> visit) {
     rows.in(copy)

@@ -72,7 +72,7 @@ public final class Rows<T> {
     return values;
   }
 
-  /** The rows in a mirror's copy, sorted by key. It makes no call. */
+  /** Returns this partition's rows from a cached copy, sorted by key, without a storage call. */
   public Map<String, Stored<T>> in(CachingStateStore.Copy copy) {
     Map<String, Stored<T>> rows = new LinkedHashMap<>(2 * copy.of(partition).size());
     copy.of(partition).forEach((key, row) -> rows.put(key, decode(row)));
@@ -99,7 +99,7 @@ public final class Rows<T> {
     }
   }
 
-  /** Reads, changes and writes a row, again if another writer came between. Equal is no write. */
+  /** Reads, changes and writes a row, and retries after a lost race. An equal value is not written. */
   public T update(String key, Function<Optional<T>, T> change) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Optional<Stored<T>> before = stored(key);

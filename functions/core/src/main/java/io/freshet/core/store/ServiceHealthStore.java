@@ -20,7 +20,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Freshet's own signs of life, for {@code /health}. */
+/** Stores the last pass and the counts of events, which {@code /health} reports. */
 public final class ServiceHealthStore {
 
   private static final Duration EVENT_WRITE_INTERVAL = Duration.ofSeconds(30);
@@ -69,7 +69,7 @@ public final class ServiceHealthStore {
                                 .map(Commit::time)
                                 .filter(from::isBefore)
                                 .toList())
-                    // A busy table's recent commits are all young, so there their number tells.
+                    // A busy table keeps only young commits, so a full list of them counts too.
                     .anyMatch(
                         times ->
                             times.stream().anyMatch(until::isAfter)
@@ -115,7 +115,7 @@ public final class ServiceHealthStore {
         .plus(requireNonNull(unwritten.get()));
   }
 
-  /** Counts in memory, so that noise costs no storage call and a burst costs few. */
+  /** Counts in memory, so that ignored events cost no storage call and a burst costs few. */
   public void count(Set<String> lakes, int accepted, int ignored, Instant now) {
     unwritten.accumulateAndGet(
         new Events(

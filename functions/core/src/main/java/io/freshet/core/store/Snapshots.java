@@ -35,13 +35,11 @@ public final class Snapshots {
     return Partition.HISTORY.open(store, id, PastVerdict.class);
   }
 
-  private static String key(Instant time) {
-    return Times.countdown(time);
-  }
+  
 
   private static <T> List<T> between(Rows<T> rows, @Nullable Instant from, Instant to, int limit) {
     return rows
-        .list(new StateStore.Range(key(to), from == null ? null : key(from.minusMillis(1)), limit))
+        .list(new StateStore.Range(Times.countdown(to), from == null ? null : Times.countdown(from.minusMillis(1)), limit))
         .stream()
         .map(Stored::value)
         .toList();
@@ -60,10 +58,10 @@ public final class Snapshots {
         .removeIf(
             next ->
                 Optional.ofNullable(before.get(next.id())).filter(next::saysTheSameAs).isPresent());
-    // History first: if we die in between, the next pass repeats the row and loses nothing.
-    workers.each(changed.values(), verdict -> history(verdict.id()).put(key(now), verdict));
+    // The history is written first, so a crash here repeats a row and never loses one.
+    workers.each(changed.values(), verdict -> history(verdict.id()).put(Times.countdown(now), verdict));
     latest.putAll(changed);
-    passes.put(key(now), new Pass(now, summary));
+    passes.put(Times.countdown(now), new Pass(now, summary));
   }
 
   /** Newest first, both ends included. */
@@ -85,10 +83,10 @@ public final class Snapshots {
    * Deletes rows older than the cutoff, except each asset's newest: that one still says what held
    * at the cutoff.
    *
-   * @param onGone told of each asset that was dropped before the cutoff, and is now forgotten
+   * @param onGone is called for each asset that was dropped before the cutoff
    */
   public void prune(Instant cutoff, Consumer<String> onGone) {
-    String old = key(cutoff.minusMillis(1));
+    String old = Times.countdown(cutoff.minusMillis(1));
     passes.deleteRange(old, null);
     workers.each(
         latest.list(StateStore.Range.ALL),

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * The asset ids in a reported list of sources. Fabric's source entities name lakehouses and not
+ * Finds and replaces the asset ids in a reported list of sources. Fabric's source entities name lakehouses and not
  * lakes, so they are left as they are.
  */
 final class SourceIds {

@@ -38,7 +38,7 @@ public record Access(String endpoint, HttpPipelinePolicy signer, boolean byIdent
         addressOrConnectionString.strip().toLowerCase(Locale.ROOT).replaceFirst("/+$", "");
     Matcher host = SERVICE_ADDRESS.matcher(address);
     if (!host.matches() || !host.group(1).equals(service.label())) {
-      // Not quoted: it may be a SAS address, or a damaged connection string.
+      // The text is not quoted, because it may be a SAS address or a damaged connection string.
       throw new FreshetException(
           "The "
               + service.label()
@@ -79,7 +79,7 @@ public record Access(String endpoint, HttpPipelinePolicy signer, boolean byIdent
     return new Access(endpoint, signer, false);
   }
 
-  /** A key only signs a request, but a SAS travels in it. */
+  /** A SAS is sent in the request itself, unlike a key, so it needs TLS or loopback. */
   private static void requirePrivate(String endpoint) {
     if (!endpoint.startsWith("https://") && !LakeAddress.isLocal(endpoint)) {
       throw new FreshetException(

@@ -16,7 +16,7 @@ import java.util.Optional;
 public final class ConnectionString {
   private static final String EMULATOR_ACCOUNT = "devstoreaccount1";
 
-  /** Not a secret: Microsoft publishes it, and every emulator uses it. */
+  /** This is no secret: Microsoft publishes it, and every emulator uses it. */
   private static final String EMULATOR_KEY =
       "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
 

@@ -17,7 +17,7 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one place where the SDK's exceptions become ours. A service's own text is dropped, even as a
+ * Translates the SDK's exceptions into ours. A service's own text is dropped, even as a
  * cause, because it holds request ids and can quote a signed request.
  */
 public final class Failures {
@@ -60,7 +60,7 @@ public final class Failures {
       return call.apply(tries.context());
     } catch (RuntimeException e) {
       StorageException failure = translate(action, writeFix, e);
-      // A refusal promises that nothing was written, which only a first try can know.
+      // A refusal promises that nothing was written, but an earlier try may have taken effect.
       throw failure.isRefusal() && tries.repeated()
           ? StorageException.unavailable(failure.getMessage(), failure.getCause())
           : failure;
@@ -78,7 +78,7 @@ public final class Failures {
     String what = "Cannot " + action + ": ";
     Optional<ClientAuthenticationException> signIn = find(e, ClientAuthenticationException.class);
     if (signIn.isPresent() && signIn.get().getResponse() == null) {
-      return find(e, IOException.class).isPresent()
+      return has(e, IOException.class)
           ? StorageException.unavailable(
               what + "the sign-in service did not answer. Check the network.", e)
           : StorageException.refused(what + "there is no token. " + signIn.get().getMessage(), e);

@@ -8,7 +8,7 @@ import com.azure.core.http.policy.HttpPipelineSyncPolicy;
 
 /**
  * Fails a call whose error is not JSON, as a denial or a proxy's page may be, before the SDK reads
- * it. For XML the SDK would throw a {@link LinkageError} over a parser that it does not bring.
+ * it. For XML the SDK would throw a {@link LinkageError} because it ships without an XML parser.
  */
 final class ForeignErrors extends HttpPipelineSyncPolicy {
   @Override

@@ -33,7 +33,7 @@ public final class Transport {
 
   private Transport() {}
 
-  /** The one client, and so the one connection pool, of this process. */
+  /** Returns the client that the whole process shares, and with it one connection pool. */
   public static HttpClient client() {
     return Shared.CLIENT;
   }

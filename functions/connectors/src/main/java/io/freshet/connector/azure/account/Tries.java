@@ -15,7 +15,7 @@ public final class Tries {
 
   private final AtomicInteger count = new AtomicInteger();
 
-  /** To be passed to one SDK call. */
+  /** Returns the context to pass to one SDK call. */
   public Context context() {
     return new Context(KEY, this);
   }

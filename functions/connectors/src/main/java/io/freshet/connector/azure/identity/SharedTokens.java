@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** One token per scope for all clients. The SDK keeps one per client, and runs the CLI for each. */
+/** Shares one token for each scope. The SDK would keep one for each client, and run the CLI for each. */
 final class SharedTokens implements TokenCredential {
   private static final Duration RENEW_BEFORE_EXPIRY = Duration.ofMinutes(5);
 
@@ -51,7 +51,7 @@ final class SharedTokens implements TokenCredential {
     private Instant pausedUntil = Instant.MIN;
 
     synchronized AccessToken token(TokenRequestContext request) {
-      // Claims are a service's word that it no longer accepts the token we hold.
+      // A service sends claims when it no longer accepts the current token.
       if (request.getClaims() != null) {
         token = null;
       }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses and builds the SDK clients for a lake on Azure Storage, OneLake or an emulator. */
 final class AzureLakes {
-  // The first version that lists from a name. Newer ones reach regions and emulators later.
+  // This is the first version that can list from a name. Some regions and emulators lack newer ones.
   private static final BlobServiceVersion BLOB_VERSION = BlobServiceVersion.V2026_02_06;
   private static final DataLakeServiceVersion DFS_VERSION = DataLakeServiceVersion.V2026_02_06;
 
@@ -45,7 +45,7 @@ final class AzureLakes {
     return build(address, access, dfs, secret.sas(), client);
   }
 
-  /** An emulator, on loopback or anywhere else, has no such host and gets the Blob client. */
+  /** Derives the dfs endpoint from the blob one. An emulator has none, and gets the Blob client. */
   private static Optional<String> dfsBeside(Access access, LakeAddress address) {
     return address.kind() != Kind.BLOB && access.endpoint().contains(".blob.")
         ? Optional.of(access.endpoint().replace(".blob.", ".dfs."))
@@ -67,9 +67,9 @@ final class AzureLakes {
             .serviceVersion(BLOB_VERSION)
             .pipeline(Transport.xmlPipeline(access, client))
             .buildClient();
-    Blobs blobs = new Blobs(container, paths, failures);
+    
     if (dfs.isEmpty()) {
-      return new BlobFiles(container, blobs, paths, failures);
+      return new BlobFiles(container, paths, failures);
     }
     DataLakeFileSystemClientBuilder fileSystem =
         new DataLakeFileSystemClientBuilder()
@@ -79,7 +79,7 @@ final class AzureLakes {
             .pipeline(Transport.jsonPipeline(access, client));
     // A rename must show the SAS for its source too, in a header that the pipeline does not sign.
     sas.map(AzureSasCredential::new).ifPresent(fileSystem::credential);
-    return new DataLakeFiles(fileSystem.buildClient(), blobs, paths, failures);
+    return new DataLakeFiles(fileSystem.buildClient(), container, paths, failures);
   }
 
   private static Failures failures(LakeAddress address, Access access) {

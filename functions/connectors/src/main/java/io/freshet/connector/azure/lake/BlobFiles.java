@@ -15,28 +15,14 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** A lake reached through the Blob API alone, where a folder is a prefix and nothing is renamed. */
-final class BlobFiles implements LakeFiles {
-  private final BlobContainerClient container;
-  private final Blobs blobs;
-  private final LakePaths paths;
-  private final Failures failures;
-
-  BlobFiles(BlobContainerClient container, Blobs blobs, LakePaths paths, Failures failures) {
-    this.container = container;
-    this.blobs = blobs;
-    this.paths = paths;
-    this.failures = failures;
+final class BlobFiles extends AzureFiles {
+  BlobFiles(BlobContainerClient container, LakePaths paths, Failures failures) {
+    super(container, paths, failures);
   }
 
-  @Override
-  public Optional<FileInfo> stat(String path) {
-    return blobs.stat(path);
-  }
+  
 
-  @Override
-  public Optional<Content> open(String path, long offset) {
-    return blobs.open(path, offset);
-  }
+  
 
   @Override
   public boolean isFolder(String path) {
@@ -57,8 +43,7 @@ final class BlobFiles implements LakeFiles {
     return failures.reading(
         "list " + paths.url(folder),
         () -> {
-          // The service sorts a folder with its slash, and may give it twice: as a mark and a
-          // prefix.
+          // The service sorts a folder with its slash, and may list it as a blob and a prefix.
           SortedMap<String, Entry> entries = new TreeMap<>();
           for (BlobItem item : container.listBlobsByHierarchy("/", options, null)) {
             String name = item.getName().substring(prefix.length()).replace("/", "");
@@ -71,10 +56,7 @@ final class BlobFiles implements LakeFiles {
         });
   }
 
-  @Override
-  public boolean createIfAbsent(String path, byte[] content) {
-    return blobs.createIfAbsent(path, content);
-  }
+  
 
   @Override
   public Renamed renameIfAbsent(String from, String to) {
@@ -86,10 +68,7 @@ final class BlobFiles implements LakeFiles {
         null);
   }
 
-  @Override
-  public void delete(String path) {
-    blobs.delete(path);
-  }
+  
 
   private String prefix(String folder) {
     String full = paths.full(folder);
@@ -99,6 +78,6 @@ final class BlobFiles implements LakeFiles {
   private static boolean isFolderItem(BlobItem item) {
     Map<String, String> metadata = item.getMetadata();
     return Boolean.TRUE.equals(item.isPrefix())
-        || (metadata != null && Boolean.parseBoolean(metadata.get(Blobs.FOLDER_MARK)));
+        || (metadata != null && Boolean.parseBoolean(metadata.get(FOLDER_MARK)));
   }
 }

@@ -1,5 +1,7 @@
 package io.freshet.connector.azure.lake;
 
+import com.azure.storage.blob.BlobContainerClient;
+
 import com.azure.core.exception.HttpResponseException;
 import com.azure.storage.file.datalake.DataLakeFileSystemClient;
 import com.azure.storage.file.datalake.models.DataLakeRequestConditions;
@@ -18,46 +20,32 @@ import java.util.List;
 import java.util.Optional;
 
 /** A lake on ADLS Gen2 or OneLake, where folders are real and a rename is one step. */
-final class DataLakeFiles implements LakeFiles {
+final class DataLakeFiles extends AzureFiles {
   private final DataLakeFileSystemClient fileSystem;
-  private final Blobs blobs;
-  private final LakePaths paths;
-  private final Failures failures;
-
-  DataLakeFiles(
-      DataLakeFileSystemClient fileSystem, Blobs blobs, LakePaths paths, Failures failures) {
+  
+  DataLakeFiles(DataLakeFileSystemClient fileSystem, BlobContainerClient container, LakePaths paths, Failures failures) {
+    super(container, paths, failures);
     this.fileSystem = fileSystem;
-    this.blobs = blobs;
-    this.paths = paths;
-    this.failures = failures;
   }
 
-  @Override
-  public Optional<FileInfo> stat(String path) {
-    return blobs.stat(path);
-  }
+  
 
-  @Override
-  public Optional<Content> open(String path, long offset) {
-    return blobs.open(path, offset);
-  }
+  
 
   @Override
   public boolean isFolder(String path) {
     if (path.isEmpty()) {
       // The root may be a container, which has no folder's properties. A missing one fails here.
-      failures.reading(
-          listing(path), () -> children(path, new ListPathsOptions().setMaxResults(1), 1));
-      return true;
-    }
-    if (blobs.isDirectory(path)) {
+      hasChildren(path);
       return true;
     }
     // A dfs address also reaches flat accounts, whose folders show only in a listing.
-    return !paths.isOneLake()
-        && failures.reading(
-            listing(path),
-            () -> !children(path, new ListPathsOptions().setMaxResults(1), 1).isEmpty());
+    return isDirectory(path) || (!paths.isOneLake() && hasChildren(path));
+  }
+
+  private boolean hasChildren(String path) {
+    ListPathsOptions first = new ListPathsOptions().setMaxResults(1);
+    return failures.reading(listing(path), () -> !children(path, first, 1).isEmpty());
   }
 
   @Override
@@ -75,7 +63,7 @@ final class DataLakeFiles implements LakeFiles {
         .toList();
   }
 
-  /** Empty if the service cannot be trusted to have listed from a name. */
+  /** Lists from a name. The result is empty if the service may not support that. */
   private Optional<List<Entry>> childrenFrom(String folder, String start) {
     try {
       List<Entry> entries =
@@ -106,7 +94,7 @@ final class DataLakeFiles implements LakeFiles {
       }
       return entries;
     } catch (HttpResponseException e) {
-      if (!Answer.is(e, Blobs.ABSENT)) {
+      if (!Answer.is(e, ABSENT)) {
         throw e;
       }
       if (folder.isEmpty()) {
@@ -118,10 +106,7 @@ final class DataLakeFiles implements LakeFiles {
     }
   }
 
-  @Override
-  public boolean createIfAbsent(String path, byte[] content) {
-    return blobs.createIfAbsent(path, content);
-  }
+  
 
   @Override
   public Renamed renameIfAbsent(String from, String to) {
@@ -141,7 +126,7 @@ final class DataLakeFiles implements LakeFiles {
             if (Answer.is(e, "SourcePathNotFound")) {
               return Renamed.SOURCE_GONE;
             }
-            if (Answer.is(e, Blobs.TAKEN)) {
+            if (Answer.is(e, TAKEN)) {
               return Renamed.TARGET_EXISTS;
             }
             throw e;
@@ -152,7 +137,7 @@ final class DataLakeFiles implements LakeFiles {
   /** Unlike an upload, a rename makes no folders. */
   private void makeFolder(String folder) {
     String full = paths.full(folder);
-    if (full.isEmpty() || paths.isManaged(folder) || blobs.isDirectory(folder)) {
+    if (full.isEmpty() || paths.isManaged(folder) || isDirectory(folder)) {
       return;
     }
     DataLakePathCreateOptions options =
@@ -163,13 +148,10 @@ final class DataLakeFiles implements LakeFiles {
             Answer.unless(
                 () ->
                     fileSystem.getDirectoryClient(full).createWithResponse(options, null, context),
-                Blobs.TAKEN));
+                TAKEN));
   }
 
-  @Override
-  public void delete(String path) {
-    blobs.delete(path);
-  }
+  
 
   private static DataLakeRequestConditions ifAbsent() {
     return new DataLakeRequestConditions().setIfNoneMatch("*");

@@ -64,7 +64,7 @@ final class FolderFiles implements LakeFiles {
   @Override
   public Optional<Content> open(String path, long offset) {
     Path file = resolve(path);
-    // Described first: if it grows while we read, the tag is the older one and we read again.
+    // The tag is taken first, so a file that grows during the read is read again next time.
     Optional<FileInfo> info = stat(path, file);
     if (info.isEmpty()) {
       return Optional.empty();
@@ -114,7 +114,7 @@ final class FolderFiles implements LakeFiles {
   public boolean createIfAbsent(String path, byte[] content) {
     Path target = resolve(path);
     Path parent = makeParent(path);
-    // Drafted away from the target where possible, so that a watcher sees only the finished file.
+    // The draft goes in another folder if it can, so that a watcher sees only the finished file.
     Path draft = (Files.isWritable(root) ? root : parent).resolve(".freshet-" + UUID.randomUUID());
     try {
       try {
@@ -189,7 +189,7 @@ final class FolderFiles implements LakeFiles {
     }
   }
 
-  /** An event can name what no disk can hold, and trying again would not help. */
+  /** An event can give a name that is too long for any disk. Such a file counts as absent. */
   private static boolean hasOverlongName(String path) {
     return Stream.of(path.split("/", -1))
         .anyMatch(name -> name.getBytes(UTF_8).length > MAX_NAME_BYTES);

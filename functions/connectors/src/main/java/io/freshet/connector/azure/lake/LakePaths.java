@@ -24,13 +24,13 @@ record LakePaths(LakeAddress address, String endpoint) {
     return LakeAddress.join(address.path(), path);
   }
 
-  /** The path as a person should see it. */
+  /** The address for a message. It is not percent-encoded. */
   String url(String path) {
     return LakeAddress.join(
         endpoint + "/" + address.container(), LakeAddress.join(address.path(), path));
   }
 
-  /** The path as a request must have it. */
+  /** The address for a request. It is percent-encoded, and must be inside the lake. */
   String requestUrl(String path) {
     String encoded = URLEncoder.encode(address.container() + "/" + full(path), UTF_8);
     return endpoint + "/" + encoded.replace("+", "%20").replace("%2F", "/");

@@ -52,7 +52,7 @@ final class Entities {
     return entity;
   }
 
-  /** Sets the tag that a write requires. One that the service never gave must match nothing. */
+  /** Sets the tag that a write requires. A tag that is not the service's must match no row. */
   static TableEntity expecting(TableEntity entity, String tag) {
     return entity.addProperty(TAG, tag.startsWith("W/\"") ? tag : NO_SUCH_TAG);
   }

@@ -1,5 +1,7 @@
 package io.freshet.connector.azure.state;
 
+import io.freshet.core.model.common.Hashes;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.security.MessageDigest;
@@ -12,10 +14,10 @@ import java.util.HexFormat;
  * ~} and four hex digits, which leaves nothing to quote in a URL or an OData filter.
  */
 final class Keys {
-  /** Sorts before every other key. */
+  /** This stands for the empty text, and sorts before every other key. */
   private static final String EMPTY = "!";
 
-  /** Under the service's 1 KiB of UTF-16. */
+  /** This stays under the service's limit of 1 KiB of UTF-16. */
   private static final int MAX_LENGTH = 400;
 
   private static final int KEPT_BEFORE_HASH = 300;
@@ -39,7 +41,7 @@ final class Keys {
     }
     return key.length() <= MAX_LENGTH
         ? key.toString()
-        : key.substring(0, KEPT_BEFORE_HASH) + HASH_MARK + sha256(key.toString());
+        : key.substring(0, KEPT_BEFORE_HASH) + HASH_MARK + HEX.formatHex(Hashes.sha256(key.toString()));
   }
 
   /** Whether a key was too long to keep whole, so that it cannot be decoded. */
@@ -64,11 +66,5 @@ final class Keys {
     return text.toString();
   }
 
-  private static String sha256(String key) {
-    try {
-      return HEX.formatHex(MessageDigest.getInstance("SHA-256").digest(key.getBytes(US_ASCII)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
-  }
+  
 }

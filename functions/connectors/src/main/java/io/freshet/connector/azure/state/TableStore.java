@@ -43,10 +43,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * State in one Azure table, which the first write creates.
+ * Stores state in one Azure table, which the first write creates.
  *
  * <p>When only the answer to a conditional write is lost, the SDK's retry meets the row that the
- * first try wrote. That is reported as a lost race, and the caller's next read shows the truth.
+ * first try wrote. That is reported as a lost race, and the caller's next read finds its own row.
  */
 public final class TableStore implements StateStore {
   private static final String DEFAULT_TABLE = "freshet";
@@ -175,10 +175,7 @@ public final class TableStore implements StateStore {
         context ->
             unless(
                 () -> table.get().updateEntityWithResponse(entity, REPLACE, true, null, context),
-                "UpdateConditionNotSatisfied",
-                "ResourceNotFound",
-                "EntityNotFound",
-                NO_TABLE));
+                "UpdateConditionNotSatisfied", "ResourceNotFound", "EntityNotFound", NO_TABLE));
   }
 
   @Override
@@ -212,7 +209,7 @@ public final class TableStore implements StateStore {
     List<TableEntity> entities =
         keys.stream().distinct().map(key -> Entities.at(partition, key)).toList();
     for (List<TableEntity> batch : Batches.of(entities)) {
-      // One absent row fails a whole transaction, but not a delete of its own.
+      // One absent row fails a whole transaction, so the rows are then deleted one by one.
       if (batch.size() == 1
           || write(context -> unless(() -> submit(DELETE, batch, context), NO_ROW)).isEmpty()) {
         for (TableEntity entity : batch) {

@@ -7,7 +7,7 @@ import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a JSON object as flows like it: what does not apply is left out, and never null. */
+/** Builds a JSON object that leaves absent values out, because Power Automate handles nulls badly. */
 public final class Fields {
   private final ObjectNode node = Json.object();
 
@@ -58,7 +58,7 @@ public final class Fields {
     return node;
   }
 
-  /** The JSON text. */
+  
   @Override
   public String toString() {
     return node.toString();

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** Reads JSON from outside, within limits, and starts JSON for outside. */
+/** Parses JSON from other systems, within limits on its size and depth. */
 public final class Json {
   private static final int MAX_DEPTH = 64;
 
@@ -60,7 +60,7 @@ public final class Json {
     }
   }
 
-  /** Some senders put an object into a string. Anything else is returned as it is. */
+  /** Parses JSON that a sender has put into a string. Any other value is returned as it is. */
   public static JsonNode unquoted(JsonNode value) {
     try {
       return value.isTextual() ? parse("It", value.asText()) : value;

@@ -7,30 +7,24 @@ import org.jspecify.annotations.Nullable;
  * nothing that differs between two equal failures, such as a request id, because it is stored.
  */
 public final class StorageException extends FreshetException {
-  /** What the caller may conclude. */
-  public enum Kind {
-    /** Refused for a reason that a person must fix. A write did not take effect. */
-    REFUSED,
-    /** Down, slow, or the whole lake is missing. A write may or may not have taken effect. */
-    UNAVAILABLE
-  }
+  private final boolean refusal;
 
-  private final Kind kind;
-
-  private StorageException(Kind kind, String message, @Nullable Throwable cause) {
+  private StorageException(boolean refusal, String message, @Nullable Throwable cause) {
     super(message, cause);
-    this.kind = kind;
+    this.refusal = refusal;
   }
 
+  /** The call was refused for a reason that a person must fix. A write did not take effect. */
   public static StorageException refused(String message, @Nullable Throwable cause) {
-    return new StorageException(Kind.REFUSED, message, cause);
+    return new StorageException(true, message, cause);
   }
 
+  /** The service is down or slow, or the whole lake is missing. A write may have taken effect. */
   public static StorageException unavailable(String message, @Nullable Throwable cause) {
-    return new StorageException(Kind.UNAVAILABLE, message, cause);
+    return new StorageException(false, message, cause);
   }
 
   public boolean isRefusal() {
-    return kind == Kind.REFUSED;
+    return refusal;
   }
 }

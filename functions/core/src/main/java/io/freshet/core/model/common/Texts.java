@@ -8,11 +8,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
-/** Takes text as people save and type it. */
+/** Decodes and compares the text that people save and type. */
 public final class Texts {
   private Texts() {}
 
-  /** Reads UTF-8, and what Windows tools write: UTF-16 with its mark, and code page 1252. */
+  /** Reads UTF-8, and what Windows tools write: UTF-16 with a byte order mark, and code page 1252. */
   public static String decode(byte[] bytes) {
     int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
     if (mark == 0xfffe || mark == 0xfeff) {

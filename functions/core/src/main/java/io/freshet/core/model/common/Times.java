@@ -12,7 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** How instants are written and read. */
+/** Writes and reads instants, dates and durations. */
 public final class Times {
   /** The latest instant that we accept from outside, so that every year has four digits. */
   public static final Instant LATEST = Instant.ofEpochSecond(253_370_764_800L);
@@ -22,12 +22,12 @@ public final class Times {
 
   private Times() {}
 
-  /** The one form used in JSON, markers and row keys. It sorts as text. */
+  /** Writes the form for JSON, markers and row keys, which has milliseconds and sorts as text. */
   public static String wire(Instant time) {
     return WIRE.format(time);
   }
 
-  /** For a sentence: the date is left out when it is today's. */
+  /** Writes an instant for a sentence. The date is left out when it is today's. */
   public static String spoken(Instant time, Instant now) {
     boolean today = time.truncatedTo(ChronoUnit.DAYS).equals(now.truncatedTo(ChronoUnit.DAYS));
     String wire = wire(time);
@@ -37,7 +37,7 @@ public final class Times {
         + " UTC";
   }
 
-  /** For a sentence: at most two units, such as {@code 1h 30m}. */
+  /** Writes a duration for a sentence, in at most two units, such as {@code 1h 30m}. */
   public static String spoken(Duration span) {
     if (span.toDays() > 1) {
       return span.toDays() + "d" + (span.toHoursPart() == 0 ? "" : " " + span.toHoursPart() + "h");
@@ -50,7 +50,7 @@ public final class Times {
     return span.toMinutes() > 0 ? span.toMinutes() + "m" : span.toSeconds() + "s";
   }
 
-  /** Reads an instant that states its offset. One without could be hours off, so it is refused. */
+  /** Reads an instant that states its offset. One without is refused, as it may be hours off. */
   public static Instant parse(String what, String text) {
     String iso =
         text.strip()

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** Pieces of sentences. */
+/** Builds the pieces of sentences, and the JSON names of enum constants. */
 public final class Words {
   private static final int NAMED = 5;
   private static final int QUOTED = 200;
@@ -20,7 +20,7 @@ public final class Words {
 
   private Words() {}
 
-  /** "a, b and c", counting those past the first few. */
+  /** Writes "a, b and c". A long list ends in "and 3 more". */
   public static String list(Collection<String> items) {
     List<String> all = List.copyOf(items);
     if (all.size() > NAMED + 1) {
@@ -56,7 +56,7 @@ public final class Words {
     return cut(sentences, STORED);
   }
 
-  /** Checks what a person gave as the reason for an act. */
+  /** Checks the reason that a person gave for an action, such as a hold. */
   public static String requireReason(String reason) {
     if (reason.isBlank() || reason.length() > REASON) {
       throw new FreshetException(
@@ -70,7 +70,7 @@ public final class Words {
     return WIRE_NAMES.computeIfAbsent(constant.name(), Words::camel);
   }
 
-  /** The same for a name that is no constant of ours. */
+  /** Turns an upper-case name with underscores into camel case. */
   public static String camel(String constant) {
     StringBuilder name = new StringBuilder();
     for (String word : constant.toLowerCase(Locale.ROOT).split("_", -1)) {
@@ -139,7 +139,7 @@ public final class Words {
         : text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
   }
 
-  /** Another system's message as one short sentence. */
+  /** Turns another system's message into one short sentence. */
   public static String sentence(String text) {
     String line = cut(text.strip().replaceAll("\\s+", " "), QUOTED);
     return line.endsWith(".") ? line : line + ".";

@@ -1,5 +1,7 @@
 package io.freshet.connector.azure.lake;
 
+import io.freshet.core.port.LakeFiles;
+
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpHeaders;
@@ -29,11 +31,11 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Calls on single files. They use the Blob API on every kind of account, because only its upload is
+ * The calls on single files that every lake in Azure shares. They use the Blob API on every kind of account, because only its upload is
  * one step that raises one event. OneLake alone is asked about folders at its dfs host, since its
  * blob host is not known to mark them.
  */
-final class Blobs {
+abstract class AzureFiles implements LakeFiles {
   /** The metadata by which a blob stands for a folder. */
   static final String FOLDER_MARK = "hdi_isfolder";
 
@@ -52,34 +54,36 @@ final class Blobs {
   private static final HttpHeaderName RANGE = HttpHeaderName.fromString("x-ms-range");
   private static final int BUFFER_BYTES = 64 * 1024;
 
-  private final BlobContainerClient container;
-  private final LakePaths paths;
-  private final Failures failures;
+  final BlobContainerClient container;
+  final LakePaths paths;
+  final Failures failures;
 
-  Blobs(BlobContainerClient container, LakePaths paths, Failures failures) {
+  AzureFiles(BlobContainerClient container, LakePaths paths, Failures failures) {
     this.container = container;
     this.paths = paths;
     this.failures = failures;
   }
 
-  Optional<FileInfo> stat(String path) {
+  @Override
+  public Optional<FileInfo> stat(String path) {
     return failures.reading(
         read(path),
         () ->
-            head(path, this::blobUrl).filter(found -> !isFolder(path, found)).map(Blobs::describe));
+            head(path, this::blobUrl).filter(found -> !isFolder(path, found)).map(AzureFiles::describe));
   }
 
-  /** Whether the path is a folder that exists in its own right, not only as a prefix. */
+  /** Whether the path is a real folder, and not only a prefix of other paths. */
   boolean isDirectory(String path) {
     return failures.reading(
         read(path),
         () ->
             head(path, paths.isOneLake() ? paths::requestUrl : this::blobUrl)
-                .filter(Blobs::marksFolder)
+                .filter(AzureFiles::marksFolder)
                 .isPresent());
   }
 
-  Optional<Content> open(String path, long offset) {
+  @Override
+  public Optional<Content> open(String path, long offset) {
     return failures.reading(
         read(path),
         () -> {
@@ -95,7 +99,8 @@ final class Blobs {
         });
   }
 
-  boolean createIfAbsent(String path, byte[] content) {
+  @Override
+  public boolean createIfAbsent(String path, byte[] content) {
     BlockBlobSimpleUploadOptions upload =
         new BlockBlobSimpleUploadOptions(BinaryData.fromBytes(content))
             .setRequestConditions(new BlobRequestConditions().setIfNoneMatch("*"));
@@ -113,7 +118,8 @@ final class Blobs {
                 || (tries.repeated() && holds(path, content)));
   }
 
-  void delete(String path) {
+  @Override
+  public void delete(String path) {
     BlobClient blob = container.getBlobClient(paths.writable(path));
     failures.writing(
         "delete " + paths.url(path),
@@ -139,8 +145,7 @@ final class Blobs {
   }
 
   /**
-   * Goes through the client's pipeline and not its methods. Its stream buffers megabytes, and needs
-   * a second call for an empty file.
+   * Sends a request through the client's pipeline, because the client's own stream buffers megabytes and needs a second call for an empty file.
    */
   private Optional<HttpResponse> send(
       HttpMethod method, String path, UnaryOperator<String> url, long offset) {
@@ -190,7 +195,7 @@ final class Blobs {
     }
   }
 
-  /** Takes the blob host's answer. If OneLake's is empty and has no type, it may be a folder's. */
+  /** On OneLake's blob host, a folder can look like an empty file, so the dfs host is asked. */
   private boolean isFolder(String path, HttpHeaders headers) {
     return marksFolder(headers)
         || (paths.isOneLake()
