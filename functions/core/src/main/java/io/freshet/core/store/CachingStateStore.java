@@ -24,7 +24,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  * A state store that keeps a copy of some partitions, so that a reader need not list them each
  * time. Writers name the rows that they changed in a journal, and a reader fetches only those.
  *
- * <p>The copy can lag: a writer may die before it writes to the journal. So the methods of {@link StateStore} never answer from the copy, and a row that they find changed is fetched again for it.
+ * <p>The copy can lag: a writer may die before it writes to the journal. So the methods of {@link
+ * StateStore} never answer from the copy, and a row that they find changed is fetched again for it.
  */
 public final class CachingStateStore implements StateStore {
   /**
@@ -126,7 +126,10 @@ public final class CachingStateStore implements StateStore {
         outdated,
         ids -> {
           Copy next = whole ? listAll() : fetch(ids);
-          boolean same = whole ? next.equals(copy) : ids.stream().allMatch(id -> Objects.equals(next.row(id), copy.row(id)));
+          boolean same =
+              whole
+                  ? next.equals(copy)
+                  : ids.stream().allMatch(id -> Objects.equals(next.row(id), copy.row(id)));
           copy = same ? copy : next;
         });
     syncedAt = now;
@@ -152,8 +155,7 @@ public final class CachingStateStore implements StateStore {
         .map(RowId::partition)
         .distinct()
         .forEach(partition -> partitions.put(partition, new TreeMap<>(copy.of(partition))));
-    List<Optional<Row>> rows =
-        workers.map(ids, id -> store.get(id.partition(), id.key()));
+    List<Optional<Row>> rows = workers.map(ids, id -> store.get(id.partition(), id.key()));
     for (int i = 0; i < ids.size(); i++) {
       Row row = rows.get(i).orElse(null);
       requireNonNull(partitions.get(ids.get(i).partition()))
@@ -222,8 +224,6 @@ public final class CachingStateStore implements StateStore {
     }
   }
 
-  
-
   @Override
   public Optional<Row> get(String partition, String key) {
     Optional<Row> row = store.get(partition, key);
@@ -241,36 +241,36 @@ public final class CachingStateStore implements StateStore {
   @Override
   public Optional<String> putIf(String partition, String key, String value, @Nullable String tag) {
     try {
-return store.putIf(partition, key, value, tag);
-} finally {
- touch(partition, List.of(key));
-}
+      return store.putIf(partition, key, value, tag);
+    } finally {
+      touch(partition, List.of(key));
+    }
   }
 
   @Override
   public void putAll(String partition, Map<String, String> values) {
     try {
-store.putAll(partition, values);
-} finally {
- touch(partition, values.keySet());
-}
+      store.putAll(partition, values);
+    } finally {
+      touch(partition, values.keySet());
+    }
   }
 
   @Override
   public boolean deleteIf(String partition, String key, String tag) {
     try {
-return store.deleteIf(partition, key, tag);
-} finally {
- touch(partition, List.of(key));
-}
+      return store.deleteIf(partition, key, tag);
+    } finally {
+      touch(partition, List.of(key));
+    }
   }
 
   @Override
   public void deleteAll(String partition, Collection<String> keys) {
     try {
-store.deleteAll(partition, keys);
-} finally {
- touch(partition, keys);
-}
+      store.deleteAll(partition, keys);
+    } finally {
+      touch(partition, keys);
+    }
   }
 }

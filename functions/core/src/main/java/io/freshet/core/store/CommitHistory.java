@@ -30,9 +30,7 @@ public final class CommitHistory {
 
   private static final int PAGE = 200;
 
-  /**
-   * Reads a commit that is not stored from the lake. It is empty if it is gone or unreadable.
-   */
+  /** Reads a commit that is not stored from the lake. It is empty if it is gone or unreadable. */
   public interface Backfill extends FileHistory.Reader {
     /** For callers that must not touch a lake. */
     Backfill NONE =

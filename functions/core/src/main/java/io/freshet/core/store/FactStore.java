@@ -85,8 +85,8 @@ public final class FactStore {
   }
 
   /**
-   * Says where the lakes are. Call it before any report, Fabric info or expectation is stored, since each
-   * records the address of its lake.
+   * Says where the lakes are. Call it before any report, Fabric info or expectation is stored,
+   * since each records the address of its lake.
    */
   public void useLakesOf(Config config) {
     places = new Places(config, scanStatuses::get);
@@ -106,9 +106,7 @@ public final class FactStore {
     return dropped;
   }
 
-  /**
-   * Remembers a dropped table, so that one which takes its name can be compared with it.
-   */
+  /** Remembers a dropped table, so that one which takes its name can be compared with it. */
   public void noteDropped(TableFacts table, Instant now) {
     LogFacts log = table.deltaLog().orElse(null);
     if (log != null) {
@@ -119,9 +117,7 @@ public final class FactStore {
     }
   }
 
-  /**
-   * Returns the features of the earlier table, if this log shows that it was created again.
-   */
+  /** Returns the features of the earlier table, if this log shows that it was created again. */
   public List<String> featuresBefore(TableFacts before, LogFacts read) {
     LogFacts known = before.log();
     if (known == null) {
@@ -167,9 +163,7 @@ public final class FactStore {
     return own;
   }
 
-  /**
-   * Copies tables and lineage to another store, for a command that must not change this one.
-   */
+  /** Copies tables and lineage to another store, for a command that must not change this one. */
   public StateStore copyTo(StateStore other, InstantSource clock) {
     FactStore copy = new FactStore(other, clock, workers);
     copy.tables.putAll(tables.all());
@@ -224,9 +218,7 @@ public final class FactStore {
     store.prune();
   }
 
-  /**
-   * The cached rows by asset id. One may be out of date, and then a conditional write fails.
-   */
+  /** The cached rows by asset id. One may be out of date, and then a conditional write fails. */
   public Map<String, Stored<TableFacts>> cachedTables() {
     return tables.in(store.current());
   }
@@ -263,8 +255,7 @@ public final class FactStore {
     return next.facts();
   }
 
-  private Facts factsIn(
-      CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> scans) {
+  private Facts factsIn(CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> scans) {
     Map<String, DataSystem> systems =
         config.systems().stream().collect(Collectors.toMap(DataSystem::name, system -> system));
     Map<String, TableFacts> covered = new LinkedHashMap<>();

@@ -20,7 +20,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * An append-only list of batches, numbered without gaps. A writer takes the next number with a
@@ -132,7 +131,9 @@ public final class Feed {
   }
 
   /**
-   * Appends the entries that {@code decide} returns, and returns whether there were any. It is called again after a lost race, and must read the facts each time, so that an older change never follows a newer one.
+   * Appends the entries that {@code decide} returns, and returns whether there were any. It is
+   * called again after a lost race, and must read the facts each time, so that an older change
+   * never follows a newer one.
    */
   public boolean append(Function<LatestEntries, List<Entry>> decide) {
     boolean appended = false;
@@ -168,9 +169,7 @@ public final class Feed {
     return true;
   }
 
-  /**
-   * The index only saves reading the whole feed, so a worker may safely die while updating it.
-   */
+  /** The index only saves reading the whole feed, so a worker may safely die while updating it. */
   private void updateIndex() {
     List<Posted> tail = from(marks().indexed() + 1, Integer.MAX_VALUE);
     if (tail.isEmpty()) {
@@ -188,8 +187,7 @@ public final class Feed {
         });
     long head = tail.get(tail.size() - 1).cursor().batch();
     marks.update(
-        Partition.Meta.FEED,
-        stored -> stored.orElse(Marks.NONE).atLeast(head, Cursor.START));
+        Partition.Meta.FEED, stored -> stored.orElse(Marks.NONE).atLeast(head, Cursor.START));
   }
 
   /** The incidents that have ended and are within the retention. */
@@ -200,7 +198,8 @@ public final class Feed {
   /**
    * Deletes entries older than the cutoff.
    *
-   * @param isSettled whether a subject's latest entry can be forgotten without changing what is announced next
+   * @param isSettled whether a subject's latest entry can be forgotten without changing what is
+   *     announced next
    */
   public void prune(Instant cutoff, Predicate<Entry> isSettled) {
     index.list(StateStore.Range.ALL).stream()
@@ -218,9 +217,7 @@ public final class Feed {
       }
       Stored<Batch> last = old.get(old.size() - 1);
       Cursor pruned = new Cursor(Long.parseLong(last.key()), last.value().entries().size());
-      marks.update(
-          Partition.Meta.FEED,
-          stored -> stored.orElseThrow().atLeast(0, pruned));
+      marks.update(Partition.Meta.FEED, stored -> stored.orElseThrow().atLeast(0, pruned));
       batches.deleteAll(old.stream().map(Stored::key).toList());
     }
   }

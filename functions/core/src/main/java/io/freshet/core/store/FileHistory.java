@@ -15,7 +15,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Stores which files each commit added and removed, to tell whether loaded rows are still in a table. They are read from the lake only on demand, so a table that nothing waits for costs nothing.
+ * Stores which files each commit added and removed, to tell whether loaded rows are still in a
+ * table. They are read from the lake only on demand, so a table that nothing waits for costs
+ * nothing.
  */
 public final class FileHistory {
   private static final int PAGE = 200;

@@ -24,9 +24,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stores gates and their days. Keys are in lower case, so a change of case keeps the gate.
- */
+/** Stores gates and their days. Keys are in lower case, so a change of case keeps the gate. */
 public final class GateStore {
   private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
@@ -87,9 +85,7 @@ public final class GateStore {
     return found;
   }
 
-  /**
-   * Whether a marker that was written within a span of time named a load of the table from it.
-   */
+  /** Whether a marker that was written within a span of time named a load of the table from it. */
   public boolean hasSignalled(Config config, String table, Instant from, Instant until) {
     return config.gates().stream()
         .filter(gate -> names(gate, table))

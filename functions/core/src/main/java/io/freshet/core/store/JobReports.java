@@ -16,7 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the refreshes and loads that jobs report. The newest failure has a field of its own, so that it is never taken for a success and never displaces one.
+ * Stores the refreshes and loads that jobs report. The newest failure has a field of its own, so
+ * that it is never taken for a success and never displaces one.
  */
 final class JobReports {
   private static final int RUNS_KEPT = 50;

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores what Fabric says of each lake. A row that was stored for another address counts as absent, and the next poll replaces it.
+ * Stores what Fabric says of each lake. A row that was stored for another address counts as absent,
+ * and the next poll replaces it.
  */
 public final class LakeInfoStore {
   private record Row(
@@ -78,8 +79,7 @@ public final class LakeInfoStore {
         .in(copy)
         .forEach(
             (lake, row) ->
-                inPlace(lake, Optional.of(row.value()), now)
-                    .ifPresent(own -> info.put(lake, own)));
+                inPlace(lake, Optional.of(row.value()), now).ifPresent(own -> info.put(lake, own)));
     return info;
   }
 

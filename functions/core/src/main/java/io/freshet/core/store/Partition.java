@@ -3,9 +3,9 @@ package io.freshet.core.store;
 import io.freshet.core.port.StateStore;
 
 /**
- * Every partition of the state store. {@link Rows} can only be opened here, so the list is complete.
- * The stored names are part of the format and never change. One that ends in a colon stands for a
- * family of partitions: one for each asset, gate or lake.
+ * Every partition of the state store. {@link Rows} can only be opened here, so the list is
+ * complete. The stored names are part of the format and never change. One that ends in a colon
+ * stands for a family of partitions: one for each asset, gate or lake.
  */
 public enum Partition {
   /** By asset id: what is known of each table. */

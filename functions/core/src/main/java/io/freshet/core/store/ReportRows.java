@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A partition of reports, which stay with their lake when it is renamed.
  *
- * <p>A row stays under the id that it was reported for, and a reader works out its current id.
- * Only when another lake has taken the name and needs the key is the row set aside, under a key
- * that starts with its place.
+ * <p>A row stays under the id that it was reported for, and a reader works out its current id. Only
+ * when another lake has taken the name and needs the key is the row set aside, under a key that
+ * starts with its place.
  */
 final class ReportRows<T extends ReportRows.Placed> {
   private static final Pattern ASIDE = Pattern.compile("^@\\p{XDigit}{16}:");
@@ -47,7 +47,8 @@ final class ReportRows<T extends ReportRows.Placed> {
   }
 
   /**
-   * Visits the rows of configured lakes and platforms. After a rename, an id can have several. If a lake takes another's name, its rows count under that name only after a pass has scanned it.
+   * Visits the rows of configured lakes and platforms. After a rename, an id can have several. If a
+   * lake takes another's name, its rows count under that name only after a pass has scanned it.
    */
   void forEach(CachingStateStore.Copy copy, Places places, BiConsumer<String, T> visit) {
     rows.in(copy)

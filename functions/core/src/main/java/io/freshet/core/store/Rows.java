@@ -99,7 +99,9 @@ public final class Rows<T> {
     }
   }
 
-  /** Reads, changes and writes a row, and retries after a lost race. An equal value is not written. */
+  /**
+   * Reads, changes and writes a row, and retries after a lost race. An equal value is not written.
+   */
   public T update(String key, Function<Optional<T>, T> change) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       Optional<Stored<T>> before = stored(key);

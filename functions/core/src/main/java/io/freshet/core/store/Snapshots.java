@@ -35,11 +35,13 @@ public final class Snapshots {
     return Partition.HISTORY.open(store, id, PastVerdict.class);
   }
 
-  
-
   private static <T> List<T> between(Rows<T> rows, @Nullable Instant from, Instant to, int limit) {
     return rows
-        .list(new StateStore.Range(Times.countdown(to), from == null ? null : Times.countdown(from.minusMillis(1)), limit))
+        .list(
+            new StateStore.Range(
+                Times.countdown(to),
+                from == null ? null : Times.countdown(from.minusMillis(1)),
+                limit))
         .stream()
         .map(Stored::value)
         .toList();
@@ -59,7 +61,8 @@ public final class Snapshots {
             next ->
                 Optional.ofNullable(before.get(next.id())).filter(next::saysTheSameAs).isPresent());
     // The history is written first, so a crash here repeats a row and never loses one.
-    workers.each(changed.values(), verdict -> history(verdict.id()).put(Times.countdown(now), verdict));
+    workers.each(
+        changed.values(), verdict -> history(verdict.id()).put(Times.countdown(now), verdict));
     latest.putAll(changed);
     passes.put(Times.countdown(now), new Pass(now, summary));
   }

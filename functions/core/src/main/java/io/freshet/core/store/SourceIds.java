@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * Finds and replaces the asset ids in a reported list of sources. Fabric's source entities name lakehouses and not
- * lakes, so they are left as they are.
+ * Finds and replaces the asset ids in a reported list of sources. Fabric's source entities name
+ * lakehouses and not lakes, so they are left as they are.
  */
 final class SourceIds {
   private SourceIds() {}

@@ -40,7 +40,7 @@ public record Answer(int status, String code) {
     if (failure == null) {
       return Optional.empty();
     }
-    
+
     // A failed transaction has no response of its own: its error is inside an accepted batch.
     if (failure instanceof TableServiceException table && table.getValue() != null) {
       int status = table.getResponse() == null ? 202 : table.getResponse().getStatusCode();

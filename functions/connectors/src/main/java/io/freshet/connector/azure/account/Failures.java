@@ -17,8 +17,8 @@ import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Translates the SDK's exceptions into ours. A service's own text is dropped, even as a
- * cause, because it holds request ids and can quote a signed request.
+ * Translates the SDK's exceptions into ours. A service's own text is dropped, even as a cause,
+ * because it holds request ids and can quote a signed request.
  */
 public final class Failures {
   private final String readFix;

@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Shares one token for each scope. The SDK would keep one for each client, and run the CLI for each. */
+/**
+ * Shares one token for each scope. The SDK would keep one for each client, and run the CLI for
+ * each.
+ */
 final class SharedTokens implements TokenCredential {
   private static final Duration RENEW_BEFORE_EXPIRY = Duration.ofMinutes(5);
 

@@ -1,7 +1,5 @@
 package io.freshet.connector.azure.lake;
 
-import io.freshet.core.port.LakeFiles;
-
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpHeaders;
@@ -21,6 +19,7 @@ import io.freshet.connector.azure.account.Answer;
 import io.freshet.connector.azure.account.Failures;
 import io.freshet.connector.azure.account.Tries;
 import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.LakeFiles.Content;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -31,9 +30,9 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * The calls on single files that every lake in Azure shares. They use the Blob API on every kind of account, because only its upload is
- * one step that raises one event. OneLake alone is asked about folders at its dfs host, since its
- * blob host is not known to mark them.
+ * The calls on single files that every lake in Azure shares. They use the Blob API on every kind of
+ * account, because only its upload is one step that raises one event. OneLake alone is asked about
+ * folders at its dfs host, since its blob host is not known to mark them.
  */
 abstract class AzureFiles implements LakeFiles {
   /** The metadata by which a blob stands for a folder. */
@@ -69,7 +68,9 @@ abstract class AzureFiles implements LakeFiles {
     return failures.reading(
         read(path),
         () ->
-            head(path, this::blobUrl).filter(found -> !isFolder(path, found)).map(AzureFiles::describe));
+            head(path, this::blobUrl)
+                .filter(found -> !isFolder(path, found))
+                .map(AzureFiles::describe));
   }
 
   /** Whether the path is a real folder, and not only a prefix of other paths. */
@@ -145,7 +146,8 @@ abstract class AzureFiles implements LakeFiles {
   }
 
   /**
-   * Sends a request through the client's pipeline, because the client's own stream buffers megabytes and needs a second call for an empty file.
+   * Sends a request through the client's pipeline, because the client's own stream buffers
+   * megabytes and needs a second call for an empty file.
    */
   private Optional<HttpResponse> send(
       HttpMethod method, String path, UnaryOperator<String> url, long offset) {

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses and builds the SDK clients for a lake on Azure Storage, OneLake or an emulator. */
 final class AzureLakes {
-  // This is the first version that can list from a name. Some regions and emulators lack newer ones.
+  // This is the first version that can list from a name. Some regions and emulators lack newer
+  // ones.
   private static final BlobServiceVersion BLOB_VERSION = BlobServiceVersion.V2026_02_06;
   private static final DataLakeServiceVersion DFS_VERSION = DataLakeServiceVersion.V2026_02_06;
 
@@ -67,7 +68,7 @@ final class AzureLakes {
             .serviceVersion(BLOB_VERSION)
             .pipeline(Transport.xmlPipeline(access, client))
             .buildClient();
-    
+
     if (dfs.isEmpty()) {
       return new BlobFiles(container, paths, failures);
     }

@@ -6,11 +6,8 @@ import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import io.freshet.connector.azure.account.Failures;
 import io.freshet.core.model.common.StorageException;
-import io.freshet.core.port.FileInfo;
-import io.freshet.core.port.LakeFiles;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -19,10 +16,6 @@ final class BlobFiles extends AzureFiles {
   BlobFiles(BlobContainerClient container, LakePaths paths, Failures failures) {
     super(container, paths, failures);
   }
-
-  
-
-  
 
   @Override
   public boolean isFolder(String path) {
@@ -56,8 +49,6 @@ final class BlobFiles extends AzureFiles {
         });
   }
 
-  
-
   @Override
   public Renamed renameIfAbsent(String from, String to) {
     throw StorageException.refused(
@@ -67,8 +58,6 @@ final class BlobFiles extends AzureFiles {
             + " with a hierarchical namespace.",
         null);
   }
-
-  
 
   private String prefix(String folder) {
     String full = paths.full(folder);

@@ -1,8 +1,7 @@
 package io.freshet.connector.azure.lake;
 
-import com.azure.storage.blob.BlobContainerClient;
-
 import com.azure.core.exception.HttpResponseException;
+import com.azure.storage.blob.BlobContainerClient;
 import com.azure.storage.file.datalake.DataLakeFileSystemClient;
 import com.azure.storage.file.datalake.models.DataLakeRequestConditions;
 import com.azure.storage.file.datalake.models.ListPathsOptions;
@@ -11,8 +10,6 @@ import com.azure.storage.file.datalake.options.DataLakePathCreateOptions;
 import io.freshet.connector.azure.account.Answer;
 import io.freshet.connector.azure.account.Failures;
 import io.freshet.core.model.common.StorageException;
-import io.freshet.core.port.FileInfo;
-import io.freshet.core.port.LakeFiles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -22,15 +19,15 @@ import java.util.Optional;
 /** A lake on ADLS Gen2 or OneLake, where folders are real and a rename is one step. */
 final class DataLakeFiles extends AzureFiles {
   private final DataLakeFileSystemClient fileSystem;
-  
-  DataLakeFiles(DataLakeFileSystemClient fileSystem, BlobContainerClient container, LakePaths paths, Failures failures) {
+
+  DataLakeFiles(
+      DataLakeFileSystemClient fileSystem,
+      BlobContainerClient container,
+      LakePaths paths,
+      Failures failures) {
     super(container, paths, failures);
     this.fileSystem = fileSystem;
   }
-
-  
-
-  
 
   @Override
   public boolean isFolder(String path) {
@@ -106,8 +103,6 @@ final class DataLakeFiles extends AzureFiles {
     }
   }
 
-  
-
   @Override
   public Renamed renameIfAbsent(String from, String to) {
     String source = paths.writable(from);
@@ -150,8 +145,6 @@ final class DataLakeFiles extends AzureFiles {
                     fileSystem.getDirectoryClient(full).createWithResponse(options, null, context),
                 TAKEN));
   }
-
-  
 
   private static DataLakeRequestConditions ifAbsent() {
     return new DataLakeRequestConditions().setIfNoneMatch("*");

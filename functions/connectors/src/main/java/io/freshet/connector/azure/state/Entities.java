@@ -6,10 +6,6 @@ import com.azure.data.tables.models.TableEntity;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.StateStore.Row;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /**
  * How a row is laid out as an entity. Its value is in {@code Value}, continued in {@code Value1},

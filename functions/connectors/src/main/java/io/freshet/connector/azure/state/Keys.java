@@ -1,11 +1,6 @@
 package io.freshet.connector.azure.state;
 
 import io.freshet.core.model.common.Hashes;
-
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
 /**
@@ -41,7 +36,9 @@ final class Keys {
     }
     return key.length() <= MAX_LENGTH
         ? key.toString()
-        : key.substring(0, KEPT_BEFORE_HASH) + HASH_MARK + HEX.formatHex(Hashes.sha256(key.toString()));
+        : key.substring(0, KEPT_BEFORE_HASH)
+            + HASH_MARK
+            + HEX.formatHex(Hashes.sha256(key.toString()));
   }
 
   /** Whether a key was too long to keep whole, so that it cannot be decoded. */
@@ -65,6 +62,4 @@ final class Keys {
     }
     return text.toString();
   }
-
-  
 }

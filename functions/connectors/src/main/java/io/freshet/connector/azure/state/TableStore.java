@@ -1,15 +1,5 @@
 package io.freshet.connector.azure.state;
 
-import io.freshet.connector.azure.account.Answer;
-
-import com.azure.data.tables.models.ListEntitiesOptions;
-
-import java.util.function.Supplier;
-
-import java.util.ArrayList;
-
-import com.azure.core.http.rest.PagedResponse;
-
 import static com.azure.data.tables.models.TableEntityUpdateMode.REPLACE;
 import static com.azure.data.tables.models.TableTransactionActionType.DELETE;
 import static com.azure.data.tables.models.TableTransactionActionType.UPSERT_REPLACE;
@@ -18,14 +8,17 @@ import static io.freshet.connector.azure.account.Answer.unless;
 import com.azure.core.http.HttpClient;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpPipeline;
+import com.azure.core.http.rest.PagedResponse;
 import com.azure.core.http.rest.Response;
 import com.azure.core.util.Context;
 import com.azure.data.tables.TableClient;
 import com.azure.data.tables.TableClientBuilder;
+import com.azure.data.tables.models.ListEntitiesOptions;
 import com.azure.data.tables.models.TableEntity;
 import com.azure.data.tables.models.TableTransactionAction;
 import com.azure.data.tables.models.TableTransactionActionType;
 import io.freshet.connector.azure.account.Access;
+import io.freshet.connector.azure.account.Answer;
 import io.freshet.connector.azure.account.Failures;
 import io.freshet.connector.azure.account.Service;
 import io.freshet.connector.azure.account.Transport;
@@ -33,11 +26,13 @@ import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Lazy;
 import io.freshet.core.port.StateStore;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +58,7 @@ public final class TableStore implements StateStore {
   private static final Context WHOLE_BODY = new Context("azure-eagerly-read-response", true);
 
   private final Lazy<TableClient> table;
-  
+
   private final Failures failures;
   private final String url;
 
@@ -79,7 +74,6 @@ public final class TableStore implements StateStore {
                     .buildClient());
     this.failures = new Failures(access, GRANT, GRANT);
     this.url = access.endpoint() + "/" + name;
-    
   }
 
   /**
@@ -112,8 +106,16 @@ public final class TableStore implements StateStore {
 
   @Override
   public Optional<Row> get(String partition, String key) {
-    
-    return read(() -> Entities.toRow(table.get().getEntityWithResponse(Keys.encode(partition), Keys.encode(key), null, null, WHOLE_BODY).getValue()), NO_ROW);
+
+    return read(
+        () ->
+            Entities.toRow(
+                table
+                    .get()
+                    .getEntityWithResponse(
+                        Keys.encode(partition), Keys.encode(key), null, null, WHOLE_BODY)
+                    .getValue()),
+        NO_ROW);
   }
 
   @Override
@@ -142,10 +144,17 @@ public final class TableStore implements StateStore {
       filter += " and RowKey lt '" + Keys.encode(range.until()) + "'";
     }
     // "Top" only sets the size of a page, so the listing must stop itself at the limit.
-    ListEntitiesOptions options = new ListEntitiesOptions().setFilter(filter).setTop(Math.max(1, Math.min(range.limit(), MAX_PAGE)));
+    ListEntitiesOptions options =
+        new ListEntitiesOptions()
+            .setFilter(filter)
+            .setTop(Math.max(1, Math.min(range.limit(), MAX_PAGE)));
     List<Row> rows = new ArrayList<>();
-    for (PagedResponse<TableEntity> page : table.get().listEntities(options, null, WHOLE_BODY).iterableByPage()) {
-      page.getValue().stream().limit(range.limit() - rows.size()).map(Entities::toRow).forEach(rows::add);
+    for (PagedResponse<TableEntity> page :
+        table.get().listEntities(options, null, WHOLE_BODY).iterableByPage()) {
+      page.getValue().stream()
+          .limit(range.limit() - rows.size())
+          .map(Entities::toRow)
+          .forEach(rows::add);
       if (rows.size() == range.limit() || page.getContinuationToken() == null) {
         return rows;
       }
@@ -175,7 +184,10 @@ public final class TableStore implements StateStore {
         context ->
             unless(
                 () -> table.get().updateEntityWithResponse(entity, REPLACE, true, null, context),
-                "UpdateConditionNotSatisfied", "ResourceNotFound", "EntityNotFound", NO_TABLE));
+                "UpdateConditionNotSatisfied",
+                "ResourceNotFound",
+                "EntityNotFound",
+                NO_TABLE));
   }
 
   @Override

@@ -70,8 +70,12 @@ class TableStoreTest {
   void anAnswerWithoutRowsIsNotAnEmptyPartition(String body) {
     service = request -> Reply.json(200, body);
 
-    assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.list("p", Range.ALL)).withMessageContaining("no usable answer");
-    assertThatExceptionOfType(StorageException.class).isThrownBy(() -> store.get("p", "k")).withMessageContaining("no usable answer");
+    assertThatExceptionOfType(StorageException.class)
+        .isThrownBy(() -> store.list("p", Range.ALL))
+        .withMessageContaining("no usable answer");
+    assertThatExceptionOfType(StorageException.class)
+        .isThrownBy(() -> store.get("p", "k"))
+        .withMessageContaining("no usable answer");
   }
 
   @Test

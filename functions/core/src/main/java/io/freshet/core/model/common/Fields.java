@@ -7,7 +7,9 @@ import java.util.Collection;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a JSON object that leaves absent values out, because Power Automate handles nulls badly. */
+/**
+ * Builds a JSON object that leaves absent values out, because Power Automate handles nulls badly.
+ */
 public final class Fields {
   private final ObjectNode node = Json.object();
 
@@ -58,7 +60,6 @@ public final class Fields {
     return node;
   }
 
-  
   @Override
   public String toString() {
     return node.toString();

@@ -12,7 +12,9 @@ import java.util.Locale;
 public final class Texts {
   private Texts() {}
 
-  /** Reads UTF-8, and what Windows tools write: UTF-16 with a byte order mark, and code page 1252. */
+  /**
+   * Reads UTF-8, and what Windows tools write: UTF-16 with a byte order mark, and code page 1252.
+   */
   public static String decode(byte[] bytes) {
     int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
     if (mark == 0xfffe || mark == 0xfeff) {
