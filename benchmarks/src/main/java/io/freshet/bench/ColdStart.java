@@ -142,7 +142,7 @@ final class ColdStart {
             .toList();
     assertThat(lines.get(calls))
         .as("the packages loaded")
-        .contains("io.freshet.api")
+        .contains("io.freshet.app.api")
         .doesNotContain("hadoop", "parquet");
     List<Double> seconds = new ArrayList<>();
     for (String line : lines.subList(0, calls)) {
