@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.cli.sqlite.SqliteStore;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.store.Partition;
 import io.freshet.testkit.JsonFiles;
-import io.freshet.testkit.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -51,8 +51,8 @@ class StoredSamplesIT {
           "health",
           "staleness?id=sales.dbo.x");
 
-  /** The release that wrote the samples had no such partition. */
-  private static final Set<String> ADDED_SINCE = Set.of("files:");
+  /** The release that wrote the samples had no files, and the doctor deletes its row again. */
+  private static final Set<String> WITHOUT_SAMPLE = Set.of("files:", "doctor");
 
   @TempDir static Path folder;
 
@@ -163,20 +163,15 @@ class StoredSamplesIT {
   }
 
   @Test
-  void theSamplesCoverEveryPartitionInTheManualAndNameNoMachine() throws IOException, SQLException {
-    String manual = Files.readString(Shared.ROOT.resolve("docs/architecture.md"));
-    List<String> documented =
-        manual
-            .substring(manual.indexOf("| Partition |"))
-            .lines()
-            .takeWhile(line -> line.startsWith("|"))
-            .flatMap(line -> Pattern.compile("`(.*?)`").matcher(line.split("\\|", -1)[1]).results())
-            .map(name -> kind(name.group(1)))
-            .filter(partition -> !ADDED_SINCE.contains(partition))
+  void theSamplesCoverEveryPartitionAndNameNoMachine() throws IOException, SQLException {
+    List<String> expected =
+        Stream.of(Partition.values())
+            .map(Partition::storedName)
+            .filter(partition -> !WITHOUT_SAMPLE.contains(partition))
             .toList();
 
     assertThat(sampleRows().stream().map(row -> kind(row.partition())).distinct())
-        .containsExactlyInAnyOrderElementsOf(documented);
+        .containsExactlyInAnyOrderElementsOf(expected);
     assertThat(Samples.ENTITIES).content(UTF_8).doesNotContain("junit", "127.0.0.1");
   }
 
