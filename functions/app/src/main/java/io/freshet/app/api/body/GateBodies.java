@@ -135,7 +135,9 @@ public final class GateBodies {
                           .time("time", load.time()));
       case REPORTED_EMPTY -> fields.time("time", source.landedAt());
       case WAIVED, AWAITED, UNKNOWN ->
-          fields.text("reason", source.awaited()).time("optionalFrom", decision.waivedAt(source));
+          fields
+              .text("reason", source.whyAwaited())
+              .time("optionalFrom", decision.waivedAt(source));
     }
     return fields;
   }

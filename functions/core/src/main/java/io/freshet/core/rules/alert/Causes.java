@@ -2,8 +2,11 @@ package io.freshet.core.rules.alert;
 
 import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.lineage.Lineage;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,18 +34,42 @@ final class Causes {
       this.reason = Words.storable(reason);
     }
 
-    /** The first owner offered stands. */
+    /** Sets the owner, unless the cause already has one. */
     Cause ownedBy(@Nullable String candidate) {
       owner = owner == null ? candidate : owner;
       return this;
     }
+
+    void block(GateStatus status) {
+      gates.add(status.gate().name());
+      views.addAll(status.resolved().views());
+      ownedBy(status.gate().owner());
+    }
+
+    void blockDownstream(Lineage lineage) {
+      views.addAll(lineage.around(subject, Lineage.Direction.DOWNSTREAM, Integer.MAX_VALUE));
+      views.remove(subject);
+    }
+
+    private Problem toProblem() {
+      List<String> named = views.stream().limit(VIEWS_NAMED).toList();
+      return new Problem(
+          key(kind, subject),
+          kind,
+          subject,
+          reason,
+          owner,
+          named,
+          views.size(),
+          List.copyOf(gates));
+    }
   }
 
-  private final Map<String, Cause> byKey = new TreeMap<>();
+  private final Map<String, Cause> byKey = new HashMap<>();
   private final List<Cause> inOrder = new ArrayList<>();
 
-  /** A source that is late and then unknown is still one cause. */
-  static String key(Problem.Kind kind, String subject) {
+  /** A source that is late and then unknown keeps its key, and so stays one incident. */
+  private static String key(Problem.Kind kind, String subject) {
     Problem.Kind shared =
         kind == Problem.Kind.UNKNOWN_ASSET
             ? Problem.Kind.LATE_SOURCE
@@ -50,7 +77,7 @@ final class Causes {
     return Words.wire(shared) + ":" + subject;
   }
 
-  /** Finds or adds a cause. The first reason given stands. */
+  /** Finds or adds a cause. A cause that exists keeps its kind and its reason. */
   Cause of(Problem.Kind kind, String subject, String reason) {
     return byKey.computeIfAbsent(
         key(kind, subject),
@@ -59,6 +86,13 @@ final class Causes {
           inOrder.add(cause);
           return cause;
         });
+  }
+
+  void addUnconfirmed(GateStatus status, String reason) {
+    String name = status.gate().name();
+    Cause cause = of(Problem.Kind.UNCONFIRMED_GATE, name, reason).ownedBy(status.gate().owner());
+    cause.gates.add(name);
+    cause.views.addAll(status.viewsBehind());
   }
 
   /** The causes so far, oldest first. */
@@ -72,19 +106,7 @@ final class Causes {
 
   Map<String, Problem> problems() {
     Map<String, Problem> problems = new TreeMap<>();
-    byKey.forEach(
-        (key, cause) ->
-            problems.put(
-                key,
-                new Problem(
-                    key,
-                    cause.kind,
-                    cause.subject,
-                    cause.reason,
-                    cause.owner,
-                    cause.views.stream().limit(VIEWS_NAMED).toList(),
-                    cause.views.size(),
-                    List.copyOf(cause.gates))));
+    byKey.forEach((key, cause) -> problems.put(key, cause.toProblem()));
     return problems;
   }
 }

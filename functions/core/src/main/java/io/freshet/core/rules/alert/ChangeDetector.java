@@ -9,11 +9,10 @@ import io.freshet.core.model.alert.Incident;
 import io.freshet.core.model.alert.LatestEntries;
 import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.asset.AssetIds;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
-import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.Signal;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.gate.GateStatus;
@@ -32,6 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares how things stand with what the feed last said, and lists the differences. */
 public final class ChangeDetector {
@@ -55,15 +55,15 @@ public final class ChangeDetector {
     this.assessment = assessment;
   }
 
-  /** Takes each gate's status on its live dates, oldest first. Shadow gates are kept out. */
+  /** Takes each gate's status on its live dates, oldest first. Shadow gates are ignored. */
   public static List<Entry> since(
       LatestEntries latest, Assessment assessment, List<GateStatus> gates) {
-    ChangeDetector news = new ChangeDetector(latest, assessment);
-    assessment.verdicts().values().forEach(news::asset);
-    news.removedAssets();
-    gates.stream().filter(status -> !status.gate().shadow()).forEach(news::gate);
-    news.incidents(new IncidentRules(assessment, gates));
-    return news.entries;
+    ChangeDetector detector = new ChangeDetector(latest, assessment);
+    assessment.verdicts().values().forEach(detector::compareAsset);
+    detector.findRemovedAssets();
+    gates.stream().filter(status -> !status.gate().shadow()).forEach(detector::compareGate);
+    detector.compareIncidents(new IncidentRules(assessment, gates));
+    return detector.entries;
   }
 
   /** Whether forgetting an entry changes nothing that {@link #since} would say. */
@@ -88,7 +88,7 @@ public final class ChangeDetector {
         .map(Objects::requireNonNull);
   }
 
-  /** What to append when a person takes an incident on. Doing so again says nothing new. */
+  /** The entry for a person who takes an incident on, or none if someone already has. */
   public static List<Entry> acknowledgement(Incident incident, String note, Instant now) {
     return incident.acknowledgedAt() != null
         ? List.of()
@@ -96,33 +96,33 @@ public final class ChangeDetector {
             Entry.of(ChangeType.INCIDENT_ACKNOWLEDGED, incident.acknowledged(note, now), now));
   }
 
-  /** A subject that nothing has been said about is normal, so a healthy lake makes no entries. */
-  private boolean isNews(String subject, ChangeType type) {
+  /** A subject with no entry yet counts as normal, so a healthy lake makes no entries. */
+  private boolean isChange(String subject, ChangeType type) {
     Entry last = latest.bySubject().get(subject);
     return (last == null || NORMAL.contains(last.type()))
         ? !NORMAL.contains(type)
         : last.type() != type;
   }
 
-  private void asset(Verdict verdict) {
+  private void compareAsset(Verdict verdict) {
     ChangeType status =
         switch (verdict.status()) {
           case STALE -> ChangeType.ASSET_STALE;
           case UNKNOWN -> ChangeType.ASSET_UNKNOWN;
           case FRESH -> ChangeType.ASSET_FRESH;
         };
-    asset(verdict, "status", status, Words.wire(verdict.status()), verdict.reason());
+    addIfChanged(verdict, "status", status, verdict.reason());
     Timeliness timeliness = verdict.timing().timeliness();
     String why = requireNonNullElse(verdict.timing().reason(), verdict.reason());
     if (verdict.isSurelyLate()) {
-      asset(verdict, "late", ChangeType.ASSET_LATE, "late", why);
+      addIfChanged(verdict, "late", ChangeType.ASSET_LATE, why);
     } else if (timeliness != Timeliness.LATE && timeliness != Timeliness.UNKNOWN) {
-      asset(verdict, "late", ChangeType.ASSET_ON_TIME, "on time", why);
+      addIfChanged(verdict, "late", ChangeType.ASSET_ON_TIME, why);
     }
     if (timeliness == Timeliness.AT_RISK) {
-      asset(verdict, "risk", ChangeType.ASSET_AT_RISK, "at risk", why);
+      addIfChanged(verdict, "risk", ChangeType.ASSET_AT_RISK, why);
     } else if (hasLandedSinceRisk(verdict.id())) {
-      asset(verdict, "risk", ChangeType.ASSET_NO_LONGER_AT_RISK, "no longer at risk", why);
+      addIfChanged(verdict, "risk", ChangeType.ASSET_NO_LONGER_AT_RISK, why);
     }
   }
 
@@ -136,144 +136,93 @@ public final class ChangeDetector {
                 risk.time().minus(assessment.facts().scanStatusOf(AssetIds.lake(id)).trustFor()));
   }
 
-  private void asset(Verdict verdict, String aspect, ChangeType type, String word, String reason) {
+  private void addIfChanged(Verdict verdict, String aspect, ChangeType type, String reason) {
     String subject = aspect + ":" + verdict.id();
-    if (isNews(subject, type)) {
-      entries.add(
-          new Entry(
-              type,
-              subject,
-              assessment.asOf(),
-              verdict.id(),
-              verdict.id() + " is " + word,
-              reason,
-              verdict.timing().owner(),
-              null,
-              null));
+    if (isChange(subject, type)) {
+      addForAsset(type, subject, verdict.id(), reason, verdict.timing().owner());
     }
   }
 
-  private void removedAssets() {
+  private void addForAsset(
+      ChangeType type, String subject, String id, String reason, @Nullable String owner) {
+    String title = ChangeWording.assetTitle(type, id);
+    entries.add(new Entry(type, subject, assessment.asOf(), id, title, reason, owner, null, null));
+  }
+
+  private void findRemovedAssets() {
     for (Entry last : latest.bySubject().values()) {
+      String id = last.about();
       if (last.day() == null
           && last.incident() == null
           && !NORMAL.contains(last.type())
-          && !assessment.verdicts().containsKey(last.about())) {
-        entries.add(
-            new Entry(
-                ChangeType.ASSET_REMOVED,
-                last.subject(),
-                assessment.asOf(),
-                last.about(),
-                last.about() + " is gone",
-                "It was dropped, or left the config.",
-                last.owner(),
-                null,
-                null));
+          && !assessment.verdicts().containsKey(id)) {
+        addForAsset(
+            ChangeType.ASSET_REMOVED, last.subject(), id, ChangeWording.REMOVED, last.owner());
       }
     }
   }
 
-  /** A day's milestones are each said once, in the order in which they can happen. */
-  private void gate(GateStatus status) {
+  /** Announces each step of a gate's day once, in the order in which the steps can happen. */
+  private void compareGate(GateStatus status) {
     String date = status.date().toString();
     GateDay day = status.marker().isPresent() ? status.day() : null;
     if (status.isToday()) {
-      Optional<GateRecord.Action> hold = status.record().hold();
-      gate(
-          status,
-          "hold",
-          hold.isPresent() ? ChangeType.GATE_HELD : ChangeType.GATE_RELEASED,
-          hold.isPresent() ? "is held" : "is released",
-          hold.map(GateRecord.Action::reason).orElseGet(status::reason));
+      Optional<String> heldFor = status.record().hold().map(GateRecord.Action::reason);
+      ChangeType type = heldFor.isPresent() ? ChangeType.GATE_HELD : ChangeType.GATE_RELEASED;
+      addIfChanged(status, "hold", type, heldFor.orElseGet(status::reason));
     }
-    if (day == null && !status.decision().window().end().isAfter(status.record().firstSeen())) {
+    if (day == null && status.endedBeforeFirstSeen()) {
       return;
     }
     if (status.isSurelyLate()) {
-      gate(status, date + ":late", ChangeType.GATE_LATE, "is late for " + date, status.reason());
+      addIfChanged(status, date + ":late", ChangeType.GATE_LATE, status.reason());
     }
     if (status.state() == GateStatus.State.MISSED) {
-      gate(status, date + ":missed", ChangeType.GATE_MISSED, "missed " + date, status.reason());
+      addIfChanged(status, date + ":missed", ChangeType.GATE_MISSED, status.reason());
     }
-    if (day != null) {
-      gate(status, date + ":ready", ChangeType.GATE_READY, "is open for " + date, status.reason());
-      day.signals().stream()
-          .skip(1)
-          .filter(Signal::isPublished)
-          .forEach(
-              signal ->
-                  gate(
-                      status,
-                      date + ":attempt:" + signal.attempt(),
-                      ChangeType.GATE_RESIGNALLED,
-                      "signalled again for " + date,
-                      requireNonNull(signal.reason())));
-      day.lateArrivals()
-          .forEach(
-              source ->
-                  gate(
-                      status,
-                      date + ":data:" + source.id(),
-                      ChangeType.GATE_LATE_DATA,
-                      "got more data for " + date,
-                      source.id()
-                          + " was loaded again after the marker (version "
-                          + source.version()
-                          + ")."));
+    if (day == null) {
+      return;
     }
-    if (day != null && status.state() == GateStatus.State.CONFIRMED) {
-      gate(
-          status,
-          date + ":confirmed" + (day.withdrawals() == 0 ? "" : ":" + day.withdrawals()),
-          ChangeType.GATE_CONFIRMED,
-          "is confirmed for " + date,
-          status.reason());
+    addIfChanged(status, date + ":ready", ChangeType.GATE_READY, status.reason());
+    for (Signal repeat : day.signals().stream().skip(1).filter(Signal::isPublished).toList()) {
+      String aspect = date + ":attempt:" + repeat.attempt();
+      addIfChanged(status, aspect, ChangeType.GATE_RESIGNALLED, requireNonNull(repeat.reason()));
+    }
+    for (Marker.Source load : day.lateArrivals()) {
+      String aspect = date + ":data:" + load.id();
+      addIfChanged(status, aspect, ChangeType.GATE_LATE_DATA, ChangeWording.loadedAgain(load));
+    }
+    if (status.state() == GateStatus.State.CONFIRMED) {
+      String aspect = date + ":confirmed" + (day.withdrawals() == 0 ? "" : ":" + day.withdrawals());
+      addIfChanged(status, aspect, ChangeType.GATE_CONFIRMED, status.reason());
     }
   }
 
-  private void gate(GateStatus status, String aspect, ChangeType type, String what, String reason) {
-    GateConfig gate = status.gate();
-    String subject = "gate:" + gate.name().toLowerCase(Locale.ROOT) + ":" + aspect;
-    if (isNews(subject, type)) {
-      Entry.Day day =
-          new Entry.Day(
-              status.date(),
-              status.isLate(),
-              status.missing().stream().limit(MISSING_NAMED).toList());
+  private void addIfChanged(GateStatus status, String aspect, ChangeType type, String reason) {
+    String name = status.gate().name();
+    String subject = "gate:" + name.toLowerCase(Locale.ROOT) + ":" + aspect;
+    if (isChange(subject, type)) {
+      List<String> missing = status.missing().stream().limit(MISSING_NAMED).toList();
+      Entry.Day day = new Entry.Day(status.date(), status.isLate(), missing);
+      String title = ChangeWording.gateTitle(type, name, status.date());
+      String owner = status.gate().owner();
       entries.add(
-          new Entry(
-              type,
-              subject,
-              assessment.asOf(),
-              gate.name(),
-              "The gate " + gate.name() + " " + what,
-              reason,
-              gate.owner(),
-              day,
-              null));
+          new Entry(type, subject, assessment.asOf(), name, title, reason, owner, day, null));
     }
   }
 
-  private void incidents(IncidentRules diagnosis) {
+  private void compareIncidents(IncidentRules rules) {
     Instant now = assessment.asOf();
-    Map<String, Problem> unannounced = new TreeMap<>(diagnosis.problems());
-    openIncidents(latest)
-        .forEach(
-            incident -> {
-              unannounced.remove(incident.problem().key());
-              if (diagnosis.isOver(incident.problem())) {
-                entries.add(Entry.of(ChangeType.INCIDENT_RESOLVED, incident.resolved(now), now));
-              }
-            });
-    unannounced
-        .values()
-        .forEach(
-            problem ->
-                entries.add(
-                    Entry.of(
-                        ChangeType.INCIDENT_OPENED,
-                        Incident.open(problem, now, latest.head()),
-                        now)));
+    Map<String, Problem> unannounced = new TreeMap<>(rules.problems());
+    for (Incident incident : openIncidents(latest).toList()) {
+      unannounced.remove(incident.problem().key());
+      if (rules.isOver(incident.problem())) {
+        entries.add(Entry.of(ChangeType.INCIDENT_RESOLVED, incident.resolved(now), now));
+      }
+    }
+    for (Problem problem : unannounced.values()) {
+      Incident incident = Incident.open(problem, now, latest.head());
+      entries.add(Entry.of(ChangeType.INCIDENT_OPENED, incident, now));
+    }
   }
 }

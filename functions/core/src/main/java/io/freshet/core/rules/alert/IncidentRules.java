@@ -7,6 +7,7 @@ import io.freshet.core.model.alert.Problem;
 import io.freshet.core.model.alert.Problem.Kind;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.DailyHours;
+import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.ScanStatus;
@@ -14,10 +15,10 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.alert.Causes.Cause;
+import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
 import io.freshet.core.rules.gate.UndoneLoad;
-import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Arrivals;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
@@ -51,10 +52,13 @@ public final class IncidentRules {
     upstream = new UpstreamIndex(assessment, causes);
     arrivals = new Arrivals(assessment.facts(), assessment.lineage());
     gates = statuses.stream().filter(status -> !status.gate().shadow()).toList();
+    // The order matters: each step blames the causes found so far before it adds one of its own.
     assessment.config().systems().stream()
         .filter(this::isUnreadable)
         .forEach(lake -> lakeCause(lake.name()));
-    FaultRules.addTo(causes, assessment, gates);
+    FaultRules faults = new FaultRules(assessment, causes);
+    assessment.facts().tables().forEach(faults::check);
+    gates.forEach(faults::check);
     gates.forEach(this::traceUndoneLoads);
     List<Verdict> inOrder =
         assessment.lineage().inOrder().stream().map(node -> assessment.verdict(node.id())).toList();
@@ -64,20 +68,22 @@ public final class IncidentRules {
     inOrder.stream()
         .filter(verdict -> verdict.timing().timeliness() == Timeliness.UNKNOWN)
         .forEach(verdict -> verdict.blockedBy().forEach(id -> assetCause(id, "")));
-    gates.forEach(this::traceGate);
+    for (GateStatus status : gates) {
+      traceSignals(status);
+      traceLateGate(status);
+    }
     inOrder.stream()
         .filter(verdict -> verdict.node().isView() && verdict.isSurelyLate())
         .forEach(this::traceView);
-    for (GateStatus status : gates) {
+    for (GateStatus status : gates.stream().filter(GateStatus::isToday).toList()) {
       status.missing().stream()
-          .filter(id -> status.isToday())
-          .forEach(
-              id -> causes.find(Kind.LATE_SOURCE, id).ifPresent(cause -> block(cause, status)));
+          .flatMap(id -> causes.find(Kind.LATE_SOURCE, id).stream())
+          .forEach(cause -> cause.block(status));
     }
     problems = causes.problems();
   }
 
-  /** By key. */
+  /** The problems that there are now, by their keys. */
   public Map<String, Problem> problems() {
     return problems;
   }
@@ -88,23 +94,16 @@ public final class IncidentRules {
       return false;
     }
     if (problem.kind() == Kind.UNREADABLE_LAKE || problem.kind() == Kind.UNREADABLE_PLATFORM) {
-      return assessment
-          .config()
-          .system(problem.rootCause())
-          .filter(
-              lake ->
-                  assessment.facts().scanStatusOf(lake.name()).problem() != null
-                      || allTablesFail(lake.name()))
-          .isEmpty();
+      String lake =
+          assessment.config().system(problem.rootCause()).map(DataSystem::name).orElse(null);
+      return lake == null
+          || (assessment.facts().scanStatusOf(lake).problem() == null && !allTablesFail(lake));
     }
     boolean awaited =
         gates.stream()
-            .anyMatch(
-                status ->
-                    problem.gates().contains(status.gate().name())
-                        && status.isToday()
-                        && status.isLate()
-                        && status.missing().contains(problem.rootCause()));
+            .filter(status -> problem.gates().contains(status.gate().name()))
+            .filter(status -> status.isToday() && status.isLate())
+            .anyMatch(status -> status.missing().contains(problem.rootCause()));
     boolean stillBehind =
         problem.kind() == Kind.NOT_REFRESHED
             && problem.views().stream()
@@ -123,12 +122,12 @@ public final class IncidentRules {
   }
 
   private boolean isUnreadable(DataSystem lake) {
-    ScanStatus check = assessment.facts().scanStatusOf(lake.name());
-    boolean lost =
-        check.checkedAt() == null
-            || check.missedPasses() >= ScanStatus.PASSES_TO_UNKNOWN
-            || assessment.asOf().isAfter(check.checkedAt().plus(check.trustFor()));
-    return (check.problem() != null && lost) || allTablesFail(lake.name());
+    ScanStatus scan = assessment.facts().scanStatusOf(lake.name());
+    boolean factsExpired =
+        scan.checkedAt() == null
+            || scan.missedPasses() >= ScanStatus.PASSES_TO_UNKNOWN
+            || assessment.asOf().isAfter(scan.checkedAt().plus(scan.trustFor()));
+    return (scan.problem() != null && factsExpired) || allTablesFail(lake.name());
   }
 
   private List<Verdict> tablesOf(String lake) {
@@ -138,69 +137,52 @@ public final class IncidentRules {
         .toList();
   }
 
-  /** A lake can answer for its root and refuse every table. */
+  /** Storage can list a lake and still refuse to read every one of its tables. */
   private boolean allTablesFail(String lake) {
     List<Verdict> tables = tablesOf(lake);
-    return tables.size() > 1
-        && tables.stream()
-            .allMatch(
-                table ->
-                    table.trust().problem() != null
-                        && assessment
-                            .table(table.id())
-                            .map(TableFacts::failure)
-                            .filter(TableFacts.Failure::inStorage)
-                            .isPresent());
+    return tables.size() > 1 && tables.stream().allMatch(this::failsInStorage);
   }
 
-  /** Empty while the lake is paused, and until a pass has failed outside its pause. */
+  private boolean failsInStorage(Verdict table) {
+    TableFacts.Failure failure = assessment.table(table.id()).map(TableFacts::failure).orElse(null);
+    return table.trust().problem() != null && failure != null && failure.inStorage();
+  }
+
+  /** A lake's cause. There is none during its pause, nor until a pass has failed outside it. */
   private Optional<Cause> lakeCause(String lake) {
-    ScanStatus check = assessment.facts().scanStatusOf(lake);
+    ScanStatus scan = assessment.facts().scanStatusOf(lake);
     DailyHours pause = assessment.config().system(lake).map(DataSystem::pausedBetween).orElse(null);
     if (pause != null
         && (pause.hold(assessment.asOf())
-            || (check.failedAt() != null && pause.hold(check.failedAt())))) {
+            || (scan.failedAt() != null && pause.hold(scan.failedAt())))) {
       return Optional.empty();
     }
-    return causes
-        .find(Kind.UNREADABLE_LAKE, lake)
-        .or(
-            () -> {
-              List<Verdict> tables = tablesOf(lake);
-              String reason =
-                  check.problem() != null
-                      ? check.problem()
-                      : tables.stream()
-                          .map(table -> table.trust().problem())
-                          .filter(Objects::nonNull)
-                          .findFirst()
-                          .orElse("It has not been read yet.");
-              Cause cause =
-                  causes
-                      .of(
-                          assessment.config().lake(lake).isPresent()
-                              ? Kind.UNREADABLE_LAKE
-                              : Kind.UNREADABLE_PLATFORM,
-                          lake,
-                          reason)
-                      .ownedBy(
-                          Rule.of(AssetIds.of(lake, List.of("*")), assessment.config()).owner());
-              Set<String> ids = tables.stream().map(Verdict::id).collect(Collectors.toSet());
-              assessment.verdicts().values().stream()
-                  .filter(
-                      verdict ->
-                          verdict.node().isView()
-                              && !Collections.disjoint(verdict.blockedBy(), ids))
-                  .forEach(view -> cause.views.add(view.id()));
-              gates.stream()
-                  .filter(
-                      status ->
-                          status.isToday()
-                              && status.missing().stream()
-                                  .anyMatch(id -> AssetIds.lake(id).equalsIgnoreCase(lake)))
-                  .forEach(status -> block(cause, status));
-              return Optional.of(cause);
-            });
+    return Optional.of(causes.find(Kind.UNREADABLE_LAKE, lake).orElseGet(() -> addLakeCause(lake)));
+  }
+
+  private Cause addLakeCause(String lake) {
+    Config config = assessment.config();
+    List<Verdict> tables = tablesOf(lake);
+    String reason =
+        Stream.concat(
+                Stream.ofNullable(assessment.facts().scanStatusOf(lake).problem()),
+                tables.stream().flatMap(table -> Stream.ofNullable(table.trust().problem())))
+            .findFirst()
+            .orElse(IncidentWording.NOT_READ_YET);
+    Kind kind = config.lake(lake).isPresent() ? Kind.UNREADABLE_LAKE : Kind.UNREADABLE_PLATFORM;
+    String owner = Rule.of(AssetIds.of(lake, List.of("*")), config).owner();
+    Cause cause = causes.of(kind, lake, reason).ownedBy(owner);
+    Set<String> ids = tables.stream().map(Verdict::id).collect(Collectors.toSet());
+    assessment.verdicts().values().stream()
+        .filter(view -> view.node().isView() && !Collections.disjoint(view.blockedBy(), ids))
+        .forEach(view -> cause.views.add(view.id()));
+    gates.stream()
+        .filter(GateStatus::isToday)
+        .filter(
+            status ->
+                status.missing().stream().map(AssetIds::lake).anyMatch(lake::equalsIgnoreCase))
+        .forEach(cause::block);
+    return cause;
   }
 
   /** The cause for an asset that is late, unknown or absent: itself, or else its whole lake. */
@@ -228,92 +210,62 @@ public final class IncidentRules {
       }
     }
     if (verdict == null) {
-      return Optional.of(
-          causes
-              .of(Kind.UNKNOWN_ASSET, id, lateBecause)
-              .ownedBy(Rule.of(id, assessment.config()).owner()));
+      String owner = Rule.of(id, assessment.config()).owner();
+      return Optional.of(causes.of(Kind.UNKNOWN_ASSET, id, lateBecause).ownedBy(owner));
     }
     Optional<Cause> known = causes.find(Kind.LATE_SOURCE, id);
     if (known.isPresent()) {
       return known;
     }
-    boolean unknown = verdict.status() == Status.UNKNOWN;
     Cause cause =
-        causes
-            .of(
-                unknown ? Kind.UNKNOWN_ASSET : Kind.LATE_SOURCE,
-                id,
-                unknown ? verdict.reason() : lateBecause)
-            .ownedBy(verdict.timing().owner());
-    assessment.lineage().around(id, Lineage.Direction.DOWNSTREAM, Integer.MAX_VALUE).stream()
-        .filter(view -> !view.equals(id))
-        .forEach(cause.views::add);
+        verdict.status() == Status.UNKNOWN
+            ? causes.of(Kind.UNKNOWN_ASSET, id, verdict.reason())
+            : causes.of(Kind.LATE_SOURCE, id, lateBecause);
+    cause.ownedBy(verdict.timing().owner()).blockDownstream(assessment.lineage());
     return Optional.of(cause);
   }
 
-  private static void block(Cause cause, GateStatus status) {
-    cause.gates.add(status.gate().name());
-    cause.views.addAll(status.resolved().views());
-    cause.ownedBy(status.gate().owner());
-  }
-
-  /** A load that was undone on a day that is over is made up for by the next one. */
+  /** An undone load of a day that is over stops being a problem once the source lands again. */
   private void traceUndoneLoads(GateStatus status) {
     for (UndoneLoad load : status.surelyUndone()) {
       if (status.isToday()
           || !arrivals.hasLandedSince(load.source(), status.decision().window().end())) {
-        String reason =
-            "The gate "
-                + status.gate().name()
-                + " signalled its load for "
-                + status.date()
-                + ", which was then "
-                + load.how()
-                + (load.stillLanded()
-                    ? ". Load it again or, if the earlier loads are right, resignal the gate."
-                    : ". Load it again, and then see that the views are refreshed.");
-        block(
-            causes
-                .of(Kind.LOAD_UNDONE, load.source(), reason)
-                .ownedBy(assessment.verdict(load.source()).timing().owner()),
-            status);
+        causes
+            .of(Kind.LOAD_UNDONE, load.source(), IncidentWording.loadUndone(status, load))
+            .ownedBy(assessment.verdict(load.source()).timing().owner())
+            .block(status);
       }
     }
   }
 
-  private void traceGate(GateStatus status) {
+  private void traceSignals(GateStatus status) {
     String name = status.gate().name();
     if (status.isOutOfSignals() && status.isVerifiedSince(status.confirmBy().orElseThrow())) {
-      Cause cause =
-          causes
-              .of(Kind.UNCONFIRMED_GATE, name, IncidentWording.why(status, assessment))
-              .ownedBy(status.gate().owner());
-      cause.gates.add(name);
-      cause.views.addAll(status.viewsBehind());
+      causes.addUnconfirmed(status, IncidentWording.unconfirmed(status, assessment));
     }
+    // A refusal needs a person at once. Other failures may pass, so they wait for the deadline.
     if (status.publishProblem().isPresent()
         && (status.day() == null
             || status.day().lastSignal().progress().refused()
             || status.isLate())) {
       String lake = status.gate().marker().lake().name();
-      (assessment.facts().scanStatusOf(lake).problem() != null
-              ? lakeCause(lake)
-              : Optional.of(
-                  causes.of(
-                      Kind.LATE_GATE,
-                      name,
-                      "Its marker could not be written. " + status.publishProblem().get())))
-          .ifPresent(cause -> block(cause, status));
+      if (assessment.facts().scanStatusOf(lake).problem() != null) {
+        lakeCause(lake).ifPresent(cause -> cause.block(status));
+      } else {
+        String reason = IncidentWording.markerNotWritten(status.publishProblem().get());
+        causes.of(Kind.LATE_GATE, name, reason).block(status);
+      }
     }
+  }
+
+  private void traceLateGate(GateStatus status) {
+    String name = status.gate().name();
     // A missed day stays a problem until its sources land, or the next day opens without them.
     boolean overtaken =
         !status.isToday()
             && gates.stream()
-                .anyMatch(
-                    other ->
-                        other.gate().name().equals(name)
-                            && other.isToday()
-                            && other.marker().isPresent());
+                .filter(other -> other.gate().name().equals(name))
+                .anyMatch(other -> other.isToday() && other.marker().isPresent());
     if (status.isSurelyLate()
         && status.marker().isEmpty()
         && status.state() != GateStatus.State.HELD
@@ -321,8 +273,7 @@ public final class IncidentRules {
         && !overtaken) {
       awaitedCauses(status);
       if (status.missing().isEmpty() && status.decision().readyAt() == null) {
-        block(
-            causes.of(Kind.LATE_GATE, name, "Its deadline has passed. " + status.reason()), status);
+        causes.of(Kind.LATE_GATE, name, IncidentWording.deadlinePassed(status)).block(status);
       }
     }
   }
@@ -331,52 +282,35 @@ public final class IncidentRules {
   private List<Cause> awaitedCauses(GateStatus status) {
     List<Cause> found = new ArrayList<>();
     List<String> missing = status.missing();
-    for (SourceDay source : status.decision().sources()) {
+    GateDecision decision = status.decision();
+    boolean lacksRequiredSource =
+        decision.sources().stream()
+            .anyMatch(source -> decision.waivedAt(source) == null && missing.contains(source.id()));
+    for (SourceDay source : decision.sources()) {
       boolean landedSince =
-          !status.isToday()
-              && arrivals.hasLandedSince(source.id(), status.decision().window().end());
-      // An optional source is only missing because nothing at all has landed.
+          !status.isToday() && arrivals.hasLandedSince(source.id(), decision.window().end());
+      // An optional source is not to blame while the gate also lacks a required one.
       boolean excused =
-          source.problem() == null
-              && status.decision().waivedAt(source) != null
-              && status.decision().sources().stream()
-                  .anyMatch(
-                      other ->
-                          status.decision().waivedAt(other) == null
-                              && missing.contains(other.id()));
+          source.problem() == null && decision.waivedAt(source) != null && lacksRequiredSource;
       if (missing.contains(source.id()) && !landedSince && !excused) {
         Verdict verdict = assessment.verdicts().get(source.id());
         Collection<String> roots =
             verdict == null || verdict.status() != Status.UNKNOWN
                 ? List.of(source.id())
                 : verdict.blockedBy();
-        roots.forEach(
-            id ->
-                assetCause(
-                        id,
-                        "The gate "
-                            + status.gate().name()
-                            + " needs it for "
-                            + status.date()
-                            + ". "
-                            + source.awaited())
-                    .ifPresent(found::add));
+        String reason = IncidentWording.neededByGate(status, source);
+        roots.forEach(id -> assetCause(id, reason).ifPresent(found::add));
       }
     }
-    found.forEach(cause -> block(cause, status));
+    found.forEach(cause -> cause.block(status));
     return found;
   }
 
-  /**
-   * A late view is blamed on what keeps it from being refreshed, and only failing that on the
-   * refresh.
-   */
+  /** Blames a late view on a source or a gate that holds it up, or else on its own refresh. */
   private void traceView(Verdict view) {
     List<Cause> found = new ArrayList<>(upstream.causesOf(view.id()));
-    if (causes
-        .find(Kind.LAGGING_VIEW, view.id())
-        .or(() -> causes.find(Kind.MISSING_ROWS, view.id()))
-        .isPresent()) {
+    if (causes.find(Kind.LAGGING_VIEW, view.id()).isPresent()
+        || causes.find(Kind.MISSING_ROWS, view.id()).isPresent()) {
       return;
     }
     for (GateStatus status : gates) {
@@ -401,24 +335,17 @@ public final class IncidentRules {
       }
     }
     if (found.isEmpty() && view.oldestChange() != null) {
-      found.add(
-          causes.of(
-              Kind.NOT_REFRESHED,
-              view.oldestChange().source(),
-              view.id() + " is late. " + view.timing().reason() + " Check its refresh."));
+      String source = view.oldestChange().source();
+      found.add(causes.of(Kind.NOT_REFRESHED, source, IncidentWording.notRefreshed(view)));
     } else if (found.isEmpty()) {
-      // It is up to date, and too old because its sources are. The last to change is the one that
-      // stopped.
+      // The view is up to date, so its sources are too old. Blame the one that changed last.
       String last = upstream.lastChangedOf(view.id());
-      assetCause(last, "No data has come for " + view.id() + ". " + view.timing().reason())
-          .ifPresent(found::add);
+      assetCause(last, IncidentWording.noDataFor(view)).ifPresent(found::add);
     }
     found.forEach(cause -> cause.ownedBy(view.timing().owner()).views.add(view.id()));
   }
 
-  /**
-   * A view that waited for a late gate gets its whole allowance again from when the gate opened.
-   */
+  /** A view that waited for a gate gets its {@code targetLag} again from the last signal. */
   private boolean isBeingRefreshed(Verdict view, GateStatus status) {
     Duration allowed = Rule.of(view.id(), assessment.config()).targetLag();
     return allowed != null

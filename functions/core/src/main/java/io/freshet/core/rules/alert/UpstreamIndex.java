@@ -14,9 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Says what is upstream of each late view without a walk for each, which a long chain would square.
- */
+/** Says what is upstream of each late view. A walk from each view would take quadratic time. */
 final class UpstreamIndex {
   private static final Set<Problem.Kind> HOLD_UP_VIEWS =
       Set.of(
@@ -50,7 +48,7 @@ final class UpstreamIndex {
     return List.copyOf(causesAbove.getOrDefault(view, List.of()));
   }
 
-  /** Of the view's base tables, the one whose data changed last. Without any, the view itself. */
+  /** The view's base table whose data changed last, or the view itself if it has none. */
   String lastChangedOf(String view) {
     if (lastChanged.isEmpty()) {
       for (Node node : assessment.lineage().inOrder()) {

@@ -1,4 +1,4 @@
-/** Which problems need a person, and what has changed since the feed last spoke. */
+/** Which problems need a person, and which changes the feed has yet to announce. */
 @NullMarked
 package io.freshet.core.rules.alert;
 

@@ -2,6 +2,7 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.rules.lineage.Lineage;
@@ -13,13 +14,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a gate's views have consumed what its last signal named, and whether that is still there.
+ * Whether a gate's views have consumed the loads that its last signal named, and whether those
+ * loads are still in their tables.
  *
- * @param viewsBehind the views that have not, or whose state is unknown
+ * @param viewsBehind the views that have not consumed them, or whose state is unknown
  * @param undone the signalled loads that have been undone, and have not landed again
- * @param confirmedAt when it was seen confirmed, unless that no longer stands
+ * @param confirmedAt when an earlier check confirmed the day, unless that has been taken back
  * @param landedAgainAt when the last load that was undone came back
- * @param failure a sentence about a refresh of those views that was reported as failed, or nothing
+ * @param failure a sentence about a reported failure to refresh those views, or an empty string
  */
 public record Confirmation(
     List<String> viewsBehind,
@@ -29,7 +31,7 @@ public record Confirmation(
     String failure) {
   public static final Confirmation NONE = new Confirmation(List.of(), List.of(), null, null, "");
 
-  /** Later loads of a source do not matter. */
+  /** Looks only at the signalled loads, so a later load never takes a confirmation back. */
   public static Confirmation of(
       GateDay day,
       GateDecision decision,
@@ -64,14 +66,10 @@ public record Confirmation(
     return assets.stream()
         .filter(id -> assessment.lineage().node(id).isView())
         .flatMap(id -> assessment.log(id).stream())
+        .flatMap(log -> log.commits().stream())
+        .filter(Commit::isRestore)
         .anyMatch(
-            log ->
-                log.newest(
-                        commit ->
-                            commit.isRestore()
-                                && commit.time().isAfter(since)
-                                && commit.time().isBefore(window.end()))
-                    .isPresent());
+            restore -> restore.time().isAfter(since) && restore.time().isBefore(window.end()));
   }
 
   private static String failureOf(List<String> views, GateDay day, Assessment assessment) {
@@ -80,11 +78,7 @@ public record Confirmation(
         .map(RefreshSpan::endedAt)
         .filter(day.signalledAt()::isBefore)
         .max(Comparator.naturalOrder())
-        .map(
-            time ->
-                " A refresh was reported as failed at "
-                    + Times.spoken(time, assessment.asOf())
-                    + ".")
+        .map(time -> GateWording.refreshFailed(time, assessment.asOf()))
         .orElse("");
   }
 }

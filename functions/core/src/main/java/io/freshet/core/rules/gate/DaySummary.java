@@ -42,7 +42,7 @@ public record DaySummary(
         window, deadline, state, live == null ? deadline != null : live.isLate(), null);
   }
 
-  /** Whether it is settled that the day was on time, or was not. */
+  /** Whether the day counts toward the on-time rate, because its outcome is known. */
   public boolean counts() {
     return readyAt != null || late || state == GateStatus.State.MISSED;
   }

@@ -16,6 +16,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * and live operation and replay both use it.
  *
  * @param opensAt since when the conditions have held or, if nothing more happens, when they will
- * @param readyAt the same once that has come
+ * @param readyAt equal to {@code opensAt} once that time has come, and null until then
  */
 public record GateDecision(
     GateConfig gate,
@@ -46,7 +47,7 @@ public record GateDecision(
       List<SourceDay> sources,
       @Nullable Instant releasedAt,
       Instant now) {
-    Instant holds = new GateDecision(gate, window, sources, null, null, now).firstInstant();
+    Instant holds = new GateDecision(gate, window, sources, null, null, now).conditionsHoldFrom();
     if (holds == null || holds.isAfter(now)) {
       return new GateDecision(gate, window, sources, holds, null, now);
     }
@@ -61,7 +62,7 @@ public record GateDecision(
     return new GateDecision(gate, window, sources, ready, ready, now);
   }
 
-  private @Nullable Instant firstInstant() {
+  private @Nullable Instant conditionsHoldFrom() {
     Instant at =
         sources.stream()
             .map(this::landedAt)
@@ -83,9 +84,12 @@ public record GateDecision(
         at = Times.latest(at, settled.get());
       }
     }
-    if (gate.quietFor().isZero()) {
-      return at;
-    }
+    return gate.quietFor().isZero() ? at : firstQuietFrom(at);
+  }
+
+  /** The first instant from which no source has had a data commit for {@code quietFor}. */
+  private Instant firstQuietFrom(Instant start) {
+    Instant at = start;
     for (Instant commit :
         sources.stream()
             .flatMap(source -> source.landing().dataCommits().stream())
@@ -97,7 +101,7 @@ public record GateDecision(
     return at;
   }
 
-  /** What is in the evidence has happened, even if the clock that dated it is ahead of ours. */
+  /** A load in the log has happened, even if the clock that dated it is ahead of ours. */
   private @Nullable Instant landedAt(SourceDay source) {
     Instant landed = source.landedAt();
     return landed != null && landed.isAfter(now) ? now : landed;
@@ -139,23 +143,21 @@ public record GateDecision(
 
   /** The ids of the sources that hold the gate. */
   public List<String> missing() {
+    Set<SourceState> holding = EnumSet.of(SourceState.AWAITED, SourceState.UNKNOWN);
     return sources.stream()
-        .filter(
-            source ->
-                EnumSet.of(SourceState.AWAITED, SourceState.UNKNOWN).contains(stateOf(source)))
+        .filter(source -> holding.contains(stateOf(source)))
         .map(SourceDay::id)
         .toList();
   }
 
-  /** Those of them that keep it shut, whatever the unknown ones turn out to have done. */
+  /** The missing sources that keep the gate shut even if every unknown source has landed. */
   public List<String> awaited() {
     boolean allKnown = sources.stream().allMatch(source -> source.problem() == null);
     return sources.stream()
+        .filter(source -> stateOf(source) == SourceState.AWAITED)
         .filter(
             source ->
-                stateOf(source) == SourceState.AWAITED
-                    && (allKnown
-                        || (gate.require() == GateConfig.Require.ALL && waivedAt(source) == null)))
+                allKnown || (gate.require() == GateConfig.Require.ALL && waivedAt(source) == null))
         .map(SourceDay::id)
         .toList();
   }
@@ -201,7 +203,6 @@ public record GateDecision(
         named.stream()
             .flatMap(source -> Stream.ofNullable(source.time()))
             .reduce(readyAt, Times::latest);
-
     Instant usedUntil = Collections.min(List.of(newest.plusMillis(1), window.end()));
     return new Marker(
         gate().name(),

@@ -71,7 +71,7 @@ public final class GateEvaluation {
         refresh != null && refresh.date().equals(decision.window().date()) ? refresh : null,
         Times.latest(resolved.checkedAt(assessment), record.verifiedAt()),
         liveDates,
-        GateWarnings.of(decision, resolved, assessment));
+        new GateWarnings(decision, assessment).of(resolved, decision.sources()));
   }
 
   /**

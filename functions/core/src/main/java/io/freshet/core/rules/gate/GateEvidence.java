@@ -2,12 +2,11 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.calendar.Window;
-import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LoadConfig;
-import io.freshet.core.model.config.PerSource;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.landing.DayPartition;
@@ -17,6 +16,7 @@ import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.RefreshEvidence;
 import io.freshet.core.rules.staleness.Verdict;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,23 +29,21 @@ public final class GateEvidence {
   private final GateConfig gate;
   private final Window window;
   private final Assessment assessment;
-  private final SourceCommits history;
+  private final SourceCommits reader;
   private final Map<String, CommitSlice> slices = new HashMap<>();
-
   private final Map<String, Optional<RefreshEvidence>> refreshes = new HashMap<>();
 
-  public GateEvidence(
-      GateConfig gate, Window window, Assessment assessment, SourceCommits history) {
+  public GateEvidence(GateConfig gate, Window window, Assessment assessment, SourceCommits reader) {
     this.gate = gate;
     this.window = window;
     this.assessment = assessment;
-    this.history = history;
+    this.reader = reader;
   }
 
   /**
-   * Each source, and whatever else holds the gate.
+   * Lists each source, and adds as an unknown source any other asset that holds the gate.
    *
-   * @param until commits and reports after this have not happened
+   * @param until commits and reports after this instant are ignored
    */
   public List<SourceDay> sources(GateSources resolved, Instant until) {
     Map<String, SourceDay> sources = new LinkedHashMap<>();
@@ -68,8 +66,8 @@ public final class GateEvidence {
   }
 
   /**
-   * The first loads of the tables under those sources that are views. Each can shut a gate that had
-   * been open.
+   * When a table under a source that is a view first landed, or lost its load. Each of these can
+   * shut a gate whose conditions had held.
    */
   public List<Instant> loadsUnderViews(GateSources resolved, Instant until) {
     return viewSources(resolved, until).loadTimes();
@@ -85,7 +83,7 @@ public final class GateEvidence {
   }
 
   private CommitSlice slice(String id) {
-    return slices.computeIfAbsent(id, key -> history.of(assessment.table(id).orElseThrow()));
+    return slices.computeIfAbsent(id, key -> reader.of(assessment.table(id).orElseThrow()));
   }
 
   private SourceDay source(String id, Instant until) {
@@ -95,128 +93,91 @@ public final class GateEvidence {
       return SourceDay.unknown(id, verdict.reason());
     }
     if (!verdict.blockedBy().isEmpty()) {
-      String blocker = verdict.blockedBy().first();
-      return SourceDay.unknown(
-          id,
-          "It depends on "
-              + blocker
-              + ", which is unknown. "
-              + assessment.verdict(blocker).reason());
+      Verdict blocker = assessment.verdict(verdict.blockedBy().first());
+      return SourceDay.unknown(id, SourceWording.dependsOn(blocker));
     }
     boolean isJob = verdict.node().kind() == AssetKind.JOB;
     LoadConfig loads = isJob ? LoadConfig.DEFAULT : gate.loads();
     LoadConfig.Partition wanted = loads.partition().of(id).orElse(null);
-    DayPartition partition =
-        wanted == null
-            ? null
-            : log.partitionColumn(wanted.column())
-                .map(
-                    column ->
-                        new DayPartition(
-                            column,
-                            window.date().plusDays(wanted.offsetDays()),
-                            gate.calendar().zone()))
-                .orElse(null);
+    DayPartition partition = wanted == null ? null : dayPartition(log, wanted);
     if (wanted != null && wanted.required() && partition == null) {
-      return SourceDay.unknown(
-          id, "It is not partitioned by " + wanted.column() + ". Correct the gate's partition.");
+      return SourceDay.unknown(id, SourceWording.notPartitioned(wanted));
     }
+    long minRows = loads.minRows().of(id).orElse(0L);
     LandingRule rule =
         new LandingRule(
-            window,
-            loads.minRows().of(id).orElse(0L),
-            loads.acceptDeletes(),
-            loads.acceptEmptyWrites(),
-            partition);
+            window, minRows, loads.acceptDeletes(), loads.acceptEmptyWrites(), partition);
     Landing landing = landing(id, rule, until);
     Instant failedAt = failedLoadOf(id, landing, until);
-    String awaited =
-        (failedAt == null
-                ? ""
-                : "Its load was reported as failed at "
-                    + Times.spoken(failedAt, assessment.asOf())
-                    + ". ")
-            + SourceWording.of(landing, rule, wanted, isJob, log, assessment.asOf());
+    Instant now = assessment.asOf();
+    String why =
+        (failedAt == null ? "" : SourceWording.loadFailed(failedAt, now))
+            + SourceWording.notLanded(landing, rule, wanted, isJob, log, now);
+    boolean wentWrong = failedAt != null || landing.takenBy() != null;
     return new SourceDay(
-        id,
-        log.identity().tableId(),
-        null,
-        landing,
-        awaited,
-        failedAt != null || landing.takenBy() != null,
-        slice(id).complete());
+        id, log.identity().tableId(), null, landing, why, wentWrong, slice(id).complete());
+  }
+
+  /** The partition whose rows count, or null if the table lacks the column. */
+  private @Nullable DayPartition dayPartition(LogFacts log, LoadConfig.Partition wanted) {
+    LocalDate date = window.date().plusDays(wanted.offsetDays());
+    return log.partitionColumn(wanted.column())
+        .map(column -> new DayPartition(column, date, gate.calendar().zone()))
+        .orElse(null);
   }
 
   private Landing landing(String id, LandingRule rule, Instant until) {
     List<Commit> commits = LandingRule.upTo(slice(id).commits(), until);
     return rule.apply(
         commits,
-        history.files(assessment.table(id).orElseThrow(), rule.needingFiles(commits)),
+        reader.files(assessment.table(id).orElseThrow(), rule.needingFiles(commits)),
         assessment.facts().emptyLoads().getOrDefault(id, List.of()),
         until);
   }
 
-  /** A failure is the reason until a load comes after it. */
+  /** When a load was reported as failed in the window, unless another load came after it. */
   private @Nullable Instant failedLoadOf(String id, Landing landing, Instant until) {
     return assessment
         .facts()
         .failedLoadOf(id)
-        .filter(time -> window.holds(time) && !time.isAfter(until))
-        .filter(time -> landing.loads().stream().noneMatch(load -> load.time().isAfter(time)))
+        .filter(time -> window.holds(time) && !time.isAfter(until) && !landing.hasLoadAfter(time))
         .orElse(null);
   }
 
-  /**
-   * Rows that a policy failed to deliver in this window, anywhere upstream, are not in the day's
-   * load.
-   */
+  /** An update policy that failed in this window, anywhere upstream, left the day incomplete. */
   private void holdIfRowsAreMissing(GateSources resolved, Map<String, SourceDay> sources) {
     if (assessment.config().platforms().isEmpty()) {
       return;
     }
     for (String id : resolved.watched(assessment.lineage())) {
+      Optional<Health.Trouble> halted =
+          assessment.facts().described(id).map(asset -> asset.health().halted());
       assessment.facts().faultsOf(id).stream()
-          .filter(
-              trouble ->
-                  window.holds(trouble.since())
-                      || trouble.equals(
-                          assessment.facts().described(id).orElseThrow().health().halted()))
+          .filter(fault -> window.holds(fault.since()) || halted.equals(Optional.of(fault)))
           .findFirst()
-          .ifPresent(
-              trouble ->
-                  sources.put(id, SourceDay.unknown(id, trouble.sentences(assessment.asOf()))));
+          .map(fault -> SourceDay.unknown(id, fault.sentences(assessment.asOf())))
+          .ifPresent(held -> sources.put(id, held));
     }
   }
 
   /** A column that no source has is a typing mistake, and would let every backfill through. */
   private void holdIfNoneIsPartitioned(Map<String, SourceDay> sources) {
-    PerSource<LoadConfig.Partition> wanted = gate.loads().partition();
-    boolean some =
-        sources.values().stream()
-            .anyMatch(
-                source ->
-                    source.problem() != null
-                        || wanted
-                            .of(source.id())
-                            .flatMap(
-                                partition ->
-                                    assessment
-                                        .log(source.id())
-                                        .flatMap(log -> log.partitionColumn(partition.column())))
-                            .isPresent());
-    if (!some) {
-      sources.replaceAll(
-          (id, source) ->
-              wanted
-                  .of(id)
-                  .map(
-                      partition ->
-                          SourceDay.unknown(
-                              id,
-                              "No source is partitioned by "
-                                  + partition.column()
-                                  + ". Correct the gate's partition."))
-                  .orElse(source));
+    if (sources.values().stream().anyMatch(this::mayBePartitioned)) {
+      return;
     }
+    for (String id : List.copyOf(sources.keySet())) {
+      Optional<String> why = gate.loads().partition().of(id).map(SourceWording::nonePartitioned);
+      why.ifPresent(problem -> sources.put(id, SourceDay.unknown(id, problem)));
+    }
+  }
+
+  private boolean mayBePartitioned(SourceDay source) {
+    LoadConfig.Partition wanted = gate.loads().partition().of(source.id()).orElse(null);
+    return source.problem() != null
+        || (wanted != null
+            && assessment
+                .log(source.id())
+                .flatMap(log -> log.partitionColumn(wanted.column()))
+                .isPresent());
   }
 }

@@ -35,8 +35,10 @@ import java.util.stream.Stream;
 /**
  * The assets that a gate's config stands for at one moment.
  *
- * @param unresolved what holds the gate because it cannot be found or followed, with the cause
- * @param missingViews the same for views, where they only keep it from being confirmed
+ * @param unresolved the ids and patterns that hold the gate because they cannot be found, or their
+ *     lineage cannot be followed, each with the cause
+ * @param missingViews the views that cannot be found, if that only keeps the gate from being
+ *     confirmed
  */
 public record GateSources(
     List<String> ids,
@@ -52,45 +54,40 @@ public record GateSources(
   public static GateSources of(GateConfig gate, Assessment assessment, Collection<String> earlier) {
     Map<String, String> unresolved = new TreeMap<>();
     Map<String, String> missingViews = new TreeMap<>();
+    Lineage lineage = assessment.lineage();
     Set<String> views = new LinkedHashSet<>();
-    gate.views()
-        .forEach(
-            typed ->
-                views.addAll(
-                    expand(
-                        typed,
-                        Node::isView,
-                        assessment,
-                        gate.sources().isEmpty() ? unresolved : missingViews)));
+    // A view that cannot be found holds the gate only if the views are what give it its sources.
+    Map<String, String> notFound = gate.sources().isEmpty() ? unresolved : missingViews;
+    for (String typed : gate.views()) {
+      views.addAll(expand(typed, id -> lineage.node(id).isView(), assessment, notFound));
+    }
     Set<String> ids = new LinkedHashSet<>();
     if (gate.sources().isEmpty()) {
       views.forEach(view -> ids.addAll(baseTables(view, assessment, unresolved)));
     }
     for (String typed : gate.sources()) {
-      // The views that wait for the marker cannot land first.
-      expand(typed, node -> isLoaded(node, assessment), assessment, unresolved)
+      expand(typed, id -> takesLoads(id, lineage), assessment, unresolved)
           .forEach(id -> ids.addAll(loadsOf(id, assessment, unresolved)));
       for (String id : earlier) {
         if (Glob.isPattern(typed) && new Glob(typed).matches(id) && wasDropped(id, assessment)) {
-          unresolved.put(
-              id,
-              "It matched "
-                  + typed
-                  + " earlier in this window, and is gone. If it will not come back, exclude it"
-                  + " from its lake.");
+          unresolved.put(id, SourceWording.dropped(typed));
         }
       }
     }
     return new GateSources(List.copyOf(ids), List.copyOf(views), unresolved, missingViews);
   }
 
-  static boolean isLoaded(Node node, Assessment assessment) {
-    return (node.kind() == AssetKind.TABLE || node.kind() == AssetKind.JOB)
-        && assessment.lineage().holders(node.id()).stream()
-            .noneMatch(id -> assessment.lineage().node(id).follows() == Follows.REFRESH);
+  /**
+   * A pattern under {@code sources} skips views, which may be waiting for the marker themselves.
+   */
+  static boolean takesLoads(String id, Lineage lineage) {
+    AssetKind kind = lineage.node(id).kind();
+    return (kind == AssetKind.TABLE || kind == AssetKind.JOB)
+        && lineage.holders(id).stream()
+            .noneMatch(holder -> lineage.node(holder).follows() == Follows.REFRESH);
   }
 
-  /** Nothing lands in a query, so it stands for the tables that it reads. A shortcut has a log. */
+  /** Replaces a plain view, in which nothing lands, by its tables. A shortcut has its own log. */
   private static List<String> loadsOf(
       String id, Assessment assessment, Map<String, String> unresolved) {
     Verdict verdict = assessment.verdict(id);
@@ -99,48 +96,39 @@ public record GateSources(
     }
     if (verdict.node().follows() == Follows.QUERY
         && assessment.lineage().around(id, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE).stream()
-            .anyMatch(
-                each ->
-                    assessment
-                        .facts()
-                        .described(each)
-                        .filter(asset -> asset.upkeep().mode() == PlatformRefreshes.Mode.CONTINUOUS)
-                        .isPresent())) {
-      unresolved.put(
-          id,
-          "A continuous pipeline writes its rows, and does not say when they land. Give the gate"
-              + " other sources.");
+            .flatMap(each -> assessment.facts().described(each).stream())
+            .anyMatch(asset -> asset.upkeep().mode() == PlatformRefreshes.Mode.CONTINUOUS)) {
+      unresolved.put(id, SourceWording.CONTINUOUS);
     }
     List<String> holders = assessment.lineage().holders(id);
     if (holders.isEmpty()) {
-      unresolved.put(id, "It reads no table that is known. Give the gate the tables themselves.");
+      unresolved.put(id, SourceWording.READS_NO_TABLE);
     }
     return holders;
   }
 
-  /** A job that drops a table and writes it anew must not leave a pattern one source short. */
+  /** A job may drop a table and write it anew. The gate must not open without it in between. */
   private static boolean wasDropped(String id, Assessment assessment) {
-    return assessment.table(id).isEmpty()
-        && assessment
-            .config()
-            .system(AssetIds.lake(id))
-            .filter(lake -> !lake.excludes(id))
-            .isPresent();
+    Optional<DataSystem> lake = assessment.config().system(AssetIds.lake(id));
+    return assessment.table(id).isEmpty() && lake.isPresent() && !lake.get().excludes(id);
   }
 
   private static List<String> expand(
-      String typed, Predicate<Node> wanted, Assessment assessment, Map<String, String> unresolved) {
+      String typed,
+      Predicate<String> wanted,
+      Assessment assessment,
+      Map<String, String> unresolved) {
     AssetIndex index = assessment.lineage().index();
     Optional<String> exact = index.find(typed);
     if (exact.isPresent()) {
       return List.of(exact.get());
     }
-    Optional<String> blind =
+    Optional<String> blindSpot =
         systemsOf(typed, assessment.config())
             .flatMap(lake -> assessment.blindSpotsOf(lake.name()).stream())
             .findFirst();
     if (!Glob.isPattern(typed)) {
-      unresolved.put(typed, blind.orElseGet(() -> index.whyNot(typed)));
+      unresolved.put(typed, blindSpot.orElseGet(() -> index.whyNot(typed)));
       return List.of();
     }
     Glob glob = new Glob(typed);
@@ -150,33 +138,19 @@ public record GateSources(
                 assessment.facts().twins().keySet().stream())
             .filter(id -> SystemTables.selects(glob, id))
             .flatMap(id -> index.find(id).stream())
-            .filter(id -> wanted.test(assessment.lineage().node(id)))
+            .filter(wanted)
             .distinct()
             .toList();
     assessment.facts().twins().keySet().stream()
         .filter(id -> glob.matches(id) && index.find(id).isEmpty())
-        .forEach(
-            id ->
-                unresolved.put(
-                    id,
-                    "Its files are in a configured lake, where it has not been found. Check that"
-                        + " lake."));
-    // What a later release has stored may be a table or a view, so it holds either kind of pattern.
-    assessment
-        .facts()
-        .tables()
-        .forEach(
-            (id, table) -> {
-              if (Failure.LATER_RELEASE.equals(table.failure()) && SystemTables.selects(glob, id)) {
-                unresolved.put(id, Failure.LATER_RELEASE.cause());
-              }
-            });
-    if (blind.isPresent() || ids.isEmpty()) {
-      unresolved.put(
-          typed,
-          blind.orElse(
-              "The pattern matches nothing. Under sources it matches tables, and under views it"
-                  + " matches views."));
+        .forEach(id -> unresolved.put(id, SourceWording.NOT_IN_ITS_LAKE));
+    // A row that a later release stored may be a table or a view, so it holds any pattern.
+    assessment.facts().tables().entrySet().stream()
+        .filter(table -> Failure.LATER_RELEASE.equals(table.getValue().failure()))
+        .filter(table -> SystemTables.selects(glob, table.getKey()))
+        .forEach(table -> unresolved.put(table.getKey(), Failure.LATER_RELEASE.cause()));
+    if (blindSpot.isPresent() || ids.isEmpty()) {
+      unresolved.put(typed, blindSpot.orElse(SourceWording.MATCHES_NOTHING));
     }
     return ids;
   }
@@ -186,63 +160,56 @@ public record GateSources(
         .filter(lake -> new Glob(AssetIds.lake(typed)).matches(lake.name()));
   }
 
-  /** Where a new table could become one of the gate's sources through a pattern. */
+  /** The lakes and platforms in which a new table could match a pattern and become a source. */
   public static List<DataSystem> systemsSearched(GateConfig gate, Config config) {
-    return (gate.sources().isEmpty() ? gate.views() : gate.sources())
-        .stream()
-            .filter(Glob::isPattern)
-            .flatMap(typed -> systemsOf(typed, config))
-            .distinct()
-            .toList();
+    List<String> named = gate.sources().isEmpty() ? gate.views() : gate.sources();
+    return named.stream()
+        .filter(Glob::isPattern)
+        .flatMap(typed -> systemsOf(typed, config))
+        .distinct()
+        .toList();
   }
 
   private static List<String> baseTables(
       String view, Assessment assessment, Map<String, String> unresolved) {
     Lineage lineage = assessment.lineage();
     if (lineage.node(view).sources().isEmpty()) {
-      unresolved.put(
-          view,
-          assessment
-              .facts()
-              .described(view)
-              .map(Description::lineageGap)
-              .orElse(
-                  "Its lineage is unknown, so its base tables are too. Run the lineage notebook, or"
-                      + " give the gate its sources."));
+      Optional<String> gap = assessment.facts().described(view).map(Description::lineageGap);
+      unresolved.put(view, gap.orElse(SourceWording.NO_LINEAGE));
       return List.of();
     }
     List<String> tables = new ArrayList<>();
     for (String id : lineage.around(view, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE)) {
-      Verdict verdict = assessment.verdict(id);
-      String gap = assessment.facts().described(id).map(Description::lineageGap).orElse(null);
-      if (!verdict.node().isView()) {
+      if (lineage.node(id).isView()) {
+        whyLineageIsInDoubt(id, assessment).ifPresent(why -> unresolved.put(id, why));
+      } else {
         tables.add(id);
-      } else if (verdict.node().problem() != null
-          || verdict.trust().problem() != null
-          || !lineage.cycleOf(id).isEmpty()) {
-        unresolved.put(id, verdict.reason());
-      } else if (verdict.node().follows() != Follows.REFRESH) {
-        if (assessment
-            .facts()
-            .described(id)
-            .filter(query -> !query.warnings().isEmpty())
-            .isPresent()) {
-          unresolved.put(id, verdict.node().warnings().get(0) + " Give the gate its sources.");
-        }
-      } else if (gap != null && verdict.node().origin() != Node.Origin.CONFIG) {
-        unresolved.put(id, gap);
-      } else if (verdict.node().sources().isEmpty()
-          && verdict.node().origin() != Node.Origin.CONFIG) {
-        unresolved.put(
-            id,
-            "Its lineage lists no sources. List them under views in the config, as [] if it has"
-                + " none.");
       }
     }
     if (tables.isEmpty() && unresolved.isEmpty()) {
-      unresolved.put(view, "Its lineage leads to no base table. Give the gate its sources.");
+      unresolved.put(view, SourceWording.NO_BASE_TABLE);
     }
     return tables;
+  }
+
+  private static Optional<String> whyLineageIsInDoubt(String view, Assessment assessment) {
+    Verdict verdict = assessment.verdict(view);
+    Node node = verdict.node();
+    Optional<Description> described = assessment.facts().described(view);
+    if (node.problem() != null
+        || verdict.trust().problem() != null
+        || !assessment.lineage().cycleOf(view).isEmpty()) {
+      return Optional.of(verdict.reason());
+    }
+    if (node.follows() != Follows.REFRESH) {
+      return described
+          .filter(query -> !query.warnings().isEmpty())
+          .map(query -> SourceWording.doubtfulLineage(node.warnings().get(0)));
+    }
+    return described
+        .map(Description::lineageGap)
+        .or(() -> Optional.of(SourceWording.NO_SOURCES).filter(why -> node.sources().isEmpty()))
+        .filter(why -> node.origin() != Node.Origin.CONFIG);
   }
 
   /** Every asset whose commits can change the gate's state. */

@@ -3,29 +3,27 @@ package io.freshet.core.rules.gate;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.Times;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.RefreshProgress;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A gate on one business date: what the facts say, joined with what has been published.
  *
- * @param day null until it opens
- * @param refresh what the date's newest signal has started
- * @param verifiedAt every log that it rests on has been read since this instant
+ * @param day null until the gate begins to publish its marker
+ * @param refresh the refresh that the date's newest signal has started
+ * @param verifiedAt every log that the gate rests on has been read since this instant
  * @param liveDates the last business day that has ended, and today, by the gate's present calendar
- * @param warnings what its owner should know, though it holds nothing up
+ * @param warnings what the gate's owner should know, though it holds nothing up
  */
 public record GateStatus(
     GateDecision decision,
@@ -125,18 +123,20 @@ public record GateStatus(
 
   /** After an outage, only the latest business day that has ended still gets its marker. */
   public boolean isStillDue() {
-
-    Instant end = decision.window().end();
     return !hasEnded()
-        || (liveDates.contains(date())
-            && end.isAfter(record.firstSeen())
-            && record.holdAt(end.minusMillis(1)).isEmpty());
+        || (liveDates.contains(date()) && !endedBeforeFirstSeen() && !endedWhileHeld());
   }
 
-  /**
-   * Only a source that turns out to have landed revives a missed day. An edit of the gate does not.
-   */
-  private boolean staysMissed() {
+  public boolean endedBeforeFirstSeen() {
+    return !decision.window().end().isAfter(record.firstSeen());
+  }
+
+  boolean endedWhileHeld() {
+    return record.holdAt(decision.window().end().minusMillis(1)).isPresent();
+  }
+
+  /** A missed day can open if a source that it lacked did land, but not because of an edit. */
+  boolean staysMissed() {
     GateRecord.Missed missed = record.missed();
     if (missed == null || !missed.date().equals(date()) || day != null) {
       return false;
@@ -154,7 +154,9 @@ public record GateStatus(
     return !verifiedAt.isBefore(time);
   }
 
-  /** Whether it is late by logs that were read after the deadline. Only that is worth an alert. */
+  /**
+   * Whether logs that were read after the deadline show the gate late. Only then is it an alert.
+   */
   public boolean isSurelyLate() {
     return isLate()
         && (marker().isPresent() || isVerifiedSince(requireNonNull(gate().deadlineOn(date()))));
@@ -174,8 +176,7 @@ public record GateStatus(
   }
 
   /**
-   * The undone loads that are worth an alert. A view may have read a table just before it was
-   * emptied.
+   * The undone loads that are worth an alert: those that no view can still turn out to have read.
    */
   public List<UndoneLoad> surelyUndone() {
     return confirmation.undone().stream().filter(this::isSure).toList();
@@ -234,111 +235,22 @@ public record GateStatus(
   }
 
   /**
-   * No signal is repeated while Freshet's own refresh is under way, so that gets the time of those
-   * left, and no more.
+   * Whether the gate has no repeats left. No signal is repeated while Freshet's own refresh is
+   * under way, so that refresh gets as long as the remaining repeats would have taken.
    */
   public boolean isOutOfSignals() {
     if (day == null || !isOverdue()) {
       return false;
     }
     long left = day.resignalsLeft(gate());
-    Instant last =
-        confirmBy()
-            .orElseThrow()
-            .plus(requireNonNull(gate().confirm()).within().multipliedBy(left));
+    Duration timeOfThoseLeft = requireNonNull(gate().confirm()).within().multipliedBy(left);
+    Instant last = confirmBy().orElseThrow().plus(timeOfThoseLeft);
     return left == 0 || (refresh != null && !refresh.isOver() && !decision.now().isBefore(last));
   }
 
   /** The state in one or two sentences. */
   public String reason() {
-    return switch (state()) {
-      case CLOSED -> date() + " is not a business day.";
-      case HELD -> "Held: " + record.hold().orElseThrow().reason();
-      case CONFIRMED -> "The views have consumed the commits in the marker.";
-      case READY -> whyReady();
-      case MISSED -> whyMissed();
-      case WAITING ->
-          publishProblem()
-              .map(problem -> "The marker could not be written. " + problem)
-              .orElseGet(this::whyWaiting);
-    };
-  }
-
-  private String whyReady() {
-    Marker marker = marker().orElseThrow();
-    String opened =
-        marker.forcedBecause() != null
-            ? "Forced open (" + marker.forcedBecause() + ")."
-            : "Opened at " + Times.spoken(marker.readyAt(), decision.now()) + ".";
-    return opened
-        + record
-            .hold()
-            .filter(hold -> isToday())
-            .map(hold -> " It is held for later dates: " + Words.sentence(hold.reason()))
-            .orElse("")
-        + (gate().shadow() ? " It is a shadow gate, so no marker was written." : "")
-        + confirmation.undone().stream()
-            .findFirst()
-            .map(
-                load ->
-                    " The load of "
-                        + load.source()
-                        + " was then "
-                        + load.how()
-                        + ", and has not landed again.")
-            .orElse(
-                viewsBehind().isEmpty()
-                    ? ""
-                    : " Still to refresh: "
-                        + Words.list(viewsBehind())
-                        + "."
-                        + confirmation.failure());
-  }
-
-  private String whyMissed() {
-    if (!decision.window().end().isAfter(record.firstSeen())) {
-      return "The window ended before this gate was first seen.";
-    }
-    if (record.holdAt(decision.window().end().minusMillis(1)).isPresent()) {
-      return "The window ended while the gate was held.";
-    }
-    if (missing().isEmpty() && staysMissed()) {
-      return "The window ended without "
-          + Words.list(requireNonNull(record.missed()).sources())
-          + ".";
-    }
-    return missing().isEmpty()
-        ? "No marker is on record, and the day is too old to get one."
-        : "The window ended without " + Words.list(missing()) + ".";
-  }
-
-  private String whyWaiting() {
-    if (decision.readyAt() != null) {
-      return "The sources have landed, and the marker is about to be written.";
-    }
-    if (missing().isEmpty() && decision.opensAt() != null) {
-      return "The sources have landed. It opens at "
-          + Times.spoken(decision.opensAt(), decision.now())
-          + " if they stay quiet.";
-    }
-    return "Waiting for "
-        + Words.list(missing())
-        + "."
-        + decision.sources().stream()
-            .filter(source -> source.problem() != null)
-            .findFirst()
-            .map(source -> " " + source.id() + " is unknown. " + source.problem())
-            .or(
-                () ->
-                    decision.sources().stream()
-                        .filter(source -> source.isSetBack() && missing().contains(source.id()))
-                        .findFirst()
-                        .map(
-                            source ->
-                                " "
-                                    + (missing().size() == 1 ? "" : source.id() + ": ")
-                                    + source.awaited()))
-            .orElse("");
+    return GateWording.reason(this);
   }
 
   /** The same status with the day as it is stored after a check has acted on it. */
@@ -349,40 +261,6 @@ public record GateStatus(
 
   /** Mistakes in the gate's config that only the lakes reveal. */
   public List<String> configProblems() {
-    List<String> problems = new ArrayList<>();
-    resolved
-        .unresolved()
-        .forEach(
-            (id, problem) ->
-                problems.add("The gate " + gate().name() + " is held by " + id + ". " + problem));
-    resolved
-        .missingViews()
-        .forEach(
-            (id, problem) ->
-                problems.add(
-                    "The gate "
-                        + gate().name()
-                        + " cannot be confirmed without "
-                        + id
-                        + ". "
-                        + problem));
-    Stream.of(
-            gate().optional().keys(),
-            gate().loads().minRows().keys(),
-            gate().loads().partition().keys())
-        .flatMap(List::stream)
-        .filter(
-            key ->
-                resolved.unresolved().isEmpty() && resolved.ids().stream().noneMatch(key::matches))
-        .forEach(
-            key ->
-                problems.add(
-                    "The gate "
-                        + gate().name()
-                        + " has a setting for "
-                        + key.pattern()
-                        + ", which is not one of its sources."
-                        + Words.suggestion(key.pattern(), resolved.ids())));
-    return problems;
+    return GateWarnings.configProblems(gate(), resolved);
   }
 }

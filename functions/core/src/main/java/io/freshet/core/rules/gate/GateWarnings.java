@@ -1,155 +1,87 @@
 package io.freshet.core.rules.gate;
 
-import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.asset.SystemTables;
+import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Glob;
-import io.freshet.core.model.common.Times;
-import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.GateConfig;
+import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Arrivals;
 import io.freshet.core.rules.staleness.Assessment;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds what a gate's owner should know, though the gate can run with it. */
-public final class GateWarnings {
-  private GateWarnings() {}
+/**
+ * Finds what a gate's owner should know: mistakes in its config, and doubts that hold nothing up.
+ */
+final class GateWarnings {
+  private final GateConfig gate;
+  private final Window window;
+  private final Assessment assessment;
+  private final Lineage lineage;
 
-  public static List<String> of(
-      GateDecision decision, GateSources resolved, Assessment assessment) {
-    GateConfig gate = decision.gate();
+  GateWarnings(GateDecision decision, Assessment assessment) {
+    gate = decision.gate();
+    window = decision.window();
+    this.assessment = assessment;
+    lineage = assessment.lineage();
+  }
+
+  static List<String> configProblems(GateConfig gate, GateSources resolved) {
+    String name = gate.name();
+    List<String> problems = new ArrayList<>();
+    resolved.unresolved().forEach((id, why) -> problems.add(GateWording.heldBy(name, id, why)));
+    resolved
+        .missingViews()
+        .forEach((id, why) -> problems.add(GateWording.lacksView(name, id, why)));
+    if (resolved.unresolved().isEmpty()) {
+      Stream.of(gate.optional(), gate.loads().minRows(), gate.loads().partition())
+          .flatMap(setting -> setting.keys().stream())
+          .filter(key -> resolved.ids().stream().noneMatch(key::matches))
+          .map(key -> GateWording.unusedSetting(name, key.pattern(), resolved.ids()))
+          .forEach(problems::add);
+    }
+    return problems;
+  }
+
+  List<String> of(GateSources resolved, List<SourceDay> sources) {
     return Stream.of(
-            leftOut(gate, resolved, assessment),
-            withoutDates(gate, resolved, assessment),
-            failedAfterLoading(decision, assessment),
-            refreshedOnOldData(decision, assessment))
-        .flatMap(texts -> texts)
+            gate.views().stream().filter(Glob::isPattern).map(typed -> leftOut(typed, resolved)),
+            resolved.ids().stream().map(this::withoutDates),
+            sources.stream().map(this::failedAfterLoading),
+            sources.stream().map(this::refreshedOnOldData))
+        .flatMap(warnings -> warnings.flatMap(Optional::stream))
         .toList();
   }
 
-  /** The tables under a view may not be due every day, so this cannot hold the gate. */
-  private static Stream<String> refreshedOnOldData(GateDecision decision, Assessment assessment) {
-    Lineage lineage = assessment.lineage();
-    Arrivals arrivals = new Arrivals(assessment.facts(), lineage);
-    return decision.sources().stream()
-        .filter(source -> source.landedAt() != null && !lineage.node(source.id()).isLoadedItself())
-        .map(SourceDay::id)
-        .filter(view -> lineage.node(view).follows() == Follows.REFRESH)
-        .filter(
-            view ->
-                lineage.reachedFrom(List.of(view), Lineage.Direction.UPSTREAM).stream()
-                    .noneMatch(
-                        id ->
-                            lineage.node(id).isLoadedItself()
-                                && arrivals.hasLandedSince(id, decision.window().start())))
-        .map(
-            view ->
-                "The gate "
-                    + decision.gate().name()
-                    + " counts "
-                    + view
-                    + " as landed, but no table under it has had a load in this window."
-                    + " To wait for those tables, list them under sources too.");
+  /** A table that a notebook builds looks like a base table, so a pattern for views skips it. */
+  private Optional<String> leftOut(String pattern, GateSources resolved) {
+    Glob glob = new Glob(pattern);
+    Set<String> named = new HashSet<>(resolved.ids());
+    named.addAll(resolved.views());
+    List<String> tables =
+        assessment.facts().tables().keySet().stream()
+            .filter(
+                id -> !lineage.node(id).isView() && !lineage.isSource(id) && !named.contains(id))
+            .filter(id -> SystemTables.selects(glob, id) && GateSources.takesLoads(id, lineage))
+            .toList();
+    return tables.isEmpty()
+        ? Optional.empty()
+        : Optional.of(GateWording.leftOut(gate.name(), pattern, tables));
   }
 
-  private static Stream<String> failedAfterLoading(GateDecision decision, Assessment assessment) {
-    return decision.sources().stream()
-        .filter(source -> source.landing().loadedAt() != null)
-        .flatMap(
-            source ->
-                assessment
-                    .facts()
-                    .failedLoadOf(source.id())
-                    .filter(
-                        time ->
-                            decision.window().holds(time)
-                                && source.landing().loads().stream()
-                                    .noneMatch(load -> load.time().isAfter(time)))
-                    .map(
-                        time ->
-                            "The load of "
-                                + source.id()
-                                + " was reported as failed at "
-                                + Times.spoken(time, assessment.asOf())
-                                + ", after it had written rows. Those count, so roll them back or"
-                                + " hold the gate if they should not.")
-                    .stream());
-  }
-
-  /**
-   * A table that a notebook builds looks like a base table, so a pattern for views passes it over.
-   */
-  private static Stream<String> leftOut(
-      GateConfig gate, GateSources resolved, Assessment assessment) {
-    Lineage lineage = assessment.lineage();
-    Set<String> named =
-        Stream.concat(resolved.ids().stream(), resolved.views().stream())
-            .collect(Collectors.toSet());
-    return gate.views().stream()
-        .filter(Glob::isPattern)
-        .flatMap(
-            typed -> {
-              Glob glob = new Glob(typed);
-              List<String> tables =
-                  assessment.facts().tables().keySet().stream()
-                      .filter(
-                          id ->
-                              !lineage.node(id).isView()
-                                  && !lineage.isSource(id)
-                                  && !named.contains(id))
-                      .filter(
-                          id ->
-                              SystemTables.selects(glob, id)
-                                  && GateSources.isLoaded(lineage.node(id), assessment))
-                      .toList();
-              return tables.isEmpty()
-                  ? Stream.empty()
-                  : Stream.of(
-                      "The gate "
-                          + gate.name()
-                          + " leaves out "
-                          + Words.list(tables)
-                          + ": "
-                          + typed
-                          + " matches "
-                          + (tables.size() == 1 ? "it, but it has" : "them, but they have")
-                          + " no lineage. To have a table waited for and confirmed, list its"
-                          + " sources under views in the config.");
-            });
-  }
-
-  private static Stream<String> withoutDates(
-      GateConfig gate, GateSources resolved, Assessment assessment) {
-    return resolved.ids().stream()
-        .flatMap(
-            id ->
-                gate
-                    .loads()
-                    .partition()
-                    .of(id)
-                    .filter(
-                        partition ->
-                            assessment
-                                .log(id)
-                                .filter(log -> holdsNoDates(log, partition.column()))
-                                .isPresent())
-                    .map(
-                        partition ->
-                            "The gate "
-                                + gate.name()
-                                + " waits for the day's "
-                                + partition.column()
-                                + " in "
-                                + id
-                                + ", but its recent loads have no date in that column. Give"
-                                + " partition a column with values like 2026-03-02 or 20260302, or"
-                                + " remove it.")
-                    .stream());
+  private Optional<String> withoutDates(String id) {
+    Optional<String> column = gate.loads().partition().of(id).map(LoadConfig.Partition::column);
+    return column
+        .filter(name -> assessment.log(id).filter(log -> holdsNoDates(log, name)).isPresent())
+        .map(name -> GateWording.withoutDates(gate.name(), name, id));
   }
 
   private static boolean holdsNoDates(LogFacts log, String name) {
@@ -160,5 +92,30 @@ public final class GateWarnings {
         && loads.stream()
             .flatMap(load -> load.partitions().stream())
             .noneMatch(partition -> partition.column().equalsIgnoreCase(column));
+  }
+
+  private Optional<String> failedAfterLoading(SourceDay source) {
+    Landing landing = source.landing();
+    return assessment
+        .facts()
+        .failedLoadOf(source.id())
+        .filter(
+            time -> landing.loadedAt() != null && window.holds(time) && !landing.hasLoadAfter(time))
+        .map(time -> GateWording.failedAfterLoading(source.id(), time, assessment.asOf()));
+  }
+
+  /** The tables under a view may not be due every day, so this is no reason to hold the gate. */
+  private Optional<String> refreshedOnOldData(SourceDay source) {
+    return Optional.of(source.id())
+        .filter(id -> source.landedAt() != null && ViewSourceRules.waitsForTables(lineage.node(id)))
+        .filter(view -> !hasLoadUnder(view))
+        .map(view -> GateWording.refreshedOnOldData(gate.name(), view));
+  }
+
+  private boolean hasLoadUnder(String view) {
+    Arrivals arrivals = new Arrivals(assessment.facts(), lineage);
+    return lineage.reachedFrom(List.of(view), Lineage.Direction.UPSTREAM).stream()
+        .filter(id -> lineage.node(id).isLoadedItself())
+        .anyMatch(id -> arrivals.hasLandedSince(id, window.start()));
   }
 }

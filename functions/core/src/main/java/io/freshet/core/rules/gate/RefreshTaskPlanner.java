@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.RefreshTask;
@@ -26,8 +27,8 @@ public final class RefreshTaskPlanner {
   private RefreshTaskPlanner() {}
 
   /**
-   * For views: those and the views that feed them, by lakehouse, in an order that makes them all
-   * fresh.
+   * Lists the jobs in the order in which they must run. With {@code refresh: views}, each job
+   * refreshes some views of one lakehouse, after the views that feed them.
    *
    * @throws FreshetException if there is nothing that Fabric could refresh
    */
@@ -36,6 +37,7 @@ public final class RefreshTaskPlanner {
     if (!refresh.equals(GateConfig.REFRESH_VIEWS)) {
       return List.of(RefreshTask.ofJob(refresh));
     }
+    Config config = assessment.config();
     Set<String> wanted = between(status, assessment);
     Map<String, Stage> stages = new HashMap<>();
     Map<Stage, List<String>> views =
@@ -59,28 +61,15 @@ public final class RefreshTaskPlanner {
       if (node.isView()) {
         stages.put(node.id(), own.at(number));
       }
-      if (node.follows() == Follows.REFRESH
-          && assessment
-              .config()
-              .lake(table.lake())
-              .flatMap(assessment.config().fabric()::addressOf)
-              .isPresent()) {
+      boolean onOneLake = config.lake(table.lake()).flatMap(config.fabric()::addressOf).isPresent();
+      if (node.follows() == Follows.REFRESH && onOneLake) {
         views.computeIfAbsent(own.at(number), stage -> new ArrayList<>()).add(node.id());
       }
     }
     if (views.isEmpty()) {
-      throw new FreshetException(
-          "None of its views is a materialized lake view in a lake on OneLake, so there is nothing"
-              + " to start. Correct its views, or remove its refresh.");
+      throw new FreshetException(GateWording.NOTHING_TO_REFRESH);
     }
-    return views.entrySet().stream()
-        .map(
-            stage ->
-                new RefreshTask(
-                    stage.getKey().lake(),
-                    stage.getKey().lakehouse(),
-                    stage.getValue().stream().sorted().toList()))
-        .toList();
+    return views.entrySet().stream().map(stage -> stage.getKey().task(stage.getValue())).toList();
   }
 
   /** The gate's views, and the assets between them and its sources. */
@@ -97,6 +86,10 @@ public final class RefreshTaskPlanner {
   private record Stage(int number, String lake, String lakehouse) {
     Stage at(int other) {
       return new Stage(other, lake, lakehouse);
+    }
+
+    RefreshTask task(List<String> views) {
+      return new RefreshTask(lake, lakehouse, views.stream().sorted().toList());
     }
   }
 }

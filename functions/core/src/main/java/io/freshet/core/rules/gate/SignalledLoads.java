@@ -32,7 +32,7 @@ record SignalledLoads(
     @Nullable Instant landedAgainAt,
     boolean canConfirm) {
 
-  static SignalledLoads of(GateDay day, List<SourceDay> sources, UndoneLoadFinder undoings) {
+  static SignalledLoads of(GateDay day, List<SourceDay> sources, UndoneLoadFinder finder) {
     Map<String, SourceDay> byId = new HashMap<>();
     Map<String, SourceDay> byTableId = new HashMap<>();
     for (SourceDay source : sources) {
@@ -40,12 +40,9 @@ record SignalledLoads(
       Optional.ofNullable(source.tableId()).ifPresent(id -> byTableId.put(id, source));
     }
     Map<String, Instant> firstNamed = new HashMap<>();
-    day.marker()
-        .sources()
-        .forEach(
-            source ->
-                Optional.ofNullable(source.time())
-                    .ifPresent(time -> firstNamed.put(source.id(), time)));
+    day.marker().sources().stream()
+        .filter(named -> named.time() != null)
+        .forEach(named -> firstNamed.put(named.id(), named.time()));
     Map<String, Instant> loads = new HashMap<>();
     List<String> withoutRows = new ArrayList<>();
     List<UndoneLoad> undone = new ArrayList<>();
@@ -67,15 +64,15 @@ record SignalledLoads(
       if (source == null) {
         continue;
       }
-      canConfirm &= source.problem() == null && !undoings.wentAfterWindow(source, time);
+      canConfirm &= source.problem() == null && !finder.wentAfterWindow(source, time);
       UndoneLoad undoing =
-          undoings.lastOf(source, requireNonNullElse(first, time), time).orElse(null);
+          finder.lastOf(source, requireNonNullElse(first, time), time).orElse(null);
       Instant again = undoing == null ? null : undoing.landedAgainAt();
       if (undoing != null && again == null) {
         undone.add(undoing);
       }
       landedAgainAt = again == null ? landedAgainAt : Times.latest(again, landedAgainAt);
-      // The marker's commit says nothing of a table that has taken another's name or place.
+      // If the table was renamed or replaced, its views must also be refreshed after the signal.
       boolean isAsNamed =
           source.id().equals(named.id()) && Objects.equals(source.tableId(), named.tableId());
       loads.put(

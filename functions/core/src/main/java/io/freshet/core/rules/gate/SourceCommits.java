@@ -12,6 +12,6 @@ public interface SourceCommits {
   /** A table's commits, from the first in the window. */
   CommitSlice of(TableFacts table);
 
-  /** The files of some of those, by version. */
+  /** The files that some of those commits added and removed, by version. */
   Map<Long, FileChanges> files(TableFacts table, List<Commit> commits);
 }

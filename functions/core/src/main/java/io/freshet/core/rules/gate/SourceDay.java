@@ -8,11 +8,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The evidence about one source in one window.
+ * What one source of a gate did in one window.
  *
- * @param problem why it is unknown
- * @param awaited what would satisfy it, as a sentence
- * @param isSetBack whether something went wrong, as opposed to nothing having happened yet
+ * @param problem why the source is unknown, or null if it is known
+ * @param whyAwaited the sentences to show for as long as the gate lacks the source
+ * @param wentWrong whether a load failed, was undone or was not followed, as opposed to not having
+ *     come yet
  * @param complete whether the commits of the whole window could be read
  */
 public record SourceDay(
@@ -20,15 +21,15 @@ public record SourceDay(
     @Nullable String tableId,
     @Nullable String problem,
     Landing landing,
-    String awaited,
-    boolean isSetBack,
+    String whyAwaited,
+    boolean wentWrong,
     boolean complete) {
 
   static SourceDay unknown(String id, String problem) {
     return new SourceDay(id, null, problem, Landing.NONE, problem, false, false);
   }
 
-  /** Since when it has not held the gate, by its own doing. */
+  /** Since when the source has counted as landed, or null if it does not. */
   public @Nullable Instant landedAt() {
     return landing.landedAt();
   }

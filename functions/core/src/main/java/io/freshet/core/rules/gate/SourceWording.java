@@ -7,14 +7,71 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
+import io.freshet.core.rules.staleness.Verdict;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Says to a person why a source has not landed. */
+/** The sentences that say why a source of a gate is unknown, or has not landed. */
 final class SourceWording {
+  static final String CONTINUOUS =
+      "A continuous pipeline writes its rows, and does not say when they land. Give the gate other"
+          + " sources.";
+  static final String READS_NO_TABLE =
+      "It reads no table that is known. Give the gate the tables themselves.";
+  static final String NOT_IN_ITS_LAKE =
+      "Its files are in a configured lake, where it has not been found. Check that lake.";
+  static final String MATCHES_NOTHING =
+      "The pattern matches nothing. Under sources it matches tables, and under views it matches"
+          + " views.";
+  static final String NO_LINEAGE =
+      "Its lineage is unknown, so its base tables are too. Run the lineage notebook, or give the"
+          + " gate its sources.";
+  static final String NO_SOURCES =
+      "Its lineage lists no sources. List them under views in the config, as [] if it has none.";
+  static final String NO_BASE_TABLE = doubtfulLineage("Its lineage leads to no base table.");
+
   private SourceWording() {}
 
-  static String of(
+  static String doubtfulLineage(String why) {
+    return why + " Give the gate its sources.";
+  }
+
+  static String dropped(String pattern) {
+    return "It matched "
+        + pattern
+        + " earlier in this window, and is gone. If it will not come back, exclude it from its"
+        + " lake.";
+  }
+
+  static String dependsOn(Verdict unknown) {
+    return "It depends on " + unknown.id() + ", which is unknown. " + unknown.reason();
+  }
+
+  static String notPartitioned(LoadConfig.Partition wanted) {
+    return "It is not partitioned by " + wanted.column() + ". Correct the gate's partition.";
+  }
+
+  static String nonePartitioned(LoadConfig.Partition wanted) {
+    return "No source is partitioned by " + wanted.column() + ". Correct the gate's partition.";
+  }
+
+  static String loadFailed(Instant time, Instant now) {
+    return "Its load was reported as failed at " + Times.spoken(time, now) + ". ";
+  }
+
+  static String readsUndoneLoad(String table, Commit takenBy, Instant now) {
+    return "It reads " + table + ", whose load was " + undoneBy(takenBy, now) + ".";
+  }
+
+  static String behind(String table, Instant landedAt, Instant now) {
+    return "It has not caught up since "
+        + table
+        + " landed at "
+        + Times.spoken(landedAt, now)
+        + ".";
+  }
+
+  static String notLanded(
       Landing landing,
       LandingRule rule,
       LoadConfig.@Nullable Partition wanted,
@@ -26,32 +83,23 @@ final class SourceWording {
       return "Its load was " + undoneBy(takenBy, now) + ".";
     }
     if (!landing.loads().isEmpty()) {
-      return Words.count(landing.rows(), "row")
-          + " landed, and minRows is "
-          + rule.minRows()
-          + "."
+      return "%s landed, and minRows is %s."
+              .formatted(Words.count(landing.rows(), "row"), rule.minRows())
           + (landing.uncounted() ? " Its writer records no row counts." : "");
     }
     if (rule.partition() != null && wanted != null) {
-      return "No load for "
-          + wanted.column()
-          + " = "
-          + rule.partition().date()
-          + " has landed in this window.";
+      return "No load for %s = %s has landed in this window."
+          .formatted(wanted.column(), rule.partition().date());
     }
     return withoutLoads(landing, isJob, log);
   }
 
-  /** The rest of a sentence about a load. */
+  /** Completes a sentence that begins "The load was". */
   static String undoneBy(Commit commit, Instant now) {
-    return (commit.isRestore() ? "rolled back" : "removed")
-        + " at "
-        + Times.spoken(commit.time(), now)
-        + " ("
-        + (commit.operation() == null ? "" : commit.operation() + ", ")
-        + "version "
-        + commit.version()
-        + ")";
+    String verb = commit.isRestore() ? "rolled back" : "removed";
+    String operation = commit.operation() == null ? "" : commit.operation() + ", ";
+    return "%s at %s (%sversion %s)"
+        .formatted(verb, Times.spoken(commit.time(), now), operation, commit.version());
   }
 
   private static String withoutLoads(Landing landing, boolean isJob, LogFacts log) {

@@ -16,38 +16,22 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tells a signalled load that was undone from a staging table that was cleared after use. */
-final class UndoneLoadFinder {
+record UndoneLoadFinder(
+    GateDay day,
+    Window window,
+    List<String> views,
+    Set<String> upstream,
+    Assessment assessment,
+    GateEvidence evidence) {
   /** A job may clear its staging table before it reports the run that read it. */
   private static final Duration TIME_TO_REPORT = Duration.ofMinutes(30);
 
-  private final GateDay day;
-  private final Window window;
-  private final List<String> views;
-  private final Set<String> upstream;
-  private final Assessment assessment;
-  private final GateEvidence evidence;
-
-  UndoneLoadFinder(
-      GateDay day,
-      Window window,
-      List<String> views,
-      Set<String> upstream,
-      Assessment assessment,
-      GateEvidence evidence) {
-    this.day = day;
-    this.window = window;
-    this.views = views;
-    this.upstream = upstream;
-    this.assessment = assessment;
-    this.evidence = evidence;
-  }
-
   /**
-   * The last time that a source was undone, if it was.
+   * Finds the last time that a source's signalled load was undone.
    *
    * @param loadedAt the time of the load that was first signalled
-   * @param acceptedUntil that of the commit that the last signal names. A person who signals again
-   *     after a RESTORE accepts what it left, if that is enough.
+   * @param acceptedUntil the time of the commit that the last signal names. A person who signals
+   *     again after a RESTORE accepts the loads that it left, if they are enough.
    */
   Optional<UndoneLoad> lastOf(SourceDay source, Instant loadedAt, Instant acceptedUntil) {
     Optional<Commit> load = loadAt(source, loadedAt);
@@ -64,7 +48,7 @@ final class UndoneLoadFinder {
         continue;
       }
       boolean restored = loss.commit().isRestore();
-      if (restored || (!wasRead && wasMissed(source.id(), from, loss.time()))) {
+      if (restored || (!wasRead && wentUnread(source.id(), from, loss.time()))) {
         last =
             new UndoneLoad(
                 source.id(),
@@ -82,25 +66,22 @@ final class UndoneLoadFinder {
   }
 
   /**
-   * Whether a load has gone since its window ended, unread. A refresh that runs so late confirms
-   * nothing. It is no incident, since the next day's job may well begin by clearing the table.
+   * Whether a load was rolled back, or removed unread, after its window. That keeps the day from
+   * being confirmed. It is no incident, since the next day's job may begin by clearing the table.
    */
   boolean wentAfterWindow(SourceDay source, Instant loadedAt) {
     Commit load = loadAt(source, loadedAt).orElse(null);
-    return load != null
-        && assessment
-            .log(source.id())
-            .flatMap(log -> log.newest(Commit::isData))
-            .filter(
-                commit ->
-                    !commit.time().isBefore(window.end())
-                        && !commit.time().isAfter(assessment.asOf()))
-            .filter(
-                commit ->
-                    commit.isRestore()
-                        ? Restores.undoes(commit, load)
-                        : commit.empties() && wasMissed(source.id(), load.time(), commit.time()))
-            .isPresent();
+    Commit last =
+        assessment.log(source.id()).flatMap(log -> log.newest(Commit::isData)).orElse(null);
+    if (load == null
+        || last == null
+        || last.time().isBefore(window.end())
+        || last.time().isAfter(assessment.asOf())) {
+      return false;
+    }
+    return last.isRestore()
+        ? Restores.undoes(last, load)
+        : last.empties() && wentUnread(source.id(), load.time(), last.time());
   }
 
   private static Optional<Commit> loadAt(SourceDay source, Instant time) {
@@ -109,17 +90,15 @@ final class UndoneLoadFinder {
         .reduce((first, last) -> last);
   }
 
-  /**
-   * Whether one of the gate's views needs the rows, and did not read them while they were there.
-   */
-  private boolean wasMissed(String source, Instant from, Instant until) {
+  /** Whether a view of the gate needs the rows, and did not read them while they were there. */
+  private boolean wentUnread(String source, Instant from, Instant until) {
     Instant confirmedAt = day.confirmedAt();
     if (confirmedAt != null && !confirmedAt.isBefore(from) && !confirmedAt.isAfter(until)) {
       return false;
     }
     return readersOf(source)
         .flatMap(view -> evidence.refreshesOf(view).stream())
-        .anyMatch(done -> !done.mayHaveStartedBetween(from, until));
+        .anyMatch(refreshes -> !refreshes.mayHaveStartedBetween(from, until));
   }
 
   private Instant sureFrom(String source, Instant emptiedAt) {
@@ -128,13 +107,12 @@ final class UndoneLoadFinder {
         : emptiedAt;
   }
 
-  /** A view with no lineage may read any source. */
+  /** The gate's views that read a source. A view with no lineage may read any source. */
   private Stream<String> readersOf(String source) {
     return Stream.concat(
         assessment.lineage().refreshedFrom(source).stream().filter(upstream::contains),
         views.stream()
-            .filter(
-                view ->
-                    !view.equals(source) && assessment.lineage().node(view).sources().isEmpty()));
+            .filter(view -> !view.equals(source))
+            .filter(view -> assessment.lineage().node(view).sources().isEmpty()));
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.Lazy;
-import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.Loss;
@@ -44,26 +44,25 @@ final class ViewSourceRules {
     this.assessment = assessment;
     this.refreshes = refreshes;
     this.until = until;
-    List<String> views = sources.stream().filter(this::waitsForTables).toList();
-    Set<String> upstream = assessment.lineage().reachedFrom(views, Lineage.Direction.UPSTREAM);
+    Lineage lineage = assessment.lineage();
+    List<String> views = sources.stream().filter(id -> waitsForTables(lineage.node(id))).toList();
+    Set<String> upstream = lineage.reachedFrom(views, Lineage.Direction.UPSTREAM);
     upstream.stream()
-        .filter(
-            id -> assessment.lineage().node(id).isLoadedItself() && assessment.log(id).isPresent())
-        .forEach(table -> note(table, landings.apply(table), upstream));
+        .filter(id -> lineage.node(id).isLoadedItself() && assessment.log(id).isPresent())
+        .forEach(table -> noteFirstLoad(table, landings.apply(table), upstream));
     propagation = new Lazy<>(() -> Propagation.of(firstLoads, upstream, assessment, refreshes));
   }
 
-  private boolean waitsForTables(String id) {
-    Node node = assessment.lineage().node(id);
+  static boolean waitsForTables(Node node) {
     return node.follows() == Follows.REFRESH && !node.sources().isEmpty();
   }
 
   /** A load counts if it is still there, or was read before its table was cleared. */
-  private void note(String table, Landing landing, Set<String> upstream) {
+  private void noteFirstLoad(String table, Landing landing, Set<String> upstream) {
     List<Landed> stretches = landing.stretches();
     Optional<Landed> first =
         stretches.stream()
-            .filter(each -> !each.empty() && (each.lasts() || wasUsed(table, each, upstream)))
+            .filter(each -> !each.empty() && (each.lasts() || wasReadInTime(table, each, upstream)))
             .findFirst();
     first.ifPresent(stretch -> firstLoads.put(table, stretch.from()));
     if (first.isEmpty()
@@ -74,14 +73,15 @@ final class ViewSourceRules {
     }
   }
 
-  private boolean wasUsed(String table, Landed stretch, Set<String> upstream) {
+  private boolean wasReadInTime(String table, Landed stretch, Set<String> upstream) {
     return !stretch.restored()
         && assessment.lineage().refreshedFrom(table).stream()
             .filter(upstream::contains)
             .flatMap(view -> refreshes.apply(view).stream())
             .allMatch(
-                done ->
-                    done.mayHaveStartedBetween(stretch.from(), requireNonNull(stretch.until())));
+                refreshed ->
+                    refreshed.mayHaveStartedBetween(
+                        stretch.from(), requireNonNull(stretch.until())));
   }
 
   List<Instant> loadTimes() {
@@ -92,7 +92,7 @@ final class ViewSourceRules {
   }
 
   SourceDay afterItsTables(SourceDay source) {
-    if (source.problem() != null || !waitsForTables(source.id())) {
+    if (source.problem() != null || !waitsForTables(assessment.lineage().node(source.id()))) {
       return source;
     }
     Set<String> tables =
@@ -100,15 +100,9 @@ final class ViewSourceRules {
     for (Map.Entry<String, Landing> table : undone.entrySet()) {
       if (tables.contains(table.getKey())) {
         Landing landing = table.getValue();
-        return suspended(
-            source,
-            landing.stretches().get(0).from(),
-            null,
-            "It reads "
-                + table.getKey()
-                + ", whose load was "
-                + SourceWording.undoneBy(requireNonNull(landing.takenBy()), assessment.asOf())
-                + ".");
+        Commit takenBy = requireNonNull(landing.takenBy());
+        String why = SourceWording.readsUndoneLoad(table.getKey(), takenBy, assessment.asOf());
+        return suspended(source, landing.stretches().get(0).from(), null, why);
       }
     }
     Map.Entry<String, Instant> last =
@@ -121,15 +115,8 @@ final class ViewSourceRules {
     }
     Instant caughtUp =
         propagation.get().caughtUpAt(source.id()).filter(time -> !time.isAfter(until)).orElse(null);
-    return suspended(
-        source,
-        last.getValue(),
-        caughtUp,
-        "It has not caught up since "
-            + last.getKey()
-            + " landed at "
-            + Times.spoken(last.getValue(), assessment.asOf())
-            + ".");
+    String why = SourceWording.behind(last.getKey(), last.getValue(), assessment.asOf());
+    return suspended(source, last.getValue(), caughtUp, why);
   }
 
   private static SourceDay suspended(
@@ -139,8 +126,8 @@ final class ViewSourceRules {
         source.tableId(),
         null,
         source.landing().suspended(from, until),
-        until == null ? why : source.awaited(),
-        until == null || source.isSetBack(),
+        until == null ? why : source.whyAwaited(),
+        until == null || source.wentWrong(),
         source.complete());
   }
 }

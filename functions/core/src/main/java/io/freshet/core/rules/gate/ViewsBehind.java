@@ -2,6 +2,7 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.Lazy;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
@@ -12,7 +13,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
-/** Asks of each of a gate's views for evidence that it has followed a signal. */
+/** Finds the views of a gate for which there is no evidence that they have followed a signal. */
 final class ViewsBehind {
   private final Assessment assessment;
   private final GateEvidence evidence;
@@ -48,23 +49,24 @@ final class ViewsBehind {
   }
 
   /**
-   * What the base tables held at the signal is all that a view which no source reaches can be asked
-   * for.
+   * Each base table's last change before the signal. A view that reads no signalled load must have
+   * consumed these.
    */
   private Map<String, Instant> lastChanges(Set<String> upstream) {
     Map<String, Instant> times = new HashMap<>();
-    upstream.stream()
-        .filter(id -> !assessment.lineage().node(id).isView())
-        .forEach(
-            id ->
-                evidence
-                    .logOf(id)
-                    .flatMap(
-                        log ->
-                            log.newest(
-                                commit -> commit.isChange() && !commit.time().isAfter(signalledAt)))
-                    .ifPresent(commit -> times.put(id, commit.time())));
+    for (String id : upstream) {
+      if (!assessment.lineage().node(id).isView()) {
+        evidence
+            .logOf(id)
+            .flatMap(log -> log.newest(this::isChangeBeforeSignal))
+            .ifPresent(commit -> times.put(id, commit.time()));
+      }
+    }
     return times;
+  }
+
+  private boolean isChangeBeforeSignal(Commit commit) {
+    return commit.isChange() && !commit.time().isAfter(signalledAt);
   }
 
   boolean includes(String view) {
@@ -84,9 +86,7 @@ final class ViewsBehind {
     return !reachedWithoutRows.contains(view) && !wasRefreshed(view);
   }
 
-  /**
-   * A query, or a view that its platform keeps up to date, has no refresh of its own to wait for.
-   */
+  /** A plain view, or one that its platform keeps up to date, has no refresh to wait for. */
   private boolean wasRefreshed(String view) {
     return assessment.lineage().holders(view).stream()
         .filter(
@@ -94,11 +94,7 @@ final class ViewsBehind {
               Follows follows = assessment.lineage().node(id).follows();
               return follows == Follows.REFRESH || (follows == Follows.NOTHING && id.equals(view));
             })
-        .allMatch(
-            id ->
-                evidence
-                    .refreshesOf(id)
-                    .filter(done -> done.startedSince(signalledAt) && done.emptiedBy().isEmpty())
-                    .isPresent());
+        .map(id -> evidence.refreshesOf(id).filter(found -> found.emptiedBy().isEmpty()))
+        .allMatch(refreshes -> refreshes.isPresent() && refreshes.get().startedSince(signalledAt));
   }
 }

@@ -5,16 +5,13 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The most loaded rows that a rewrite can have copied, by their partition, which copying does not
- * change.
- */
+/** The most loaded rows that a rewrite can have copied. A copied row stays in its partition. */
 final class CopiedRows {
   private final Map<Integer, Long> byPlace = new HashMap<>();
   private long anywhere;
   private long total;
 
-  /** Takes null for rows whose partition is not known. */
+  /** The place is a hash of the partition, or null if that is not known. */
   void add(@Nullable Integer place, long rows) {
     total += rows;
     if (place == null) {

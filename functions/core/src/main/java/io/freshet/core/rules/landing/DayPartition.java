@@ -7,17 +7,17 @@ import java.time.ZoneId;
 import java.util.List;
 
 /**
- * The one partition whose rows count.
+ * The one partition whose rows count for a business date.
  *
- * @param column its name in the log
- * @param zone where a value that is an instant takes its date
+ * @param column the column's name in the log
+ * @param zone the time zone that gives a timestamp value its date
  */
 public record DayPartition(String column, LocalDate date, ZoneId zone) {
   boolean matches(Commit.Partition partition) {
     return partition.column().equalsIgnoreCase(column) && partition.dateIn(zone).equals(date);
   }
 
-  /** The rows under it, or {@link FileChanges#UNCOUNTED}. */
+  /** The rows that a commit wrote to this partition, or {@link FileChanges#UNCOUNTED}. */
   long rowsIn(List<Commit.Partition> partitions) {
     return FileChanges.orUncounted(
         partitions.stream()

@@ -13,9 +13,7 @@ import java.util.Objects;
 public final class EmptyingDetector {
   private EmptyingDetector() {}
 
-  /**
-   * The count runs from a commit that replaced every file, for as long as no version is missing.
-   */
+  /** Counts from a commit that replaced every file, for as long as no version is missing. */
   public static LogFacts mark(LogFacts log) {
     List<Commit> marked = new ArrayList<>();
     Long files = null;

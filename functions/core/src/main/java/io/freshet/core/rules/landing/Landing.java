@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What has landed in one table in one window.
  *
- * @param stretches when it counted as landed, oldest first. Only the last can still last.
- * @param loadedAt since when it has had enough rows without a break, if it has them
- * @param rows the most loaded rows that can still be in it
+ * @param stretches when the table counted as landed, oldest first. Only the last can be unfinished.
+ * @param loadedAt since when the table has had enough rows without a break, if it has them
+ * @param rows the most loaded rows that can still be in the table
  * @param uncounted whether a load's writer counted no rows
  * @param dataCommits every data commit of the window, oldest first
- * @param loads those that were a load, whatever became of their rows
- * @param standing the newest load that still had rows, from each instant at which that changed
- * @param losses oldest first
+ * @param loads the data commits that were loads, whatever became of their rows
+ * @param newestLoads the newest load that still had rows, from each instant at which that changed
+ * @param losses the commits that undid loads, oldest first
  * @param takenBy the commit that took the last of the loaded rows away, if none has come since
  */
 public record Landing(
@@ -32,7 +32,7 @@ public record Landing(
     boolean uncounted,
     List<Commit> dataCommits,
     List<Commit> loads,
-    NavigableMap<Instant, Commit> standing,
+    NavigableMap<Instant, Commit> newestLoads,
     List<Loss> losses,
     @Nullable Commit takenBy) {
 
@@ -55,7 +55,7 @@ public record Landing(
       return null;
     }
     Instant from = stretches.get(last).from();
-    // Rows that follow a load with none are no break.
+    // A table that had an empty load and then got rows has been landed since the empty load.
     return last > 0
             && stretches.get(last - 1).empty()
             && from.equals(stretches.get(last - 1).until())
@@ -63,20 +63,21 @@ public record Landing(
         : from;
   }
 
+  public boolean hasLoadAfter(Instant time) {
+    return loads.stream().anyMatch(load -> load.time().isAfter(time));
+  }
+
   /** The newest load that had rows at an instant, unless it has been rolled back since. */
   public Optional<Commit> newestLoadAt(Instant time) {
-    return Optional.ofNullable(standing.floorEntry(time))
+    return Optional.ofNullable(newestLoads.floorEntry(time))
         .map(
             then ->
                 Collections.min(
-                    List.of(then.getValue(), standing.lastEntry().getValue()),
+                    List.of(then.getValue(), newestLoads.lastEntry().getValue()),
                     Comparator.comparingLong(Commit::version)));
   }
 
-  /**
-   * The same landing, when it does not count from one instant until another, or until further
-   * notice.
-   */
+  /** Cuts a span out of the time in which the table counts as landed. Its end may be open. */
   public Landing suspended(Instant from, @Nullable Instant until) {
     List<Landed> left = new ArrayList<>();
     for (Landed stretch : stretches) {
@@ -96,6 +97,6 @@ public record Landing(
     }
     Instant loaded = until == null || loadedAt == null ? null : Times.latest(until, loadedAt);
     return new Landing(
-        left, loaded, rows, uncounted, dataCommits, loads, standing, losses, takenBy);
+        left, loaded, rows, uncounted, dataCommits, loads, newestLoads, losses, takenBy);
   }
 }

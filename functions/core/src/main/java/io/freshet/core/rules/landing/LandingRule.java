@@ -31,12 +31,22 @@ public record LandingRule(
     boolean acceptEmptyWrites,
     @Nullable DayPartition partition) {
 
-  /** What rules, forecasts and incidents ask: any row, or a load that ran with none. */
+  /**
+   * Decides a gate's {@code minRows}.
+   *
+   * @param rows the most loaded rows that can still be in the table, as {@link RowLedger} counts
+   *     them
+   */
+  boolean meetsMinRows(long rows) {
+    return rows >= minRows;
+  }
+
+  /** The rule for {@code dueBy}, forecasts and incidents: any row will do, or an empty load. */
   public static LandingRule anyLoad(Window window) {
     return new LandingRule(window, 0, false, true, null);
   }
 
-  /** The same, from an instant on. */
+  /** The same rule for a window that has no end. */
   public static LandingRule anyLoadSince(Instant start) {
     return anyLoad(new Window(LocalDate.EPOCH, start, Instant.MAX));
   }
@@ -54,8 +64,8 @@ public record LandingRule(
   }
 
   /**
-   * The commits whose files {@link #apply} needs. Appends add up by their counts alone, so there
-   * are none unless rows were removed after a load, or a count needs a closer look.
+   * The commits whose files {@link #apply} needs. Appends add up by their counts alone, so none is
+   * needed unless rows were removed after a load, or the stored counts leave something out.
    */
   public List<Commit> needingFiles(List<Commit> commits) {
     List<Commit> fromFirstLoad = commits.stream().dropWhile(commit -> !commit.isLoad()).toList();
@@ -74,15 +84,15 @@ public record LandingRule(
         (commit.removesFiles() || commit.isRestore())
             && !commit.clears()
             && commit.restoredVersion() == null;
-    boolean zoned =
+    boolean dateNeedsZone =
         partition != null && commit.isLoad() && (effect == null || effect.hasInstants());
     // A table is landed after a load that is enough by itself, whatever that load replaced.
     boolean suffices =
         partition == null
             && window.holds(commit.time())
             && commit.isLoad()
-            && requireNonNullElse(commit.rowsLoaded(), 0L) >= minRows;
-    return zoned || (takesRows && (effect == null || (followsLoad && !suffices)));
+            && meetsMinRows(requireNonNullElse(commit.rowsLoaded(), 0L));
+    return dateNeedsZone || (takesRows && (effect == null || (followsLoad && !suffices)));
   }
 
   private static boolean touchesFiles(Commit commit) {
@@ -91,10 +101,11 @@ public record LandingRule(
   }
 
   /**
-   * Follows the rows through the commits.
+   * Follows the loaded rows through the commits, and says when the table counted as landed.
    *
    * @param commits in the order of their versions, from the first in the window
-   * @param files by version. Where a commit's are missing, the rows before it stand.
+   * @param files by version. A commit whose files are missing removes no rows, unless it clears the
+   *     table.
    * @param emptyReports when a load was reported to have run with no rows
    * @param until loads and reports after this do not count
    */

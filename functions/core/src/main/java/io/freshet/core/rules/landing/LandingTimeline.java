@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class LandingTimeline {
   private final LandingRule rule;
 
-  /** Takes a load that counts no rows for one row, so that it can be followed. */
+  /** Whether any row is left. A load whose writer counted no rows is taken to have one. */
   private final RowLedger present = new RowLedger();
 
-  /** Takes such a load for none, since it proves no minimum. */
+  /** The rows for {@code minRows}. An uncounted load is taken to have none, as it proves none. */
   private final RowLedger counted = new RowLedger();
 
   private final List<Landed> stretches = new ArrayList<>();
   private final List<Commit> dataCommits = new ArrayList<>();
   private final List<Commit> loads = new ArrayList<>();
-  private final NavigableMap<Instant, Commit> standing = new TreeMap<>();
+  private final NavigableMap<Instant, Commit> newestLoads = new TreeMap<>();
   private final List<Loss> losses = new ArrayList<>();
   private Instant time;
   private boolean ranEmpty;
@@ -44,7 +44,7 @@ final class LandingTimeline {
   void reportEmpty(Instant at) {
     time = Times.latest(time, at);
     ranEmpty = true;
-    settle(false);
+    updateStretches(false);
   }
 
   /** A commit outside the window loads nothing, and can still take rows away. */
@@ -63,13 +63,19 @@ final class LandingTimeline {
       acceptedDelete = null;
     }
     if (inWindow) {
-      note(write);
+      recordInWindow(write);
     }
     if (inWindow || (hadRows && present.rows() == 0)) {
       time = Times.latest(time, commit.time());
     }
     takenBy = present.rows() > 0 ? null : hadRows ? commit : takenBy;
-    settle(commit.isRestore());
+    updateStretches(commit.isRestore());
+    updateLosses(write, hadRows, newestBefore);
+  }
+
+  /** Records a commit that lost a load, or marks the earlier losses that it has made up for. */
+  private void updateLosses(Write write, boolean hadRows, long newestBefore) {
+    Commit commit = write.commit();
     boolean allGone =
         hadRows
             && present.rows() <= write.loaded()
@@ -92,7 +98,7 @@ final class LandingTimeline {
     return present.newestLoad().map(Commit::version).orElse(-1L);
   }
 
-  private void note(Write write) {
+  private void recordInWindow(Write write) {
     Commit commit = write.commit();
     ranEmpty |= rule.acceptEmptyWrites() && commit.isEmptyLoad();
     if (!commit.isData()) {
@@ -116,16 +122,16 @@ final class LandingTimeline {
             && write.commit().partitions().stream().anyMatch(partition::matches));
   }
 
-  private void settle(boolean byRestore) {
+  private void updateStretches(boolean byRestore) {
     boolean hasRows = present.rows() > 0;
     // A load with no rows excuses neither a short load, nor one that is undone after it.
     ranEmpty &= !hasRows;
     boolean enough =
-        rule.minRows() > 0 ? counted.rows() >= rule.minRows() : hasRows || acceptedDelete != null;
+        rule.minRows() > 0 ? rule.meetsMinRows(counted.rows()) : hasRows || acceptedDelete != null;
     loadedAt = !enough ? null : requireNonNullElse(loadedAt, time);
     Optional.ofNullable(acceptedDelete)
         .or(present::newestLoad)
-        .ifPresent(load -> standing.put(time, load));
+        .ifPresent(load -> newestLoads.put(time, load));
     int last = stretches.size() - 1;
     boolean wasLanded = last >= 0 && stretches.get(last).lasts();
     if (wasLanded && !enough && !ranEmpty) {
@@ -141,6 +147,6 @@ final class LandingTimeline {
   Landing result() {
     long rows = rule.minRows() > 0 ? counted.rows() : present.rows();
     return new Landing(
-        stretches, loadedAt, rows, uncounted, dataCommits, loads, standing, losses, takenBy);
+        stretches, loadedAt, rows, uncounted, dataCommits, loads, newestLoads, losses, takenBy);
   }
 }

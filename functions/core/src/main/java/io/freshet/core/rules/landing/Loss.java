@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
  * A commit that rolled a load back, or that took all the loaded rows away and left the table not
  * landed.
  *
- * @param keeps the version of the newest load that it left, or -1
- * @param stillLanded whether what it left is enough
- * @param madeUpAt when a later load, or a RESTORE that brought one back, had the table landed again
+ * @param keeps the version of the newest load that the commit left, or -1 if it left none
+ * @param stillLanded whether the rows that it left are enough
+ * @param madeUpAt when a later load, or a RESTORE that brought one back, landed the table again
  */
 public record Loss(
     Commit commit, Instant time, long keeps, boolean stillLanded, @Nullable Instant madeUpAt) {

@@ -26,19 +26,20 @@ import org.jspecify.annotations.Nullable;
  * bound for all of them, so that no row is counted in both places.
  */
 final class RowLedger {
+  /** The files that one commit wrote to one partition. Up to {@code most} rows are loaded ones. */
   private static final class Batch {
     long most;
+
+    /** The rows left in the files that are followed one by one, and in those outside a sample. */
     long followed;
+
     long unfollowed;
     boolean sampled;
     Group group;
     final @Nullable Commit load;
     final List<DataFile> files = new ArrayList<>();
 
-    /**
-     * Whether all its files went at once. They are still known, since a RESTORE can bring them
-     * back.
-     */
+    /** Whether the whole table was cleared. Its files stay known, as a RESTORE can return them. */
     boolean cleared;
 
     /** Its partition, or null if it can lie in any. */
@@ -55,14 +56,11 @@ final class RowLedger {
       return sampled && followed == 0 ? 0 : followed + unfollowed;
     }
 
-    long held() {
+    long loadedRows() {
       return Math.min(most, rows());
     }
 
-    /**
-     * The most loaded rows that have left it. The files outside a sample may have gone with those
-     * in it.
-     */
+    /** The most loaded rows that have left it. Unsampled files may have gone with sampled ones. */
     long taken(long had) {
       long gone = had - rows();
       return gone <= 0 ? 0 : Math.min(most, gone + (rows() > 0 ? unfollowed : 0));
@@ -71,7 +69,7 @@ final class RowLedger {
 
   private static final class Group {
     long most;
-    long held;
+    long sumOfBatches;
     final List<Batch> batches = new ArrayList<>();
     @Nullable Commit newest;
 
@@ -80,7 +78,7 @@ final class RowLedger {
     }
 
     long bound() {
-      return Math.min(most, held);
+      return Math.min(most, sumOfBatches);
     }
   }
 
@@ -154,16 +152,18 @@ final class RowLedger {
     Map<Batch, Long> before = new LinkedHashMap<>();
     Map<Group, Long> touched = new LinkedHashMap<>();
     if (changes != null) {
-      changes.earlier().forEach((hash, left) -> leave(files.get(hash), left, before, touched));
+      changes
+          .earlier()
+          .forEach((hash, left) -> setRowsLeft(files.get(hash), left, before, touched));
     }
     boolean copies =
         changes != null && changes.effect().copies() && write.written() > 0 && !commit.isRestore();
-    CopiedRows carried = new CopiedRows();
+    CopiedRows copied = new CopiedRows();
     if (copies) {
-      before.forEach((batch, had) -> carried.add(batch.place, batch.taken(had)));
+      before.forEach((batch, had) -> copied.add(batch.place, batch.taken(had)));
     }
-    Group own = addBatches(write, carried);
-    if (carried.total() > 0) {
+    Group own = addBatches(write, copied);
+    if (copied.total() > 0) {
       long most = write.loaded() + touched.values().stream().mapToLong(Long::longValue).sum();
       for (Group group : touched.keySet()) {
         own = merge(own, group);
@@ -179,7 +179,7 @@ final class RowLedger {
   }
 
   /** Sets the rows left in a file, and notes how its batch and group stood before this commit. */
-  private void leave(
+  private void setRowsLeft(
       @Nullable DataFile file, long left, Map<Batch, Long> before, Map<Group, Long> touched) {
     if (file == null || (file.batch.cleared && left == 0)) {
       return;
@@ -190,43 +190,38 @@ final class RowLedger {
       batch.files.forEach(each -> each.rows = 0);
       batch.followed = 0;
       batches.add(batch);
-      alone(batch, new Group(batch.load != null ? batch.load : batch.group.newest));
+      separate(batch);
     }
     before.putIfAbsent(batch, batch.rows());
     if (touched.putIfAbsent(batch.group, batch.group.bound()) == null) {
       uncount(batch.group);
     }
-    batch.group.held -= batch.held();
+    batch.group.sumOfBatches -= batch.loadedRows();
     batch.followed += left - file.rows;
-    batch.group.held += batch.held();
+    batch.group.sumOfBatches += batch.loadedRows();
     file.rows = left;
   }
 
   /** The new files of one commit share its loaded rows, so they start as one group. */
-  private Group addBatches(Write write, CopiedRows carried) {
+  private Group addBatches(Write write, CopiedRows copied) {
     Commit load = write.loaded() > 0 ? write.commit() : null;
     Group group = new Group(load);
     group.most = write.loaded();
     long unfollowed = write.unfollowed();
     if (unfollowed > 0) {
-      addBatch(
-          new Batch(load, null, group),
-          write.loaded() + carried.total(),
-          write.added(),
-          unfollowed);
+      long most = write.loaded() + copied.total();
+      addBatch(new Batch(load, null, group), most, write.added(), unfollowed);
       return group;
     }
     Map<Integer, List<FileChanges.Added>> byPlace =
         write.added().stream().collect(Collectors.groupingBy(FileChanges.Added::place));
     // Maintenance loses no row, even if it changes the partitions.
-    long moved = write.commit().isData() ? 0 : carried.outside(byPlace.keySet());
+    long moved = write.commit().isData() ? 0 : copied.outside(byPlace.keySet());
     byPlace.forEach(
-        (place, added) ->
-            addBatch(
-                new Batch(load, place, group),
-                write.loaded() + carried.into(place) + moved,
-                added,
-                0));
+        (place, added) -> {
+          long most = write.loaded() + copied.into(place) + moved;
+          addBatch(new Batch(load, place, group), most, added, 0);
+        });
     return group;
   }
 
@@ -245,14 +240,16 @@ final class RowLedger {
     batch.sampled = batch.followed > 0;
     batches.add(batch);
     batch.group.batches.add(batch);
-    batch.group.held += batch.held();
+    batch.group.sumOfBatches += batch.loadedRows();
   }
 
-  private static Group alone(Batch batch, Group group) {
+  /** Moves a batch to a group of its own. */
+  private static Group separate(Batch batch) {
+    Group group = new Group(batch.load != null ? batch.load : batch.group.newest);
     batch.group = group;
     group.batches.add(batch);
     group.most = batch.most;
-    group.held = batch.held();
+    group.sumOfBatches = batch.loadedRows();
     return group;
   }
 
@@ -262,7 +259,7 @@ final class RowLedger {
     Group smaller = a.batches.size() >= b.batches.size() ? b : a;
     smaller.batches.forEach(batch -> batch.group = larger);
     larger.batches.addAll(smaller.batches);
-    larger.held += smaller.held;
+    larger.sumOfBatches += smaller.sumOfBatches;
     if (larger.newest == null
         || (smaller.newest != null && smaller.newest.version() > larger.newest.version())) {
       larger.newest = smaller.newest;
@@ -278,7 +275,7 @@ final class RowLedger {
     standingLoads.clear();
     rows = 0;
     for (Batch batch : batches) {
-      count(alone(batch, new Group(batch.load != null ? batch.load : batch.group.newest)));
+      count(separate(batch));
     }
   }
 

@@ -3,14 +3,15 @@ package io.freshet.core.rules.landing;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.FileChanges;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One commit as the ledger takes it, cut down to the partition that counts.
+ * One commit as {@link RowLedger} takes it, cut down to the partition that counts.
  *
- * @param loaded the most rows that it inserted or updated there, inside the window
- * @param written the rows in its new files there, copied ones too
- * @param added those files, as far as they are followed
+ * @param loaded the most rows that it inserted or updated in that partition, inside the window
+ * @param written the rows in its new files in that partition, including rows that it only copied
+ * @param added those new files, or a sample of them
  * @param files null if the commit's files were not read
  */
 record Write(
@@ -40,17 +41,12 @@ record Write(
     boolean uncounted =
         loaded == FileChanges.UNCOUNTED
             || (loaded > 0 && partition != null && written == FileChanges.UNCOUNTED);
+    Predicate<FileChanges.Added> counts =
+        file ->
+            partition == null
+                || file.partitions().stream().map(partitions::get).anyMatch(partition::matches);
     List<FileChanges.Added> added =
-        files == null
-            ? List.of()
-            : files.added().stream()
-                .filter(
-                    file ->
-                        partition == null
-                            || file.partitions().stream()
-                                .map(partitions::get)
-                                .anyMatch(partition::matches))
-                .toList();
+        files == null ? List.of() : files.added().stream().filter(counts).toList();
     return new Write(commit, uncounted ? ifUncounted : loaded, written, added, files);
   }
 

@@ -110,12 +110,12 @@ class GateEvidenceTest {
           load 01:00, truncate 02:00       | true  | Its load was removed at 02:00 UTC (TRUNCATE, version 2).
           load 01:00, restore 02:00 to=0   | true  | Its load was rolled back at 02:00 UTC (RESTORE, version 2).
           """)
-  void itSaysWhyASourceHasNotLanded(String steps, boolean setBack, String why) {
+  void itSaysWhyASourceHasNotLanded(String steps, boolean wentWrong, String why) {
     given.table("orders", steps);
 
     assertThat(source().landedAt()).isNull();
-    assertThat(source().isSetBack()).isEqualTo(setBack);
-    assertThat(source().awaited()).isEqualTo(why);
+    assertThat(source().wentWrong()).isEqualTo(wentWrong);
+    assertThat(source().whyAwaited()).isEqualTo(why);
   }
 
   @Test
@@ -124,7 +124,7 @@ class GateEvidenceTest {
     given.table("returns", "load 01:00 rows=1");
     GivenTable orders = given.table("orders", "load 01:00 rows=49");
     assertThat(names(stored.status("06:00").missing())).isEqualTo("orders");
-    assertThat(source().awaited()).isEqualTo("49 rows landed, and minRows is 50.");
+    assertThat(source().whyAwaited()).isEqualTo("49 rows landed, and minRows is 50.");
 
     orders.then("load 02:00 rows=1");
     assertThat(stored.status("06:00").decision().readyAt()).isEqualTo(at("02:00"));
@@ -172,11 +172,11 @@ class GateEvidenceTest {
           03-02 23:00 | false | No load has landed in this window.
           07:00       | false | No load has landed in this window.
           """)
-  void aFailureThatWasReportedInTheWindowIsNamed(String failedAt, boolean setBack, String why) {
+  void aFailureThatWasReportedInTheWindowIsNamed(String failedAt, boolean wentWrong, String why) {
     given.table("orders", "").loadFailed(failedAt);
 
-    assertThat(source().isSetBack()).isEqualTo(setBack);
-    assertThat(source().awaited()).isEqualTo(why);
+    assertThat(source().wentWrong()).isEqualTo(wentWrong);
+    assertThat(source().whyAwaited()).isEqualTo(why);
   }
 
   @ParameterizedTest
@@ -226,7 +226,7 @@ class GateEvidenceTest {
     partition("day", 0, true);
     partitioned("orders", null);
 
-    assertThat(source().awaited())
+    assertThat(source().whyAwaited())
         .isEqualTo("No load for day = 2026-03-03 has landed in this window.");
     assertThat(stored.status("06:00").warnings())
         .singleElement()
@@ -273,7 +273,7 @@ class GateEvidenceTest {
   void aJobLandsByARunWhateverTheGateAsksOfRows() {
     gate.sources("jobs.nightly").minRows("jobs.*", 50);
     GivenTable job = given.asset("jobs.nightly", AssetKind.JOB, Follows.NOTHING);
-    assertThat(source().awaited()).isEqualTo("No run has succeeded in this window.");
+    assertThat(source().whyAwaited()).isEqualTo("No run has succeeded in this window.");
 
     job.then("load 01:00");
     assertThat(source().landedAt()).isEqualTo(at("01:00"));
@@ -284,7 +284,7 @@ class GateEvidenceTest {
     gate.sources("dbx.orders");
     given.asset("dbx.orders", AssetKind.TABLE, Follows.NOTHING).then("delete 01:00");
 
-    assertThat(source().awaited())
+    assertThat(source().whyAwaited())
         .isEqualTo(
             "It was refreshed in this window, but its platform does not say that rows landed.");
   }
@@ -334,8 +334,8 @@ class GateEvidenceTest {
     given.view("summary", view).from("orders");
 
     assertThat(clock(source().landedAt())).isEqualTo(landedAt);
-    assertThat(source().isSetBack()).isEqualTo(why != null);
-    assertThat(source().awaited()).startsWith(requireNonNullElse(why, ""));
+    assertThat(source().wentWrong()).isEqualTo(why != null);
+    assertThat(source().whyAwaited()).startsWith(requireNonNullElse(why, ""));
   }
 
   @Test

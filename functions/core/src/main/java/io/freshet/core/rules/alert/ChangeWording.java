@@ -1,0 +1,45 @@
+package io.freshet.core.rules.alert;
+
+import io.freshet.core.model.alert.ChangeType;
+import io.freshet.core.model.gate.Marker;
+import java.time.LocalDate;
+
+/** The titles and reasons of the feed's entries about assets and gates. */
+final class ChangeWording {
+  static final String REMOVED = "It was dropped, or left the config.";
+
+  private ChangeWording() {}
+
+  static String assetTitle(ChangeType type, String id) {
+    return switch (type) {
+      case ASSET_STALE -> id + " is stale";
+      case ASSET_FRESH -> id + " is fresh";
+      case ASSET_UNKNOWN -> id + " is unknown";
+      case ASSET_REMOVED -> id + " is gone";
+      case ASSET_LATE -> id + " is late";
+      case ASSET_ON_TIME -> id + " is on time";
+      case ASSET_AT_RISK -> id + " is at risk";
+      case ASSET_NO_LONGER_AT_RISK -> id + " is no longer at risk";
+      default -> throw new IllegalArgumentException(type + " is not about an asset");
+    };
+  }
+
+  static String gateTitle(ChangeType type, String name, LocalDate date) {
+    String gate = "The gate " + name;
+    return switch (type) {
+      case GATE_HELD -> gate + " is held";
+      case GATE_RELEASED -> gate + " is released";
+      case GATE_LATE -> gate + " is late for " + date;
+      case GATE_MISSED -> gate + " missed " + date;
+      case GATE_READY -> gate + " is open for " + date;
+      case GATE_RESIGNALLED -> gate + " signalled again for " + date;
+      case GATE_LATE_DATA -> gate + " got more data for " + date;
+      case GATE_CONFIRMED -> gate + " is confirmed for " + date;
+      default -> throw new IllegalArgumentException(type + " is not about a gate");
+    };
+  }
+
+  static String loadedAgain(Marker.Source load) {
+    return load.id() + " was loaded again after the marker (version " + load.version() + ").";
+  }
+}

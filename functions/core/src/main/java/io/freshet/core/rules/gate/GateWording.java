@@ -1,0 +1,139 @@
+package io.freshet.core.rules.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.model.gate.Marker;
+import java.time.Instant;
+import java.util.List;
+
+/** The sentences that explain a gate's state, its warnings and the mistakes in its config. */
+final class GateWording {
+  static final String NOTHING_TO_REFRESH =
+      "None of its views is a materialized lake view in a lake on OneLake, so there is nothing to"
+          + " start. Correct its views, or remove its refresh.";
+
+  private GateWording() {}
+
+  static String reason(GateStatus status) {
+    return switch (status.state()) {
+      case CLOSED -> status.date() + " is not a business day.";
+      case HELD -> "Held: " + status.record().hold().orElseThrow().reason();
+      case CONFIRMED -> "The views have consumed the commits in the marker.";
+      case READY -> howOpened(status) + sinceOpening(status.confirmation());
+      case MISSED -> whyMissed(status);
+      case WAITING -> whyWaiting(status);
+    };
+  }
+
+  private static String howOpened(GateStatus status) {
+    Marker marker = status.marker().orElseThrow();
+    GateRecord.Action hold = status.isToday() ? status.record().hold().orElse(null) : null;
+    return (marker.forcedBecause() != null
+            ? "Forced open (" + marker.forcedBecause() + ")."
+            : "Opened at " + Times.spoken(marker.readyAt(), status.decision().now()) + ".")
+        + (hold == null ? "" : " It is held for later dates: " + Words.sentence(hold.reason()))
+        + (status.gate().shadow() ? " It is a shadow gate, so no marker was written." : "");
+  }
+
+  private static String sinceOpening(Confirmation confirmation) {
+    if (!confirmation.undone().isEmpty()) {
+      UndoneLoad load = confirmation.undone().get(0);
+      return " The load of %s was then %s, and has not landed again."
+          .formatted(load.source(), load.how());
+    }
+    List<String> behind = confirmation.viewsBehind();
+    return behind.isEmpty()
+        ? ""
+        : " Still to refresh: " + Words.list(behind) + "." + confirmation.failure();
+  }
+
+  static String refreshFailed(Instant time, Instant now) {
+    return " A refresh was reported as failed at " + Times.spoken(time, now) + ".";
+  }
+
+  private static String whyMissed(GateStatus status) {
+    if (status.endedBeforeFirstSeen()) {
+      return "The window ended before this gate was first seen.";
+    }
+    if (status.endedWhileHeld()) {
+      return "The window ended while the gate was held.";
+    }
+    List<String> lacked = status.missing();
+    if (lacked.isEmpty() && !status.staysMissed()) {
+      return "No marker is on record, and the day is too old to get one.";
+    }
+    return "The window ended without "
+        + Words.list(lacked.isEmpty() ? requireNonNull(status.record().missed()).sources() : lacked)
+        + ".";
+  }
+
+  private static String whyWaiting(GateStatus status) {
+    GateDecision decision = status.decision();
+    List<String> missing = status.missing();
+    if (status.publishProblem().isPresent()) {
+      return "The marker could not be written. " + status.publishProblem().get();
+    }
+    if (decision.readyAt() != null) {
+      return "The sources have landed, and the marker is about to be written.";
+    }
+    if (missing.isEmpty() && decision.opensAt() != null) {
+      return "The sources have landed. It opens at %s if they stay quiet."
+          .formatted(Times.spoken(decision.opensAt(), decision.now()));
+    }
+    return "Waiting for " + Words.list(missing) + "." + whatWentWrong(decision.sources(), missing);
+  }
+
+  private static String whatWentWrong(List<SourceDay> sources, List<String> missing) {
+    for (SourceDay source : sources) {
+      if (source.problem() != null) {
+        return " " + source.id() + " is unknown. " + source.problem();
+      }
+    }
+    return sources.stream()
+        .filter(source -> source.wentWrong() && missing.contains(source.id()))
+        .findFirst()
+        .map(source -> " " + (missing.size() == 1 ? "" : source.id() + ": ") + source.whyAwaited())
+        .orElse("");
+  }
+
+  static String heldBy(String gate, String id, String problem) {
+    return "The gate " + gate + " is held by " + id + ". " + problem;
+  }
+
+  static String lacksView(String gate, String id, String problem) {
+    return "The gate " + gate + " cannot be confirmed without " + id + ". " + problem;
+  }
+
+  static String unusedSetting(String gate, String key, List<String> sources) {
+    return "The gate %s has a setting for %s, which is not one of its sources.%s"
+        .formatted(gate, key, Words.suggestion(key, sources));
+  }
+
+  static String refreshedOnOldData(String gate, String view) {
+    return "The gate %s counts %s as landed, but no table under it has had a load in this window."
+            .formatted(gate, view)
+        + " To wait for those tables, list them under sources too.";
+  }
+
+  static String failedAfterLoading(String source, Instant time, Instant now) {
+    return "The load of %s was reported as failed at %s".formatted(source, Times.spoken(time, now))
+        + ", after it had written rows. Those count, so roll them back or hold the gate if they"
+        + " should not.";
+  }
+
+  static String leftOut(String gate, String pattern, List<String> tables) {
+    return "The gate %s leaves out %s: %s matches ".formatted(gate, Words.list(tables), pattern)
+        + (tables.size() == 1 ? "it, but it has" : "them, but they have")
+        + " no lineage. To have a table waited for and confirmed, list its sources under views in"
+        + " the config.";
+  }
+
+  static String withoutDates(String gate, String column, String source) {
+    return "The gate %s waits for the day's %s in %s".formatted(gate, column, source)
+        + ", but its recent loads have no date in that column. Give partition a column with values"
+        + " like 2026-03-02 or 20260302, or remove it.";
+  }
+}
