@@ -1,7 +1,6 @@
 package io.freshet.core;
 
 import io.freshet.core.model.config.Config;
-import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
@@ -79,7 +78,6 @@ public record Freshet(
     Workers workers = ports.workers();
     Queues queues = ports.queues();
     StateFormat.require(state);
-
     FactStore facts = new FactStore(state, clock, workers);
     facts.useLakesOf(config);
     CommitHistory commits = new CommitHistory(state);
@@ -98,8 +96,7 @@ public record Freshet(
     LakeScanner scanner =
         new LakeScanner(config, ports.lakes(), facts, tables, state, queues, clock, workers);
 
-    SourceMatcher matcher = ports.platforms().sourceMatcher();
-    Assessor assessor = new Assessor(config, facts, matcher, clock);
+    Assessor assessor = new Assessor(config, facts, ports.platforms().sourceMatcher(), clock);
     HistoryReview review =
         new HistoryReview(
             assessor,
@@ -144,7 +141,7 @@ public record Freshet(
         assessor,
         gates,
         new Incidents(assessor, gates, feed, announcer, clock),
-        new Reports(assessor, facts, matcher, gateChecks, workers),
+        new Reports(assessor, facts, ports.platforms().sourceMatcher(), gateChecks, workers),
         new LogHistory(commits, tables, ports),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,
