@@ -17,6 +17,7 @@ import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
@@ -60,9 +61,7 @@ final class Instance {
                 new ConfiguredPlatforms(config, signIn, clock),
                 new DeltaLogReader(),
                 meter.around(StateStore.class, state),
-                dueNow(events),
-                dueNow(checks),
-                dueNow(new ConcurrentLinkedQueue<>()),
+                new Queues(dueNow(events), dueNow(checks), dueNow(new ConcurrentLinkedQueue<>())),
                 new HttpSender(),
                 clock,
                 new WorkerPool()));

@@ -15,12 +15,14 @@ import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
 import io.freshet.testkit.DataLakeServer;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.Request;
 import io.freshet.testkit.SimulatedFabric;
 import io.freshet.testkit.Tap;
@@ -64,9 +66,11 @@ class RequestCountsTest {
       };
   private final Queue<String> events = new ConcurrentLinkedQueue<>();
   private final SimulatedFabric fabric = new SimulatedFabric(clock);
+  private final FaultyServer fabricServer = new FaultyServer(fabric);
   private final Config config =
       new ConfigReader(Map.of())
-          .parse("freshet.yaml", CONFIG.formatted(fabric.url(), TestEvents.ONE_LAKE_URL), null);
+          .parse(
+              "freshet.yaml", CONFIG.formatted(fabricServer.url(), TestEvents.ONE_LAKE_URL), null);
   private final Freshet freshet =
       Freshet.wire(
           config,
@@ -75,9 +79,8 @@ class RequestCountsTest {
               new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
               new DeltaLogReader(),
               state.around(StateStore.class, new MemoryStore()),
-              (text, delay) -> events.add(text),
-              (text, delay) -> gateChecks.add(text),
-              unused,
+              new Queues(
+                  (text, delay) -> events.add(text), (text, delay) -> gateChecks.add(text), unused),
               new HttpSender(),
               clock,
               new WorkerPool()));
@@ -85,7 +88,7 @@ class RequestCountsTest {
   @AfterEach
   void stop() {
     server.close();
-    fabric.close();
+    fabricServer.close();
   }
 
   @Test

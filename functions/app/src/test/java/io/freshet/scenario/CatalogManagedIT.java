@@ -190,22 +190,23 @@ class CatalogManagedIT extends DatabricksRig {
   @Test
   void withoutTheDeltaApiItIsUnknown() {
     poll("03-02 12:00");
-    databricks.answerWith("/delta/v1/", 1, new SimulatedService.Answer(404, Map.of(), "{}"));
+    databricksServer.answerWith("/delta/v1/", 1, new SimulatedService.Answer(404, Map.of(), "{}"));
     poll("03-02 12:05");
     assertUnknown("HTTP 404", "Delta API");
 
-    databricks.rewriteAnswers(body -> body.replace("latest-table-version", "renamed"));
+    databricksServer.rewriteAnswers(body -> body.replace("latest-table-version", "renamed"));
     poll("03-02 12:10");
     assertUnknown("latest version");
 
-    databricks.rewriteAnswers(body -> body);
+    databricksServer.rewriteAnswers(body -> body);
     poll("03-02 12:15");
     assertAt(0, "03-02 08:00");
   }
 
   @Test
   void commitsOfAnotherTableOfThatNameAreNotTaken() {
-    databricks.rewriteAnswers(body -> body.replace("\"table-uuid\":\"", "\"table-uuid\":\"0"));
+    databricksServer.rewriteAnswers(
+        body -> body.replace("\"table-uuid\":\"", "\"table-uuid\":\"0"));
     poll("03-02 12:00");
 
     assertUnknown("another table");

@@ -38,9 +38,7 @@ class ClocksTest extends NightRig {
                 ports.platforms(),
                 ports.logs(),
                 ports.state(),
-                ports.events(),
-                ports.checks(),
-                ports.deliveries(),
+                ports.queues(),
                 ports.sender(),
                 clock::instant,
                 new WorkerPool()));

@@ -2,6 +2,7 @@ package io.freshet.scenario;
 
 import io.freshet.core.model.facts.Traits;
 import io.freshet.simulated.SimulatedDatabricks;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import org.junit.jupiter.api.AfterEach;
@@ -14,6 +15,7 @@ abstract class DatabricksRig extends Rig {
   static final String PAID = "dbx.shop.silver.paid";
 
   final SimulatedDatabricks databricks = new SimulatedDatabricks();
+  final FaultyServer databricksServer = new FaultyServer(databricks);
   final SimulatedDatabricks.Table orders =
       databricks.table("shop.silver.orders", TestEvents.ADLS_URL + "/Tables/dbo/a");
   final SimulatedDatabricks.Table paid = databricks.view("shop.silver.paid", "shop.silver.orders");
@@ -24,7 +26,7 @@ abstract class DatabricksRig extends Rig {
   @Override
   String moreConfig() {
     return "platforms:\n  dbx: {type: databricks, url: '%s', catalogs: [shop]}\n"
-        .formatted(databricks.url());
+        .formatted(databricksServer.url());
   }
 
   @BeforeEach
@@ -38,7 +40,7 @@ abstract class DatabricksRig extends Rig {
 
   @AfterEach
   void stop() {
-    databricks.close();
+    databricksServer.close();
   }
 
   void refresh(String local, String technique, String... issues) {

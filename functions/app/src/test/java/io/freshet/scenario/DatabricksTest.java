@@ -22,8 +22,8 @@ class DatabricksTest extends DatabricksRig {
     poll("03-02 12:05");
     assertThat(Stream.of(PAID, ROLLUP).map(this::status)).containsExactly("fresh", "stale");
     assertThat(texts(asset(ROLLUP).path("rootCauses"))).containsExactly(A);
-    assertThat(databricks.calls("POST")).isEmpty();
-    assertThat(databricks.calls("/tables/" + NAME)).hasSize(1);
+    assertThat(databricksServer.calls("POST")).isEmpty();
+    assertThat(databricksServer.calls("/tables/" + NAME)).hasSize(1);
   }
 
   @Test
@@ -132,8 +132,8 @@ class DatabricksTest extends DatabricksRig {
 
   @Test
   void aRefusedPipelineMakesOnlyItsViewsUnknown() {
-    databricks.refuse("/pipelines/p1");
-    databricks.throttle("/schemas", 1, 0);
+    databricksServer.refuse("/pipelines/p1");
+    databricksServer.throttle("/schemas", 1, 0);
     poll("03-02 12:00");
 
     assertThat(Stream.of(PAID, ROLLUP).map(this::status)).containsExactly("fresh", "unknown");
@@ -143,7 +143,7 @@ class DatabricksTest extends DatabricksRig {
   @Test
   void anOutageDropsNothing() {
     poll("03-02 12:00");
-    databricks.goDown();
+    databricksServer.goDown();
     Stream.of("12:05", "12:10", "12:15").forEach(time -> poll("03-02 " + time));
 
     assertThat(Stream.of(A, PAID, ROLLUP).map(this::status))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.simulated.SimulatedEventhouse;
 import io.freshet.simulated.SimulatedService;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.TestTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,13 +26,14 @@ class EventhouseTest extends Rig {
   private static final String GOLD = "events.Shop.goldSalesOrders";
 
   private final SimulatedEventhouse kusto = new SimulatedEventhouse();
+  private final FaultyServer kustoServer = new FaultyServer(kusto);
   private final SimulatedEventhouse.Database shop = kusto.database("Shop").withMedallion();
   private String databases = "Shop";
 
   @Override
   String moreConfig() {
     return "platforms:\n  events: {type: eventhouse, url: '%s', databases: [%s], token: '${TOKEN}'}\n"
-        .formatted(kusto.url(), databases);
+        .formatted(kustoServer.url(), databases);
   }
 
   @BeforeEach
@@ -45,7 +47,7 @@ class EventhouseTest extends Rig {
 
   @AfterEach
   void stop() {
-    kusto.close();
+    kustoServer.close();
   }
 
   @Test
@@ -62,7 +64,7 @@ class EventhouseTest extends Rig {
     assertThat(each(get("staleness?lake=events").path("assets"), "status"))
         .hasSize(8)
         .containsOnly("fresh");
-    assertThat(kusto.calls(""))
+    assertThat(kustoServer.calls(""))
         .extracting(SimulatedService.Call::authorization)
         .containsOnly("Bearer secret-token");
   }
@@ -171,7 +173,7 @@ class EventhouseTest extends Rig {
 
   @Test
   void aServiceErrorIsNoRefusalAndARollbackLosesNothing() {
-    kusto.answerWith(".show functions", 1, new SimulatedService.Answer(520, Map.of(), "{}"));
+    kustoServer.answerWith(".show functions", 1, new SimulatedService.Answer(520, Map.of(), "{}"));
     shop.policyFails("rawCDCEvents", at("03-02 11:00"), "")
         .text("ErrorCode", "UpdatePolicy_FailedDescendantTransaction");
     poll("03-02 12:00");
@@ -232,7 +234,7 @@ class EventhouseTest extends Rig {
       })
   void aFailureInsideA200IsNoEmptyDatabase(String body) {
     poll("03-02 12:00");
-    kusto.answerWith(".show functions", 1, new SimulatedService.Answer(200, Map.of(), body));
+    kustoServer.answerWith(".show functions", 1, new SimulatedService.Answer(200, Map.of(), body));
     poll("03-02 12:05");
 
     assertThat(ids()).contains(GOLD);
@@ -243,7 +245,7 @@ class EventhouseTest extends Rig {
   @Test
   void anOutageMakesOnlyItsOwnAssetsUnknownAndIsOneIncident() {
     poll("03-02 12:00");
-    kusto.goDown();
+    kustoServer.goDown();
     poll("03-02 12:05");
     assertThat(status(RAW)).isEqualTo("fresh");
     Stream.of("12:10", "12:15", "12:20").forEach(time -> poll("03-02 " + time));
@@ -252,7 +254,7 @@ class EventhouseTest extends Rig {
         .containsExactly("unknown", "unknown", "fresh");
     assertThat(each(get("incidents").path("incidents"), "kind"))
         .containsExactly("unreadablePlatform");
-    kusto.recover();
+    kustoServer.recover();
     poll("03-02 12:25");
     assertThat(status(GOLD)).isEqualTo("fresh");
   }
@@ -262,28 +264,28 @@ class EventhouseTest extends Rig {
     pass();
 
     assertThat(status(A)).isEqualTo("fresh");
-    assertThat(kusto.calls("")).isEmpty();
+    assertThat(kustoServer.calls("")).isEmpty();
   }
 
   @Test
   void aShortRetryAfterIsWaitedOutAndALongOneIsKept() {
-    kusto.throttle(".show functions", 2, 0);
+    kustoServer.throttle(".show functions", 2, 0);
     poll("03-02 12:00");
     assertThat(status(GOLD)).isEqualTo("fresh");
 
-    kusto.throttle("", 1, 480);
+    kustoServer.throttle("", 1, 480);
     poll("03-02 12:05");
-    int calls = kusto.calls("").size();
+    int calls = kustoServer.calls("").size();
     poll("03-02 12:10");
-    assertThat(kusto.calls("")).hasSize(calls);
+    assertThat(kustoServer.calls("")).hasSize(calls);
     poll("03-02 12:15");
-    assertThat(kusto.calls("")).hasSizeGreaterThan(calls);
+    assertThat(kustoServer.calls("")).hasSizeGreaterThan(calls);
   }
 
   @Test
   void aRefusalNamesTheRoleAtOnceAndInTheDoctor() {
     poll("03-02 12:00");
-    kusto.refuse("");
+    kustoServer.refuse("");
     poll("03-02 12:05");
 
     assertThat(status(RAW)).isEqualTo("unknown");
@@ -296,7 +298,7 @@ class EventhouseTest extends Rig {
 
   @Test
   void failuresThatCannotBeListedAreNoGreen() {
-    kusto.refuse(".show ingestion failures");
+    kustoServer.refuse(".show ingestion failures");
     poll("03-02 12:00");
 
     assertThat(Stream.of(RAW, HEADER).map(this::status)).containsExactly("fresh", "unknown");
@@ -306,7 +308,7 @@ class EventhouseTest extends Rig {
   void oneWrongDatabaseAndRefusedQueriesStopNothingElse() {
     databases = "Shoop, Shop";
     start(moreConfig());
-    kusto.refuse("/v1/rest/query");
+    kustoServer.refuse("/v1/rest/query");
     poll("03-02 12:00");
 
     assertThat(asset(RAW).path("lastDataChangeTime").asText()).isEqualTo(wire("03-02 11:00"));
@@ -340,10 +342,10 @@ class EventhouseTest extends Rig {
     IntStream.range(0, 9)
         .forEach(i -> shop.restrict("t" + i).ingest("t" + i, at("03-02 11:00"), 1));
     poll("03-02 12:00");
-    int queries = kusto.calls("/v1/rest/query").size();
+    int queries = kustoServer.calls("/v1/rest/query").size();
     shop.unrestrict("t4");
     poll("03-02 12:05");
-    assertThat(kusto.calls("/v1/rest/query")).hasSize(queries + 2);
+    assertThat(kustoServer.calls("/v1/rest/query")).hasSize(queries + 2);
 
     poll("03-02 13:00");
     assertThat(asset("events.Shop.t4").path("warnings")).isEmpty();
@@ -352,10 +354,10 @@ class EventhouseTest extends Rig {
 
   @Test
   void aDatabaseThatRefusesEveryQueryIsNotAskedTableByTable() {
-    kusto.refuse("/v1/rest/query");
+    kustoServer.refuse("/v1/rest/query");
     poll("03-02 12:00");
 
-    assertThat(kusto.calls("/v1/rest/query")).hasSizeLessThanOrEqualTo(2);
+    assertThat(kustoServer.calls("/v1/rest/query")).hasSizeLessThanOrEqualTo(2);
     assertThat(asset(RAW).path("warnings").toString())
         .contains("Viewer and Monitor")
         .doesNotContain("Unrestricted");

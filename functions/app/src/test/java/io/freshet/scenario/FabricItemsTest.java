@@ -23,7 +23,7 @@ class FabricItemsTest extends FabricRig {
   private void watchWorkspace(String more) {
     startWith(
         "fabricUrl: %s\nlakes: {ws: {url: ., aliases: ['%s']}}\n%s"
-            .formatted(fabric.url(), ONE_LAKE, more));
+            .formatted(fabricServer.url(), ONE_LAKE, more));
     poll("03-02 12:00");
   }
 
@@ -58,7 +58,7 @@ class FabricItemsTest extends FabricRig {
     TestTable orders = tableAt("Shop.Datawarehouse/Tables/dbo/orders");
     startWith(
         "fabricUrl: %s\nlakes: {shop: {url: Shop.Datawarehouse, aliases: ['%s/Shop.Datawarehouse']}}"
-            .formatted(fabric.url(), ONE_LAKE));
+            .formatted(fabricServer.url(), ONE_LAKE));
     poll("03-02 12:00");
     orders.append(at("03-02 12:00"));
     post(

@@ -21,7 +21,7 @@ class FabricJobsTest extends FabricRig {
     openGate("views");
     sales.fail(at("03-02 12:06"), code, retriable);
     Stream.of("12:07", "12:09").forEach(time -> waitUntil("03-02 " + time));
-    assertThat(fabric.calls(START)).hasSize(2);
+    assertThat(fabricServer.calls(START)).hasSize(2);
     sales.end("Completed", at("03-02 12:10"), "");
     waitUntil("03-02 12:11");
     poll("03-02 12:15");
@@ -39,7 +39,7 @@ class FabricJobsTest extends FabricRig {
       drain();
     }
     poll("03-02 16:00");
-    assertThat(fabric.calls(START)).hasSize(runs);
+    assertThat(fabricServer.calls(START)).hasSize(runs);
     assertThat(get("incidents").at("/incidents/0/reason").asText()).contains("did not finish");
   }
 
@@ -99,7 +99,7 @@ class FabricJobsTest extends FabricRig {
   @Test
   void aThrottledStartDoesNotTakeARunFromBeforeTheMarkerForItsOwn() {
     pipeline.begin("Pipeline", at("03-02 12:04:20")).end("Completed", at("03-02 12:04:50"), "");
-    fabric.throttle("jobs/Pipeline", 1, 0);
+    fabricServer.throttle("jobs/Pipeline", 1, 0);
     openGate("load");
     waitUntil("03-02 12:07");
     assertThat(pipeline.runs()).hasSize(2);

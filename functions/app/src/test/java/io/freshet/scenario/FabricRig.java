@@ -1,6 +1,7 @@
 package io.freshet.scenario;
 
 import io.freshet.core.model.common.Fields;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.SimulatedFabric;
 import io.freshet.testkit.TestEvents;
 import java.util.List;
@@ -16,6 +17,7 @@ abstract class FabricRig extends GateRig {
   static final String START = "jobs/refreshMaterializedLakeViews";
 
   final SimulatedFabric fabric = new SimulatedFabric(clock);
+  final FaultyServer fabricServer = new FaultyServer(fabric);
   final SimulatedFabric.Workspace workspace = fabric.workspace("Analytics", TestEvents.WORKSPACE);
   final SimulatedFabric.Item sales = workspace.item("Sales", "Lakehouse", TestEvents.ITEM);
   final SimulatedFabric.Item pipeline =
@@ -30,14 +32,14 @@ abstract class FabricRig extends GateRig {
 
   @AfterEach
   void stop() {
-    fabric.close();
+    fabricServer.close();
   }
 
   /** The files are in a folder, which stands for the lakehouse that its alias names. */
   void begin(String refreshJobs, String more) {
     startWith(
         "timeZone: Europe/Berlin\nfabricUrl: %s\nlakes:\n  sales: {url: Sales.Lakehouse, aliases: ['%s/Sales.Lakehouse'], refreshJobs: %s}\n%s"
-            .formatted(fabric.url(), ONE_LAKE, refreshJobs, more));
+            .formatted(fabricServer.url(), ONE_LAKE, refreshJobs, more));
     poll("03-02 12:00");
   }
 

@@ -26,7 +26,7 @@ class FabricTest extends FabricRig {
                 .asInt())
         .isEqualTo(1);
     assertThat(status(V)).isEqualTo("stale");
-    assertThat(fabric.calls("jobs/instances")).isEmpty();
+    assertThat(fabricServer.calls("jobs/instances")).isEmpty();
   }
 
   @Test
@@ -47,7 +47,8 @@ class FabricTest extends FabricRig {
         .from("orders")
         .create(at("02-02 12:00"));
     startWith(
-        "fabricUrl: %s\nlakes: {ws: {url: ., aliases: ['%s']}}".formatted(fabric.url(), ONE_LAKE));
+        "fabricUrl: %s\nlakes: {ws: {url: ., aliases: ['%s']}}"
+            .formatted(fabricServer.url(), ONE_LAKE));
     poll("03-02 12:00");
     assertThat(asset("ws.Gold.dbo.orders").path("shortcutTo").asText()).isEqualTo("ws.Sales.dbo.a");
     assertThat(status("ws.Gold.dbo.top")).isEqualTo("fresh");
@@ -71,7 +72,7 @@ class FabricTest extends FabricRig {
                 sales
                     .begin("TableMaintenance", at("03-02 11:30"))
                     .end("Completed", at("03-02 11:35"), ""));
-    fabric.throttle("jobs/instances", 1, 0);
+    fabricServer.throttle("jobs/instances", 1, 0);
     begin("[dbo.v]", "");
 
     assertThat(Stream.of(V, "sales.dbo.w").map(this::status)).containsExactly("fresh", "stale");
@@ -133,7 +134,7 @@ class FabricTest extends FabricRig {
 
     sales.end("Deduped", at("03-02 12:05"), "");
     Stream.of("12:07", "12:09").forEach(time -> waitUntil("03-02 " + time));
-    assertThat(fabric.calls(START)).hasSize(2);
+    assertThat(fabricServer.calls(START)).hasSize(2);
     assertThat(sales.definitions())
         .singleElement()
         .asString()
@@ -144,7 +145,7 @@ class FabricTest extends FabricRig {
     poll("03-02 12:15");
     assertThat(gateState()).isEqualTo("confirmed");
     assertThat(Stream.of(V, "sales.dbo.w").map(this::status)).containsExactly("fresh", "stale");
-    assertThat(fabric.calls(START)).hasSize(2);
+    assertThat(fabricServer.calls(START)).hasSize(2);
   }
 
   @Test
@@ -172,18 +173,18 @@ class FabricTest extends FabricRig {
 
   @Test
   void aPipelineWhoseStartGotNoAnswerIsLookedForAndNotStartedTwice() {
-    fabric.answerWith("jobs/Pipeline", 1, new SimulatedService.Answer(502, Map.of(), ""));
+    fabricServer.answerWith("jobs/Pipeline", 1, new SimulatedService.Answer(502, Map.of(), ""));
     openGate("jobs.load");
     pipeline.beginOnDemand("Pipeline", clock.instant());
     waitUntil("03-02 12:07");
 
-    assertThat(fabric.calls("jobs/Pipeline")).hasSize(1);
+    assertThat(fabricServer.calls("jobs/Pipeline")).hasSize(1);
     assertThat(gate().at("/refresh/state").asText()).isEqualTo("running");
   }
 
   @Test
   void aRefusedStartStillLeavesTheMarkerAndNamesTheRole() {
-    fabric.refuse(START);
+    fabricServer.refuse(START);
     openGate("views");
 
     assertThat(markers()).hasSize(1);
@@ -192,7 +193,7 @@ class FabricTest extends FabricRig {
 
   @Test
   void withoutTheApiTheLogsStillTell() {
-    fabric.goDown();
+    fabricServer.goDown();
     begin("all", "");
 
     assertThat(status(V)).isEqualTo("fresh");
@@ -204,7 +205,7 @@ class FabricTest extends FabricRig {
   void theDoctorAsksForRefreshJobs() {
     startWith(
         "fabricUrl: %s\nlakes: {sales: {url: Sales.Lakehouse, aliases: ['%s/Sales.Lakehouse']}}"
-            .formatted(fabric.url(), ONE_LAKE));
+            .formatted(fabricServer.url(), ONE_LAKE));
 
     assertThat(get("doctor").toString()).contains("Set the lake's refreshJobs");
   }

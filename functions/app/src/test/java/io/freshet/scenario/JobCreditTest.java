@@ -169,7 +169,7 @@ class JobCreditTest extends FabricRig {
 
   @Test
   void schedulesThatCannotBeReadAreAWarning() {
-    fabric.refuse("schedules");
+    fabricServer.refuse("schedules");
     scheduled("11:00", "11:05");
     begin("all", "");
     assertThat(asset(V).path("warnings").toString()).contains("schedules cannot be read");
@@ -181,7 +181,7 @@ class JobCreditTest extends FabricRig {
     a.append(at("03-02 10:00"));
     sales.schedule(at("02-20 10:00"), "dbo.v");
     scheduled("11:00", "11:05");
-    fabric.refuse("mlvexecutiondefinitions");
+    fabricServer.refuse("mlvexecutiondefinitions");
     begin("all", "");
     assertThat(statusesOfViews()).containsExactly("stale", "stale");
   }

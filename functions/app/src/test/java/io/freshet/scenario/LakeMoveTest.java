@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.port.StateStore;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.SimulatedFabric;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
@@ -302,7 +303,8 @@ class LakeMoveTest extends Rig {
 
   @Test
   void fabricsRefreshJobsStayAtTheirAddress() {
-    try (SimulatedFabric fabric = new SimulatedFabric(clock)) {
+    SimulatedFabric fabric = new SimulatedFabric(clock);
+    try (FaultyServer fabricServer = new FaultyServer(fabric)) {
       SimulatedFabric.Workspace workspace = fabric.workspace("Analytics", TestEvents.WORKSPACE);
       workspace
           .item("One", "Lakehouse", TestEvents.ITEM)
@@ -312,7 +314,7 @@ class LakeMoveTest extends Rig {
       String lake =
           "s: {url: %1$s, refreshJobs: all, aliases:"
               + " ['https://onelake.dfs.fabric.microsoft.com/Analytics/%1$s.Lakehouse']}";
-      String api = "fabricUrl: " + fabric.url();
+      String api = "fabricUrl: " + fabricServer.url();
       restartAndPass(lake.formatted("One"), api);
       assertThat(status("s.dbo.w")).isEqualTo("fresh");
 

@@ -133,7 +133,7 @@ class OutsizedInputTest extends FuzzRig {
     try (AllPlatforms platforms = new AllPlatforms(clock)) {
       platforms.databricks.view("shop.gold.wide", "shop.gold." + LONG);
       platforms.eventhouse.database("Shop").function(LONG, "()", "{ raw }");
-      platforms.fabric.rewriteAnswers(body -> body.replace("/other/far", "/other/" + LONG));
+      platforms.fabricServer.rewriteAnswers(body -> body.replace("/other/far", "/other/" + LONG));
       start(
           platforms.fabricConfig()
               + "platforms: {"
@@ -155,11 +155,11 @@ class OutsizedInputTest extends FuzzRig {
   @Test
   void aPlatformsTimeInTheFutureHidesNoLaterChange() {
     try (AllPlatforms platforms = new AllPlatforms(clock)) {
-      platforms.eventhouse.rewriteAnswers(
+      platforms.eventhouseServer.rewriteAnswers(
           body -> body.replace("2026-03-02T10:00", "2062-03-02T10:00"));
       start("platforms: {" + platforms.eventhouseEntry() + "}");
       poll("03-02 12:00");
-      platforms.eventhouse.rewriteAnswers(body -> body);
+      platforms.eventhouseServer.rewriteAnswers(body -> body);
       platforms.eventhouse.database("Shop").ingest("raw", at("03-02 12:03"), 1);
       poll("03-02 12:05");
 

@@ -2,8 +2,8 @@ package io.freshet.scenario;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.store.MemoryStore;
-import io.freshet.simulated.SimulatedService;
 import io.freshet.testkit.AllPlatforms;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.Fuzz;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,14 +25,17 @@ class PlatformFuzzTest extends FuzzRig {
 
   @Test
   void fabric() {
-    fuzz("Fabric's answers", platforms.fabric, "    refreshJobs: all\n" + platforms.fabricConfig());
+    fuzz(
+        "Fabric's answers",
+        platforms.fabricServer,
+        "    refreshJobs: all\n" + platforms.fabricConfig());
   }
 
   @Test
   void eventhouse() {
     fuzz(
         "Eventhouse's answers",
-        platforms.eventhouse,
+        platforms.eventhouseServer,
         "platforms: {" + platforms.eventhouseEntry() + "}\n");
   }
 
@@ -40,11 +43,11 @@ class PlatformFuzzTest extends FuzzRig {
   void databricks() {
     fuzz(
         "Databricks' answers",
-        platforms.databricks,
+        platforms.databricksServer,
         "platforms: {" + platforms.databricksEntry() + "}\n");
   }
 
-  private void fuzz(String what, SimulatedService service, String config) {
+  private void fuzz(String what, FaultyServer service, String config) {
     start(config + moreConfig());
     assertStillWorks();
     int calls = service.calls("").size();

@@ -26,6 +26,7 @@ import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
@@ -163,9 +164,10 @@ abstract class Rig {
             new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
             new DeltaLogReader(),
             stateCalls.around(StateStore.class, state),
-            queue(text -> Dispatcher.fromQueue(QueueName.EVENTS, text, freshet, log::add)),
-            queue(text -> Dispatcher.fromQueue(QueueName.GATES, text, freshet, log::add)),
-            queue(text -> Dispatcher.fromQueue(QueueName.NOTIFY, text, freshet, log::add)),
+            new Queues(
+                queue(text -> Dispatcher.fromQueue(QueueName.EVENTS, text, freshet, log::add)),
+                queue(text -> Dispatcher.fromQueue(QueueName.GATES, text, freshet, log::add)),
+                queue(text -> Dispatcher.fromQueue(QueueName.NOTIFY, text, freshet, log::add))),
             new HttpSender(),
             clock,
             new WorkerPool());

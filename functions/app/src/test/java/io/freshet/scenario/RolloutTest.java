@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
+import io.freshet.testkit.TestEvents;
+import io.freshet.testkit.TestTable;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +128,45 @@ class RolloutTest extends FabricRig {
     assertThat(statusesOfViews()).containsOnly("unknown");
     assertThatThrownBy(this::drain).hasMessageContaining("written by a later release");
     assertThat(row("lake-notes", "sales")).isEqualTo(written);
+  }
+
+  @Test
+  void aShortcutIntoThatLakeIsUnknownTooWhileItsNeighbourTakesEvents() {
+    workspace
+        .item("Gold", "Lakehouse", "gold-id")
+        .shortcut(
+            "/Tables/dbo",
+            "copy",
+            "oneLake",
+            new Fields()
+                .text("workspaceId", TestEvents.WORKSPACE)
+                .text("itemId", TestEvents.ITEM)
+                .text("path", "Tables/dbo/v"));
+    new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/copy")).create(at("02-01 12:00"));
+    TestTable own =
+        new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/own")).create(at("02-01 12:00"));
+    startWith(
+        """
+        fabricUrl: %s
+        lakes:
+          sales: {url: Sales.Lakehouse, aliases: ['%2$s/Sales.Lakehouse']}
+          gold: {url: Gold.Lakehouse, aliases: ['%2$s/Gold.Lakehouse']}
+        """
+            .formatted(fabricServer.url(), ONE_LAKE));
+    poll("03-02 12:00");
+    assertThat(asset("gold.dbo.copy").path("shortcutTo").asText()).isEqualTo(V);
+
+    edit("lake-notes", "sales", "ONE_LAKE", "NEW_KIND");
+    passAt("03-02 12:05");
+    own.append(at("03-02 12:05"));
+    Object event =
+        TestEvents.oneLake(
+            "FileRenamed", "RenameFile", "Tables/dbo/own/" + TestTable.commitFile(1));
+    ok(call("POST", "events", event.toString().replace(TestEvents.ITEM, "gold-id")));
+
+    assertThat(status("gold.dbo.copy")).isEqualTo("unknown");
+    assertThat(status("gold.dbo.own")).isEqualTo("fresh");
+    assertThat(asset("gold.dbo.own").path("latestVersion").asInt()).isEqualTo(1);
   }
 
   @Test

@@ -34,8 +34,8 @@ class TableCredentialsIT extends DatabricksRig {
     log.append(at("03-02 12:01"));
     poll("03-02 12:05");
     assertThat(texts(asset(ROLLUP).path("rootCauses"))).containsExactly("dbx.shop.silver.orders");
-    assertThat(databricks.calls("credentials")).hasSize(1);
+    assertThat(databricksServer.calls("credentials")).hasSize(1);
     poll("03-02 12:58");
-    assertThat(databricks.calls("credentials")).hasSize(2);
+    assertThat(databricksServer.calls("credentials")).hasSize(2);
   }
 }

@@ -29,13 +29,13 @@ class ViewDependenciesTest extends DatabricksRig {
     assertThat(warnings()).isEqualTo("[]");
     assertThat(texts(asset(ROLLUP).path("sources"))).containsExactlyInAnyOrder(PAID, B);
     assertThat(texts(asset(ROLLUP).path("rootCauses"))).containsExactly(B);
-    assertThat(databricks.calls("/functions/" + RATE)).hasSize(1);
+    assertThat(databricksServer.calls("/functions/" + RATE)).hasSize(1);
   }
 
   @Test
   void aFunctionThatIsRefusedGivesAWarningWithTheGrant() {
     rollup.uses("function", RATE);
-    databricks.refuse("/functions/");
+    databricksServer.refuse("/functions/");
 
     assertThat(warnings()).contains("may be incomplete", "EXECUTE on " + RATE);
     assertThat(texts(asset(ROLLUP).path("sources"))).containsExactly(PAID);
@@ -66,14 +66,14 @@ class ViewDependenciesTest extends DatabricksRig {
   void aGateOverSuchAViewWaitsUntilTheFunctionCanBeRead() {
     databricks.function(RATE, List.of(), List.of());
     rollup.uses("function", RATE);
-    databricks.refuse("/functions/");
+    databricksServer.refuse("/functions/");
     start("gates: {morning: {views: [" + ROLLUP + "]}}\n" + moreConfig());
     a.append(at("03-02 11:00"));
     poll("03-02 12:00");
     poll("03-02 12:05");
     assertThat(markers()).isEmpty();
     assertThat(gate().toString()).contains("EXECUTE on " + RATE);
-    databricks.recover();
+    databricksServer.recover();
     poll("03-02 12:10");
     poll("03-02 12:15");
     assertThat(markers()).hasSize(1);
@@ -82,7 +82,7 @@ class ViewDependenciesTest extends DatabricksRig {
   @Test
   void aViewThatReadsOnlyThroughAFunctionThatIsRefusedIsUnknown() {
     databricks.materializedView("shop.gold.rated", "p1").uses("function", RATE);
-    databricks.refuse("/functions/");
+    databricksServer.refuse("/functions/");
     poll("03-02 12:00");
     assertThat(status("dbx.shop.gold.rated")).isEqualTo("unknown");
     assertThat(asset("dbx.shop.gold.rated").toString())

@@ -11,6 +11,7 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
@@ -95,9 +96,10 @@ final class Cluster {
                     new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
                     new DeltaLogReader(),
                     faults.around("state", StateStore.class, world.state),
-                    faults.around("events", WorkQueue.class, queues.get(0)),
-                    faults.around("gates", WorkQueue.class, queues.get(1)),
-                    faults.around("notify", WorkQueue.class, queues.get(2)),
+                    new Queues(
+                        faults.around("events", WorkQueue.class, queues.get(0)),
+                        faults.around("gates", WorkQueue.class, queues.get(1)),
+                        faults.around("notify", WorkQueue.class, queues.get(2))),
                     sender,
                     clock,
                     world.scheduler));

@@ -248,9 +248,7 @@ enum Plant {
         ports.platforms(),
         ports.logs(),
         state,
-        ports.events(),
-        ports.checks(),
-        ports.deliveries(),
+        ports.queues(),
         sender,
         clock,
         ports.workers());

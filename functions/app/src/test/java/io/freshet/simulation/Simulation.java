@@ -1,5 +1,6 @@
 package io.freshet.simulation;
 
+import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.simulation.Trace.Promise;
@@ -216,7 +217,7 @@ final class Simulation {
         "report",
         () -> "a refresh of " + view.name,
         freshet -> {
-          freshet.reports().refresh(List.of(view.id()), now, now);
+          freshet.reports().refresh(List.of(view.id()), now, now, ReportStatus.SUCCEEDED);
           view.reports.put(now, true);
         },
         ending -> {});

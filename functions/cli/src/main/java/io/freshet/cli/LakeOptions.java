@@ -49,8 +49,9 @@ final class LakeOptions {
 
   /** Prints an error for each lake that was not reached, and returns whether all were. */
   static boolean reportUnreachable(Assessment assessment, Terminal terminal) {
-    unreachable(assessment).forEach(terminal::error);
-    return unreachable(assessment).isEmpty();
+    List<String> errors = unreachable(assessment);
+    errors.forEach(terminal::error);
+    return errors.isEmpty();
   }
 
   /** A platform that is down only makes its assets unknown, unless nothing else could be read. */

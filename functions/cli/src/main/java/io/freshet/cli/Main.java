@@ -14,6 +14,7 @@ import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
@@ -136,9 +137,7 @@ public final class Main {
         new ConfiguredPlatforms(config, signIn, clock),
         new DeltaLogReader(),
         state,
-        dropped,
-        dropped,
-        dropped,
+        new Queues(dropped, dropped, dropped),
         new HttpSender(),
         clock,
         new WorkerPool());

@@ -7,6 +7,7 @@ import io.freshet.core.model.facts.Traits;
 import io.freshet.core.rules.advice.Advisor;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedEventhouse;
+import io.freshet.simulated.SimulatedServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +21,8 @@ final class PlatformStory extends Story {
 
   private final SimulatedEventhouse eventhouse = new SimulatedEventhouse();
   private final SimulatedDatabricks databricks = new SimulatedDatabricks();
+  private final SimulatedServer eventhouseServer = SimulatedServer.start(eventhouse::answer);
+  private final SimulatedServer databricksServer = SimulatedServer.start(databricks::answer);
 
   PlatformStory(Path folder, Terminal terminal) {
     super(folder, terminal);
@@ -48,7 +51,7 @@ final class PlatformStory extends Story {
       morning:
         sources: [sales.dbo.table1, simulated-eventhouse.Shop.silverSalesOrderHeader]
     """
-        .formatted(STORAGE, eventhouse.url(), databricks.url());
+        .formatted(STORAGE, eventhouseServer.url(), databricksServer.url());
   }
 
   @Override
@@ -108,7 +111,7 @@ final class PlatformStory extends Story {
 
   @Override
   public void close() {
-    eventhouse.close();
-    databricks.close();
+    eventhouseServer.close();
+    databricksServer.close();
   }
 }

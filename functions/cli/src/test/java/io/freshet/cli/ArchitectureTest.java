@@ -2,6 +2,7 @@ package io.freshet.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -48,6 +49,11 @@ class ArchitectureTest {
       forbid(LAYERS.subList(0, i), LAYERS.get(i));
     }
     forbid(List.of("core.port..", "core.store.."), "core.rules..");
+  }
+
+  @Test
+  void noPackagesDependOnEachOther() {
+    slices().matching("io.freshet.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
   private static void forbid(List<String> users, String used) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.common.Json;
 import io.freshet.simulated.SimulatedEventhouse;
 import io.freshet.simulated.SimulatedService;
+import io.freshet.testkit.FaultyServer;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -155,11 +156,13 @@ class LimitsIT {
     table("features")
         .create(TIME)
         .raw("{\"protocol\":{\"readerFeatures\":" + list(8 * MIB, i -> "1") + "}}");
-    try (SimulatedEventhouse eventhouse = new SimulatedEventhouse()) {
-      eventhouse.answerWith(
+    try (FaultyServer eventhouseServer = new FaultyServer(new SimulatedEventhouse())) {
+      eventhouseServer.answerWith(
           "", 1, new SimulatedService.Answer(200, Map.of(), " ".repeat(64 * MIB + 1)));
       configure(
-          "platforms: {k: {type: eventhouse, url: '" + eventhouse.url() + "', databases: [D]}}");
+          "platforms: {k: {type: eventhouse, url: '"
+              + eventhouseServer.url()
+              + "', databases: [D]}}");
       try (Child status = new Child(folder, "status", "--json")) {
         assertThat(status.awaitExit()).as(status.out()).isZero();
         assertThat(status.out()).contains("an answer over the limit of 64 MiB");

@@ -20,6 +20,7 @@ import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
@@ -123,18 +124,21 @@ final class SampleStory implements AutoCloseable {
                 new ConfiguredPlatforms(config, signIn, clock),
                 new DeltaLogReader(),
                 state,
-                queue(
-                    text ->
-                        Dispatcher.fromQueue(
-                            QueueName.EVENTS,
-                            text,
-                            freshet,
-                            org.assertj.core.api.Assertions::fail)),
-                queue(
-                    text -> Dispatcher.fromQueue(QueueName.GATES, text, freshet, Assertions::fail)),
-                queue(
-                    text ->
-                        Dispatcher.fromQueue(QueueName.NOTIFY, text, freshet, Assertions::fail)),
+                new Queues(
+                    queue(
+                        text ->
+                            Dispatcher.fromQueue(
+                                QueueName.EVENTS,
+                                text,
+                                freshet,
+                                org.assertj.core.api.Assertions::fail)),
+                    queue(
+                        text ->
+                            Dispatcher.fromQueue(QueueName.GATES, text, freshet, Assertions::fail)),
+                    queue(
+                        text ->
+                            Dispatcher.fromQueue(
+                                QueueName.NOTIFY, text, freshet, Assertions::fail))),
                 (receiver, changes, publicUrl, now) -> {
                   changes.forEach(change -> notified.add(change.entry().title()));
                   return Optional.empty();

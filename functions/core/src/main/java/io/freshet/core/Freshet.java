@@ -18,9 +18,11 @@ import io.freshet.core.service.assessment.HistoryReview;
 import io.freshet.core.service.assessment.LandingRecorder;
 import io.freshet.core.service.assessment.StaleSinceFinder;
 import io.freshet.core.service.doctor.ServiceChecks;
+import io.freshet.core.service.gate.DelayedChecks;
 import io.freshet.core.service.gate.GateControl;
 import io.freshet.core.service.gate.GateQueries;
 import io.freshet.core.service.gate.GateRunner;
+import io.freshet.core.service.gate.MarkerPublisher;
 import io.freshet.core.service.gate.RefreshStarter;
 import io.freshet.core.service.gate.SourceVerifier;
 import io.freshet.core.service.history.LogHistory;
@@ -71,7 +73,7 @@ public record Freshet(
     InstantSource clock,
     Workers workers) {
 
-  /** Throws if the state was written in a later format than this release knows. */
+  /** First brings the state to this release's format, and throws if it is in a later one. */
   public static Freshet wire(Config config, Ports ports) {
     StateStore state = ports.state();
     InstantSource clock = ports.clock();
@@ -97,29 +99,18 @@ public record Freshet(
         new LakeScanner(config, ports.lakes(), facts, tables, state, queues, clock, workers);
 
     Assessor assessor = new Assessor(config, facts, ports.platforms().sourceMatcher(), clock);
-    HistoryReview review =
-        new HistoryReview(
-            assessor,
-            facts,
-            new StaleSinceFinder(facts, commits, tables, workers),
-            new Forecaster(facts, commits, tables, workers),
-            new LandingRecorder(
-                facts,
-                commits,
-                tables,
-                (table, from, until) -> gateStore.hasSignalled(config, table, from, until),
-                workers));
+    HistoryReview review = review(assessor, facts, commits, tables, gateStore, config, workers);
 
     GateQueries gates =
         new GateQueries(gateStore, commits, CommitHistory.Backfill.NONE, clock, workers);
     GateRunner runner =
         new GateRunner(
-            config,
-            ports,
             gateStore,
             new GateQueries(gateStore, commits, tables, clock, workers),
             new SourceVerifier(tables, follower, platforms, workers),
-            assessor);
+            assessor,
+            new MarkerPublisher(config, ports.lakes(), clock),
+            new DelayedChecks(state, queues));
     GateControl control = new GateControl(gateStore, gates, runner);
     RefreshStarter refreshes =
         new RefreshStarter(config, gateStore, facts, ports.platforms(), queues, clock);
@@ -133,16 +124,18 @@ public record Freshet(
     WriteMarkers markers =
         new WriteMarkers(assessor, runner, control, facts, refreshes, announcer, config, workers);
     return new Freshet(
-        new TrackCommits(hints, coalescer, follower, facts, gateChecks, polls, health, ports),
+        new TrackCommits(
+            hints, coalescer, follower, facts, gateChecks, polls, health, queues, clock, workers),
         new SnapshotFreshness(
-            scanner, polls, review, assessor, markers, announcer, snapshots, pruner, health, ports),
+            scanner, polls, review, assessor, markers, announcer, snapshots, pruner, health, clock,
+            workers),
         markers,
         new SendNotifications(outbox, refreshes, markers, config, workers),
         assessor,
         gates,
         new Incidents(assessor, gates, feed, announcer, clock),
         new Reports(assessor, facts, ports.platforms().sourceMatcher(), gateChecks, workers),
-        new LogHistory(commits, tables, ports),
+        new LogHistory(commits, tables, ports.lakes(), ports.logs(), workers),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,
         snapshots,
@@ -151,5 +144,26 @@ public record Freshet(
         config,
         clock,
         workers);
+  }
+
+  private static HistoryReview review(
+      Assessor assessor,
+      FactStore facts,
+      CommitHistory commits,
+      TableTracker tables,
+      GateStore gates,
+      Config config,
+      Workers workers) {
+    return new HistoryReview(
+        assessor,
+        facts,
+        new StaleSinceFinder(facts, commits, tables, workers),
+        new Forecaster(facts, commits, tables, workers),
+        new LandingRecorder(
+            facts,
+            commits,
+            tables,
+            (table, from, until) -> gates.hasSignalled(config, table, from, until),
+            workers));
   }
 }

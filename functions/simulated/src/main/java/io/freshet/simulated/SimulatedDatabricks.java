@@ -250,10 +250,11 @@ public final class SimulatedDatabricks extends SimulatedService {
   }
 
   @Override
-  protected Answer answer(Call call) {
+  public Answer answer(Call call) {
     Matcher pipeline = PIPELINE.matcher(call.path());
     Matcher delta = DELTA_TABLE.matcher(call.path());
-    if (call.has("POST /api/2.0/unity-catalog/temporary-table-credentials")) {
+    if (call.method().equals("POST")
+        && call.path().equals("/api/2.0/unity-catalog/temporary-table-credentials")) {
       return Optional.ofNullable(credentials.get(call.body().path("table_id").asText()))
           .map(Answer::ok)
           .orElseGet(() -> failure(403, "PERMISSION_DENIED"));

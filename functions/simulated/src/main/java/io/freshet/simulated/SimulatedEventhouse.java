@@ -212,7 +212,7 @@ public final class SimulatedEventhouse extends SimulatedService {
   }
 
   @Override
-  protected Answer answer(Call call) {
+  public Answer answer(Call call) {
     Database database = databases.get(call.body().path("db").asText());
     String text = call.body().path("csl").asText();
     if (database == null) {

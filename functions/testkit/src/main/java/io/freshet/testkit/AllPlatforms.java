@@ -3,20 +3,22 @@ package io.freshet.testkit;
 import io.freshet.core.model.common.Fields;
 import io.freshet.simulated.SimulatedDatabricks;
 import io.freshet.simulated.SimulatedEventhouse;
-import io.freshet.simulated.SimulatedService;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 
 /** The three simulated platforms, each with assets that bear on the lake of {@link TestEvents}. */
 public final class AllPlatforms implements AutoCloseable {
-  public final SimulatedFabric fabric;
+  public final FaultyServer fabricServer;
   public final SimulatedFabric.Item pipeline;
   public final SimulatedEventhouse eventhouse = new SimulatedEventhouse();
+  public final FaultyServer eventhouseServer = new FaultyServer(eventhouse);
   public final SimulatedDatabricks databricks = new SimulatedDatabricks();
+  public final FaultyServer databricksServer = new FaultyServer(databricks);
 
   public AllPlatforms(InstantSource clock) {
-    fabric = new SimulatedFabric(clock);
+    SimulatedFabric fabric = new SimulatedFabric(clock);
+    fabricServer = new FaultyServer(fabric);
     SimulatedFabric.Workspace workspace = fabric.workspace("Analytics", TestEvents.WORKSPACE);
     SimulatedFabric.Item sales = workspace.item("Sales", "Lakehouse", TestEvents.ITEM);
     sales.begin("MaterializedLakeViews", at("03-01T08:00")).end("Completed", at("03-01T08:05"), "");
@@ -77,17 +79,18 @@ public final class AllPlatforms implements AutoCloseable {
 
   public String fabricConfig() {
     return "fabricUrl: %s\njobs: {load: {workspace: Analytics, item: Load}}\n"
-        .formatted(fabric.url());
+        .formatted(fabricServer.url());
   }
 
   /** An entry for {@code platforms}. */
   public String eventhouseEntry() {
-    return "events: {type: eventhouse, url: '%s', databases: [Shop]}".formatted(eventhouse.url());
+    return "events: {type: eventhouse, url: '%s', databases: [Shop]}"
+        .formatted(eventhouseServer.url());
   }
 
   /** An entry for {@code platforms}. */
   public String databricksEntry() {
-    return "dbx: {type: databricks, url: '%s', catalogs: [shop]}".formatted(databricks.url());
+    return "dbx: {type: databricks, url: '%s', catalogs: [shop]}".formatted(databricksServer.url());
   }
 
   private static Instant at(String utc) {
@@ -96,6 +99,6 @@ public final class AllPlatforms implements AutoCloseable {
 
   @Override
   public void close() {
-    List.of(fabric, eventhouse, databricks).forEach(SimulatedService::close);
+    List.of(fabricServer, eventhouseServer, databricksServer).forEach(FaultyServer::close);
   }
 }

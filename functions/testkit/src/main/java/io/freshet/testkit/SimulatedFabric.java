@@ -156,7 +156,7 @@ public final class SimulatedFabric extends SimulatedService {
   }
 
   @Override
-  protected Answer answer(Call call) {
+  public Answer answer(Call call) {
     if (call.path().equals("/v1/workspaces")) {
       return list(
           call,
@@ -224,7 +224,7 @@ public final class SimulatedFabric extends SimulatedService {
         202,
         Map.of(
             "Location",
-            url() + call.path().replaceFirst("/jobs/.*", "/jobs/instances/" + id),
+            "http://127.0.0.1" + call.path().replaceFirst("/jobs/.*", "/jobs/instances/" + id),
             "Retry-After",
             "60"),
         "");

@@ -47,12 +47,12 @@ public final class ConfiguredPlatforms implements Platforms {
     return switch (platform.type()) {
       case EVENTHOUSE -> new Eventhouse(platform, signIn, clock);
       case DATABRICKS -> new Databricks(platform, config, signIn, clock);
-      case FABRIC_JOBS -> jobs();
+      case FABRIC_JOBS -> refreshRunner();
     };
   }
 
   @Override
-  public FabricJobs jobs() {
+  public FabricJobs refreshRunner() {
     return new FabricJobs(fabric(), config);
   }
 

@@ -57,6 +57,8 @@ public final class Dispatcher {
       freshet.sendNotifications().advanceRefresh(step.gate());
     } else if (message instanceof Message.Notification notification) {
       freshet.sendNotifications().deliver(notification.receiver());
+    } else if (message != null) {
+      throw new IllegalStateException("No use case takes " + message.getClass());
     }
   }
 

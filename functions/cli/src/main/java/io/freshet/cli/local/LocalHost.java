@@ -15,6 +15,7 @@ import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.staleness.Assessment;
@@ -64,9 +65,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             new ConfiguredPlatforms(config, signIn, clock),
             new DeltaLogReader(),
             state,
-            events,
-            gates,
-            deliveries,
+            new Queues(events, gates, deliveries),
             new HttpSender(),
             clock,
             new WorkerPool());

@@ -1,7 +1,7 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.facts.Traits;
 import java.util.List;
@@ -23,7 +23,7 @@ record CatalogTable(JsonNode json) {
   }
 
   String text(String field) {
-    return Lenient.text(json, field);
+    return AnswerFields.text(json, field);
   }
 
   /** A type that Freshet does not know is a view if it has a query, and otherwise a table. */
@@ -48,14 +48,14 @@ record CatalogTable(JsonNode json) {
   }
 
   List<String> floatColumns() {
-    return columns(column -> Lenient.text(column, "type_name").matches("FLOAT|DOUBLE"));
+    return columns(column -> AnswerFields.text(column, "type_name").matches("FLOAT|DOUBLE"));
   }
 
   private List<String> columns(Predicate<JsonNode> wanted) {
     return json.path("columns")
         .valueStream()
         .filter(wanted)
-        .map(column -> Lenient.text(column, "name"))
+        .map(column -> AnswerFields.text(column, "name"))
         .toList();
   }
 

@@ -1,8 +1,8 @@
 package io.freshet.connector.databricks;
 
 import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.ExpiringCache;
-import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetKind;
@@ -76,7 +76,7 @@ public final class Databricks implements Platform {
     if (table.kind() == AssetKind.TABLE) {
       return table(table);
     }
-    return Lenient.unlessRefused(
+    return RestClient.unlessRefused(
         () -> view(withDependencies(table), known, updates),
         cause ->
             new ObservedAsset(
@@ -97,7 +97,7 @@ public final class Databricks implements Platform {
     String path = "/schemas?max_results=0&catalog_name=" + RestClient.encode(parts.get(0));
     String fix = GRANT + "the catalog " + Words.quote(scope) + ".";
     return api.list(DatabricksApi.CATALOG + path, "schemas", fix).stream()
-        .map(schema -> Lenient.text(schema, "name"))
+        .map(schema -> AnswerFields.text(schema, "name"))
         .filter(name -> !name.equals("information_schema"))
         .map(name -> List.of(parts.get(0), name));
   }
@@ -137,17 +137,7 @@ public final class Databricks implements Platform {
             .orElse(null);
     return new ObservedAsset(
         id(table.parts()),
-        new Description(
-            AssetKind.TABLE,
-            Follows.NOTHING,
-            List.of(),
-            null,
-            null,
-            List.of(),
-            Health.SOUND,
-            PlatformRefreshes.NONE,
-            table.traits(List.of()),
-            twin),
+        Description.ofTable(table.traits(List.of()), twin),
         twin != null ? ObservedAsset.Listed.NEVER : logs.of(table));
   }
 
@@ -195,7 +185,7 @@ public final class Databricks implements Platform {
             gap,
             warnings,
             Health.SOUND,
-            state.info(),
+            state.refreshes(),
             view.traits(
                 view.kind() == AssetKind.MATERIALIZED_VIEW
                     ? FloatSums.in(view.text("view_definition"), floats)
@@ -212,7 +202,7 @@ public final class Databricks implements Platform {
           "Unity Catalog names no pipeline for it, so its refreshes cannot be read. Exclude it.",
           PlatformRefreshes.NONE);
     }
-    return Lenient.unlessRefused(
+    return RestClient.unlessRefused(
         () ->
             PipelineViewState.of(
                 view,

@@ -1,8 +1,8 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.ExpiringCache;
-import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Words;
 import java.time.Duration;
@@ -60,13 +60,14 @@ final class Dependencies {
     Deque<JsonNode> pending = new ArrayDeque<>(List.of(own));
     while (!pending.isEmpty()) {
       for (JsonNode each : pending.remove().path("dependencies")) {
-        String function = Lenient.text(each.path("function"), "function_full_name");
+        String function = AnswerFields.text(each.path("function"), "function_full_name");
         if (each.hasNonNull("table")) {
-          tables.add(Lenient.text(each.path("table"), "table_full_name"));
+          tables.add(AnswerFields.text(each.path("table"), "table_full_name"));
         } else if (each.hasNonNull("volume")) {
-          outside.add("the volume " + Lenient.text(each.path("volume"), "volume_full_name"));
+          outside.add("the volume " + AnswerFields.text(each.path("volume"), "volume_full_name"));
         } else if (each.hasNonNull("connection")) {
-          outside.add("the connection " + Lenient.text(each.path("connection"), "connection_name"));
+          outside.add(
+              "the connection " + AnswerFields.text(each.path("connection"), "connection_name"));
         } else if (!function.isEmpty() && entered.add(function)) {
           follow(function, pending).ifPresent(doubts::add);
         }
@@ -79,13 +80,13 @@ final class Dependencies {
   /** Queues a function's own dependencies, or says why they are not known. */
   private Optional<String> follow(String name, Deque<JsonNode> pending) {
     String lead = "It calls the function " + name + ", so its sources may be incomplete. ";
-    return Lenient.unlessRefused(
+    return RestClient.unlessRefused(
         () -> {
           JsonNode function = functions.get(name, () -> ask(name));
           JsonNode listed = function.path("routine_dependencies");
           pending.add(listed);
           // A function in another language than SQL cannot query a table.
-          return listed.isObject() || Lenient.text(function, "routine_body").equals("EXTERNAL")
+          return listed.isObject() || AnswerFields.text(function, "routine_body").equals("EXTERNAL")
               ? Optional.empty()
               : Optional.of(
                   lead

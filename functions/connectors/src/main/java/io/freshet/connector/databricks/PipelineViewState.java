@@ -18,15 +18,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What its pipeline says of one materialized view or streaming table. */
 record PipelineViewState(
-    Follows follows, PlatformRefreshes info, ObservedAsset.Dating dating, List<String> warnings) {
+    Follows follows,
+    PlatformRefreshes refreshes,
+    ObservedAsset.Dating dating,
+    List<String> warnings) {
   /** A plain view, which has no pipeline. */
   static final PipelineViewState PLAIN =
       new PipelineViewState(
           Follows.QUERY, PlatformRefreshes.NONE, ObservedAsset.Listed.NEVER, List.of());
 
-  static PipelineViewState undated(String cause, PlatformRefreshes info) {
+  static PipelineViewState undated(String cause, PlatformRefreshes refreshes) {
     return new PipelineViewState(
-        Follows.REFRESH, info, new ObservedAsset.Undated(cause), List.of());
+        Follows.REFRESH, refreshes, new ObservedAsset.Undated(cause), List.of());
   }
 
   /** {@code all} holds the pipeline's updates, newest first. */
@@ -38,7 +41,7 @@ record PipelineViewState(
             .filter(each -> each.selection().mayRewind(view, readsNoTable) && !each.precedes(view))
             .toList();
     List<Update> refreshing = refreshing(view, updates);
-    List<PlatformRefreshes.Completed> refreshes =
+    List<PlatformRefreshes.Completed> completed =
         refreshing.stream().map(each -> refresh(view, each)).toList();
     // A rewind does not always name its target, so it counts as a RESTORE that may undo any load.
     List<ObservedAsset.Change> changes = new ArrayList<>();
@@ -46,9 +49,9 @@ record PipelineViewState(
     for (Update rewind : rewinds) {
       changes.add(new ObservedAsset.Change(rewind.endedAt(), ObservedAsset.Change.RESTORE, 0L));
     }
-    PlatformRefreshes info =
+    PlatformRefreshes refreshes =
         new PlatformRefreshes(
-            refreshes.subList(0, Math.min(refreshes.size(), PlatformRefreshes.REFRESHES_KEPT)),
+            completed.subList(0, Math.min(completed.size(), PlatformRefreshes.REFRESHES_KEPT)),
             schedule.map(Schedule::mode).orElse(null),
             schedule.map(Schedule::words).orElse(null),
             policyOf(view),
@@ -56,7 +59,7 @@ record PipelineViewState(
                 .filter(known -> !updates.isEmpty())
                 .flatMap(known -> known.dueAfter().apply(updates.get(0).startedAt()))
                 .orElse(null));
-    if (info.mode() == PlatformRefreshes.Mode.CONTINUOUS
+    if (refreshes.mode() == PlatformRefreshes.Mode.CONTINUOUS
         && !all.isEmpty()
         && all.get(0).state().equals("RUNNING")
         && all.get(0).selection().takesAllOf(view)) {
@@ -64,11 +67,11 @@ record PipelineViewState(
         return undated(
             "A continuous pipeline loads it from outside, and does not say when. Give the pipeline"
                 + " a trigger, or exclude it.",
-            info);
+            refreshes);
       }
       return new PipelineViewState(
           Follows.QUERY,
-          info,
+          refreshes,
           ObservedAsset.Listed.NEVER,
           List.of("Its pipeline runs continuously, so it is taken to keep up with its sources."));
     }
@@ -79,16 +82,16 @@ record PipelineViewState(
           "The update "
               + rewinds.get(0).id()
               + " was a rewind, so what it holds now is not known. Refresh it.",
-          info);
+          refreshes);
     }
-    if (refreshes.isEmpty()) {
+    if (completed.isEmpty()) {
       return undated(
           "None of its pipeline's last "
               + Words.count(all.size(), "update")
               + (changes.isEmpty()
                   ? " refreshed it. Refresh it."
                   : " ran all of its flows. Refresh the whole table."),
-          info);
+          refreshes);
     }
     List<String> warnings =
         updates.stream()
@@ -104,7 +107,7 @@ record PipelineViewState(
     // Databricks forgets old updates, so the list of changes is complete only since the oldest.
     return new PipelineViewState(
         Follows.REFRESH,
-        info,
+        refreshes,
         new ObservedAsset.Listed(
             view.text("table_id"), changes, all.get(all.size() - 1).startedAt()),
         warnings);

@@ -1,7 +1,7 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.Times;
@@ -76,17 +76,18 @@ final class Pipelines {
     return events.stream()
         .anyMatch(
             event ->
-                Lenient.text(Json.unquoted(event.path("details")).path("update_progress"), "state")
+                AnswerFields.text(
+                        Json.unquoted(event.path("details")).path("update_progress"), "state")
                     .matches("COMPLETED|FAILED|CANCELED"));
   }
 
   private static String idOf(JsonNode update) {
-    return Lenient.text(update, "update_id");
+    return AnswerFields.text(update, "update_id");
   }
 
   private static boolean isReal(JsonNode update) {
-    return !Lenient.flag(update, "validate_only")
-        && !Lenient.flag(update.path("rewind_spec"), "dry_run");
+    return !AnswerFields.flag(update, "validate_only")
+        && !AnswerFields.flag(update.path("rewind_spec"), "dry_run");
   }
 
   /** The order is not documented, so reading stops early only if it is seen to be newest first. */
@@ -103,7 +104,7 @@ final class Pipelines {
     Predicate<List<JsonNode>> isEnough =
         read ->
             !read.isEmpty()
-                && Lenient.time(read.get(read.size() - 1), "timestamp")
+                && AnswerFields.time(read.get(read.size() - 1), "timestamp")
                     .filter(since::isAfter)
                     .isPresent();
     return api

@@ -2,8 +2,9 @@ package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.ExpiringCache;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.facts.PlatformRefreshes.Mode;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -37,17 +38,18 @@ final class Schedules {
   }
 
   private Stream<JsonNode> read(String key, Supplier<List<JsonNode>> ask) {
-    return settings.get(key, () -> Lenient.unlessRefused(ask, cause -> List.of())).stream();
+    return settings.get(key, () -> RestClient.unlessRefused(ask, cause -> List.of())).stream();
   }
 
   private static Optional<Schedule> ofPipeline(JsonNode spec) {
     JsonNode cron = spec.path("trigger").path("cron");
-    if (Lenient.flag(spec, "continuous")) {
+    if (AnswerFields.flag(spec, "continuous")) {
       return Optional.of(Schedule.of(Mode.CONTINUOUS));
     } else if (cron.isObject()) {
       return Optional.of(
           Schedule.cron(
-              Lenient.text(cron, "quartz_cron_schedule"), cron.path("timezone_id").asText("UTC")));
+              AnswerFields.text(cron, "quartz_cron_schedule"),
+              cron.path("timezone_id").asText("UTC")));
     }
     return spec.path("trigger").has("manual")
         ? Optional.of(Schedule.of(Mode.MANUAL))
@@ -57,7 +59,8 @@ final class Schedules {
   private static Stream<Schedule> ofTasks(JsonNode job, String pipeline) {
     return job.path("tasks")
         .valueStream()
-        .filter(task -> Lenient.text(task.path("pipeline_task"), "pipeline_id").equals(pipeline))
+        .filter(
+            task -> AnswerFields.text(task.path("pipeline_task"), "pipeline_id").equals(pipeline))
         .map(task -> runsWithJob(task) ? ofJob(job) : ofJob(job).neverDue());
   }
 
@@ -95,11 +98,12 @@ final class Schedules {
       return Schedule.of(Mode.CONTINUOUS);
     } else if (cron.isObject()) {
       return Schedule.cron(
-          Lenient.text(cron, "quartz_cron_expression"), cron.path("timezone_id").asText("UTC"));
+          AnswerFields.text(cron, "quartz_cron_expression"),
+          cron.path("timezone_id").asText("UTC"));
     } else if (trigger.hasNonNull("periodic")) {
       return Schedule.every(
           trigger.path("periodic").path("interval").asInt(1),
-          Lenient.text(trigger.path("periodic"), "unit"));
+          AnswerFields.text(trigger.path("periodic"), "unit"));
     } else if (trigger.hasNonNull("table_update")) {
       return Schedule.of(Mode.ON_UPDATE);
     }
@@ -108,6 +112,6 @@ final class Schedules {
   }
 
   private static boolean isOn(JsonNode setting) {
-    return setting.isObject() && !Lenient.text(setting, "pause_status").equals("PAUSED");
+    return setting.isObject() && !AnswerFields.text(setting, "pause_status").equals("PAUSED");
   }
 }

@@ -1,7 +1,7 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -43,7 +43,7 @@ record Selection(List<String> tables, List<String> flows, JsonNode rewind) {
                 .valueStream()
                 .anyMatch(
                     each ->
-                        view.isCalled(Lenient.text(each, "identifier"))
-                            || (Lenient.flag(each, "cascade") && !readsNoTable)));
+                        view.isCalled(AnswerFields.text(each, "identifier"))
+                            || (AnswerFields.flag(each, "cascade") && !readsNoTable)));
   }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.connector.delta.RatifiedLog;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.ExpiringCache;
-import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
@@ -90,7 +90,7 @@ final class TableLogs {
                     + " Check that the workspace offers that API and that Freshet's identity has"
                     + " SELECT on the table, or exclude it.");
     String id = table.text("table_id");
-    if (!Lenient.text(loaded.path("metadata"), "table-uuid").equalsIgnoreCase(id)) {
+    if (!AnswerFields.text(loaded.path("metadata"), "table-uuid").equalsIgnoreCase(id)) {
       throw StorageException.refused(
           "Unity Catalog's Delta API answered for another table of this name. If it was just"
               + " created again, the next pass reads it.",
@@ -105,7 +105,7 @@ final class TableLogs {
     }
     Map<Long, String> staged = new HashMap<>();
     for (JsonNode commit : loaded.path("commits")) {
-      staged.put(commit.path("version").asLong(-1), Lenient.text(commit, "file-name"));
+      staged.put(commit.path("version").asLong(-1), AnswerFields.text(commit, "file-name"));
     }
     return new RatifiedLog(files, id, latest, staged);
   }
@@ -122,10 +122,10 @@ final class TableLogs {
                     + GRANT
                     + String.join(".", table.parts().subList(0, 2))
                     + ".");
-    String sas = Lenient.text(granted.path("azure_user_delegation_sas"), "sas_token");
+    String sas = AnswerFields.text(granted.path("azure_user_delegation_sas"), "sas_token");
     // Only the SAS goes to this address. A workspace that is not local may not name a local one.
     LakeAddress address =
-        address(Lenient.text(granted, "url"))
+        address(AnswerFields.text(granted, "url"))
             .filter(at -> !sas.isEmpty() && (local || !LakeAddress.isLocal(at.endpoint())))
             .orElseThrow(
                 () ->
@@ -144,6 +144,6 @@ final class TableLogs {
                 + ";SharedAccessSignature="
                 + sas,
             signIn),
-        Lenient.time(granted, "expiration_time").orElse(Times.LATEST));
+        AnswerFields.time(granted, "expiration_time").orElse(Times.LATEST));
   }
 }

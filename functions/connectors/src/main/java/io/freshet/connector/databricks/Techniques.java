@@ -1,7 +1,7 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.RefreshSpan;
@@ -48,8 +48,10 @@ final class Techniques {
   static PlatformRefreshes.Completed refresh(RefreshSpan run, List<JsonNode> plan) {
     String technique =
         plan.stream()
-            .filter(each -> Lenient.flag(each, "is_chosen"))
-            .map(each -> Lenient.text(each, "maintenance_type").replace("MAINTENANCE_TYPE_", ""))
+            .filter(each -> AnswerFields.flag(each, "is_chosen"))
+            .map(
+                each ->
+                    AnswerFields.text(each, "maintenance_type").replace("MAINTENANCE_TYPE_", ""))
             .findFirst()
             .map(
                 type ->
@@ -71,10 +73,10 @@ final class Techniques {
   }
 
   private static String reason(JsonNode issue) {
-    String type = Lenient.text(issue, "issue_type");
+    String type = AnswerFields.text(issue, "issue_type");
     String where =
         Stream.of("operator_name", "expression_name")
-            .map(field -> Lenient.text(issue, field))
+            .map(field -> AnswerFields.text(issue, field))
             .filter(name -> !name.isEmpty())
             .collect(Collectors.joining(", "));
     return Words.sentence(

@@ -1,7 +1,7 @@
 package io.freshet.connector.databricks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.Times;
@@ -47,7 +47,7 @@ record Update(
     private static Flow of(JsonNode event) {
       JsonNode details = Json.unquoted(event.path("details"));
       JsonNode progress = details.path("flow_progress");
-      String status = Lenient.text(progress, "status");
+      String status = AnswerFields.text(progress, "status");
       return new Flow(
           status,
           Stream.of("num_output_rows", "num_upserted_rows", "num_deleted_rows")
@@ -57,8 +57,8 @@ record Update(
               .reduce(Long::sum)
               .orElse(null),
           details.path("planning_information").path("technique_information").valueStream().toList(),
-          Lenient.text(event.path("origin"), "dataset_name"),
-          status.equals("COMPLETED") ? Lenient.time(event, "timestamp").orElse(null) : null);
+          AnswerFields.text(event.path("origin"), "dataset_name"),
+          status.equals("COMPLETED") ? AnswerFields.time(event, "timestamp").orElse(null) : null);
     }
 
     /** Adds a later event. Row counts can come after the flow's end, with the status RUNNING. */
@@ -95,18 +95,19 @@ record Update(
     Map<String, Flow> flows = new TreeMap<>();
     for (JsonNode event :
         events.stream()
-            .sorted(Comparator.comparing(each -> Lenient.time(each, "timestamp").orElse(start)))
+            .sorted(
+                Comparator.comparing(each -> AnswerFields.time(each, "timestamp").orElse(start)))
             .toList()) {
-      end = Times.latest(end, Lenient.time(event, "timestamp").orElse(null));
+      end = Times.latest(end, AnswerFields.time(event, "timestamp").orElse(null));
       JsonNode origin = event.path("origin");
-      String flow = origin.path("flow_name").asText(Lenient.text(origin, "dataset_name"));
+      String flow = origin.path("flow_name").asText(AnswerFields.text(origin, "dataset_name"));
       if (!flow.isEmpty()) {
         flows.merge(flow, Flow.of(event), Flow::then);
       }
     }
     return new Update(
-        Lenient.text(update, "update_id"),
-        Lenient.text(update, "state"),
+        AnswerFields.text(update, "update_id"),
+        AnswerFields.text(update, "state"),
         start,
         end,
         Selection.of(update),
@@ -114,7 +115,7 @@ record Update(
   }
 
   static Instant startOf(JsonNode update) {
-    return Lenient.time(update, "creation_time").orElse(Instant.EPOCH);
+    return AnswerFields.time(update, "creation_time").orElse(Instant.EPOCH);
   }
 
   boolean isOver() {
@@ -135,7 +136,7 @@ record Update(
   /** Whether it ended before the view was created, and so was for an earlier one of that name. */
   boolean precedes(CatalogTable view) {
     return isOver()
-        && Lenient.time(view.json(), "created_at").filter(endedAt::isBefore).isPresent();
+        && AnswerFields.time(view.json(), "created_at").filter(endedAt::isBefore).isPresent();
   }
 
   /** Gives the flows by name. A materialized view has one; a streaming table can have several. */

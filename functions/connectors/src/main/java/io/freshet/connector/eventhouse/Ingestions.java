@@ -3,7 +3,7 @@ package io.freshet.connector.eventhouse;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.port.ObservedAsset;
 import java.time.Duration;
@@ -80,15 +80,15 @@ final class Ingestions {
   }
 
   static String name(JsonNode table) {
-    return Lenient.text(table, "TableName");
+    return AnswerFields.text(table, "TableName");
   }
 
   private static Optional<Instant> extentTime(JsonNode table) {
-    return Lenient.time(table, "MaxExtentsCreationTime");
+    return AnswerFields.time(table, "MaxExtentsCreationTime");
   }
 
   private static boolean keepsNoRows(JsonNode table) {
-    return Lenient.text(table, "RetentionPolicy")
+    return AnswerFields.text(table, "RetentionPolicy")
         .matches("(?s).*\"SoftDeletePeriod\"\\s*:\\s*\"00:00:00\".*");
   }
 
@@ -112,7 +112,7 @@ final class Ingestions {
     List<ObservedAsset.Change> changes = new ArrayList<>();
     for (JsonNode batch : batches) {
       long rows = batch.path("Rows").asLong();
-      Lenient.time(batch, "Time")
+      AnswerFields.time(batch, "Time")
           .ifPresent(time -> changes.add(new ObservedAsset.Change(time, "INGEST", rows)));
     }
     if (changes.isEmpty()) {

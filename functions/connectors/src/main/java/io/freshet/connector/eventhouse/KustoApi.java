@@ -2,7 +2,7 @@ package io.freshet.connector.eventhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
@@ -30,7 +30,7 @@ record KustoApi(RestClient rest, String database) {
 
   /** Why the database refuses even a query that reads no table, if it does. */
   Optional<String> refusalOfAnyQuery() {
-    return Lenient.unlessRefused(
+    return RestClient.unlessRefused(
         () -> {
           query("print 1", grantRoles());
           return Optional.empty();
@@ -69,7 +69,7 @@ record KustoApi(RestClient rest, String database) {
       }
       ObjectNode row = Json.object();
       for (int i = 0; i < values.size(); i++) {
-        row.set(Lenient.text(table.path("Columns").path(i), "ColumnName"), values.get(i));
+        row.set(AnswerFields.text(table.path("Columns").path(i), "ColumnName"), values.get(i));
       }
       rows.add(row);
     }

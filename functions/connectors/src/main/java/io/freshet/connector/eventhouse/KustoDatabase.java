@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.eventhouse.KqlReferences.Name;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
@@ -53,12 +53,15 @@ final class KustoDatabase {
     functions.forEach(
         (name, function) ->
             bodies.put(
-                name, read(Lenient.text(function, "Parameters") + Lenient.text(function, "Body"))));
+                name,
+                read(
+                    AnswerFields.text(function, "Parameters")
+                        + AnswerFields.text(function, "Body"))));
   }
 
   private Map<String, JsonNode> byName(String what, String column) {
     Map<String, JsonNode> rows = new TreeMap<>();
-    api.show(what).forEach(row -> rows.put(Lenient.text(row, column), row));
+    api.show(what).forEach(row -> rows.put(AnswerFields.text(row, column), row));
     return rows;
   }
 
@@ -70,7 +73,7 @@ final class KustoDatabase {
     List<UpdatePolicy> policies =
         UpdatePolicy.read(api.show("table * policy update"), tables.keySet());
     Set<String> names = new HashSet<>(Set.of(api.database()));
-    tables.values().forEach(table -> names.add(Lenient.text(table, "DatabaseName")));
+    tables.values().forEach(table -> names.add(AnswerFields.text(table, "DatabaseName")));
     PolicyHealth health = new PolicyHealth(api, names, policies);
     Map<String, Ingestions.Dated> dated =
         ingestions.of(
@@ -82,7 +85,8 @@ final class KustoDatabase {
     List<ObservedAsset> all = new ArrayList<>();
     dated.keySet().forEach(name -> all.add(table(name, dated, health)));
     views.forEach(
-        (name, view) -> all.add(view(name, view, dated.get(Lenient.text(view, "SourceTable")))));
+        (name, view) ->
+            all.add(view(name, view, dated.get(AnswerFields.text(view, "SourceTable")))));
     bodies.forEach((name, body) -> all.add(function(name, body)));
     return all;
   }
@@ -122,17 +126,18 @@ final class KustoDatabase {
   private ObservedAsset view(String name, JsonNode view, Ingestions.@Nullable Dated source) {
     KqlReferences.Found reads =
         throughFunctions(
-            List.of(Lenient.text(view, "SourceTable")), List.of(Lenient.text(view, "Query")));
-    Instant upTo = Lenient.time(view, "MaterializedTo").orElse(null);
+            List.of(AnswerFields.text(view, "SourceTable")),
+            List.of(AnswerFields.text(view, "Query")));
+    Instant upTo = AnswerFields.time(view, "MaterializedTo").orElse(null);
     String slower = "Queries of it still see every row, but run slower. ";
     Health.Trouble lag = null;
-    if (!Lenient.flag(view, "IsEnabled")) {
+    if (!AnswerFields.flag(view, "IsEnabled")) {
       lag =
           new Health.Trouble(
               now,
               "the materialized view " + name + " was found disabled",
               slower + "Remove the cause, then run .enable materialized-view.");
-    } else if (!Lenient.flag(view, "IsHealthy")) {
+    } else if (!AnswerFields.flag(view, "IsHealthy")) {
       lag =
           new Health.Trouble(
               now,
@@ -144,7 +149,7 @@ final class KustoDatabase {
             ? null
             : source.times().filter(upTo::isBefore).min(Comparator.naturalOrder()).orElse(null);
     List<String> warnings = new ArrayList<>(warnings(reads));
-    if (Lenient.text(view, "LastRunResult").equalsIgnoreCase("Failed")) {
+    if (AnswerFields.text(view, "LastRunResult").equalsIgnoreCase("Failed")) {
       warnings.add("Its last materialization failed. See .show materialized-view failures.");
     }
     return new ObservedAsset(

@@ -1,7 +1,8 @@
 package io.freshet.connector.eventhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
+import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.Health;
 import java.time.Instant;
@@ -41,7 +42,7 @@ final class PolicyHealth {
       return;
     }
     List<JsonNode> batched =
-        Lenient.unlessRefused(
+        RestClient.unlessRefused(
             () ->
                 api.show(
                     "ingestion failures | where OriginatesFromUpdatePolicy or ErrorCode startswith"
@@ -52,7 +53,7 @@ final class PolicyHealth {
             });
     // A cluster with streaming ingestion off refuses this command, and has no such failures.
     List<JsonNode> streamed =
-        Lenient.unlessRefused(
+        RestClient.unlessRefused(
             () -> api.show("streamingingestion failures"),
             cause -> {
               if (cause.contains("HTTP 403")) {
@@ -65,15 +66,15 @@ final class PolicyHealth {
             row ->
                 !row.has("Database")
                     || databaseNames.stream()
-                        .anyMatch(Lenient.text(row, "Database")::equalsIgnoreCase))
+                        .anyMatch(AnswerFields.text(row, "Database")::equalsIgnoreCase))
         .forEach(this::addFailure);
   }
 
   private void addFailure(JsonNode row) {
-    String table = Lenient.text(row, "Table");
-    String details = Lenient.text(row, "Details");
-    String code = Lenient.text(row, "ErrorCode");
-    if (!Lenient.flag(row, "OriginatesFromUpdatePolicy")
+    String table = AnswerFields.text(row, "Table");
+    String details = AnswerFields.text(row, "Details");
+    String code = AnswerFields.text(row, "ErrorCode");
+    if (!AnswerFields.flag(row, "OriginatesFromUpdatePolicy")
         && !code.startsWith("UpdatePolicy")
         && !details.toLowerCase(Locale.ROOT).contains("update policy")) {
       return;
@@ -93,7 +94,7 @@ final class PolicyHealth {
             ? named
             : into.isEmpty() || (code.equals(OF_SOURCE) && !from.isEmpty()) ? from : into;
     Optional<Instant> time =
-        Lenient.time(row, "FailedOn").or(() -> Lenient.time(row, "LastFailureOn"));
+        AnswerFields.time(row, "FailedOn").or(() -> AnswerFields.time(row, "LastFailureOn"));
     String fix = (details.isBlank() ? "" : Words.sentence(details) + " ") + BACKFILL;
     for (UpdatePolicy policy : suspects) {
       if (time.isPresent() && !policy.transactional()) {

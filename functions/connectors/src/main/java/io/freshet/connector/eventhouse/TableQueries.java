@@ -1,7 +1,7 @@
 package io.freshet.connector.eventhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.Words;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +79,7 @@ final class TableQueries {
               + " UnrestrictedViewer role on the database "
               + Words.quote(api.database())
               + ".";
-      return Lenient.unlessRefused(
+      return RestClient.unlessRefused(
           () -> {
             answers.rows().addAll(api.query(kql.apply(tables), fix));
             tables.forEach(table -> apartUntil.remove(key(table)));

@@ -1,7 +1,7 @@
 package io.freshet.connector.eventhouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.Json;
 import java.util.ArrayList;
@@ -19,25 +19,25 @@ record UpdatePolicy(
     List<UpdatePolicy> policies = new ArrayList<>();
     for (JsonNode row : rows) {
       String target =
-          Lenient.text(row, "EntityName").replaceFirst("(?s)^\\[.*?]\\.\\[(.*)]$", "$1");
-      String text = Lenient.text(row, "Policy");
+          AnswerFields.text(row, "EntityName").replaceFirst("(?s)^\\[.*?]\\.\\[(.*)]$", "$1");
+      String text = AnswerFields.text(row, "Policy");
       for (JsonNode policy :
           text.isBlank()
               ? row.path("Policy")
               : Json.parse("The update policy of " + target, text)) {
-        String source = Lenient.text(policy, "Source");
+        String source = AnswerFields.text(policy, "Source");
         List<String> sources =
-            Lenient.flag(policy, "SourceIsWildCard")
+            AnswerFields.flag(policy, "SourceIsWildCard")
                 ? tables.stream()
                     .filter(new Glob(source)::matches)
                     .filter(table -> !table.equals(target))
                     .toList()
                 : List.of(source);
-        boolean enabled = Lenient.flag(policy, "IsEnabled");
-        boolean transactional = Lenient.flag(policy, "IsTransactional");
+        boolean enabled = AnswerFields.flag(policy, "IsEnabled");
+        boolean transactional = AnswerFields.flag(policy, "IsTransactional");
         for (String each : sources) {
           String name = "[" + KqlTokens.literal(each) + "]";
-          String query = Lenient.text(policy, "Query").replace("$source_table", name);
+          String query = AnswerFields.text(policy, "Query").replace("$source_table", name);
           policies.add(new UpdatePolicy(target, each, query, enabled, transactional));
         }
       }

@@ -2,8 +2,8 @@ package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.connector.azure.identity.SignIn;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.ExpiringCache;
-import io.freshet.connector.rest.Lenient;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Words;
@@ -103,7 +103,8 @@ public final class FabricApi {
                 "/v1/workspaces",
                 each ->
                     Stream.of("id", "displayName")
-                        .anyMatch(field -> Lenient.text(each, field).equalsIgnoreCase(workspace)))
+                        .anyMatch(
+                            field -> AnswerFields.text(each, field).equalsIgnoreCase(workspace)))
             .stream()
             .findFirst()
             .orElseThrow(
@@ -114,14 +115,14 @@ public final class FabricApi {
                             + ". Check its name. "
                             + READ,
                         null));
-    String id = Lenient.text(found, "id");
+    String id = AnswerFields.text(found, "id");
     Function<JsonNode, Item> read =
         item ->
             new Item(
                 id,
-                Lenient.text(found, "displayName"),
-                Lenient.text(item, "id"),
-                Lenient.text(item, "displayName"),
+                AnswerFields.text(found, "displayName"),
+                AnswerFields.text(item, "id"),
+                AnswerFields.text(item, "displayName"),
                 item.path("type").asText("Lakehouse"));
     return search(
             "/v1/workspaces/" + RestClient.encode(id) + "/" + collection,

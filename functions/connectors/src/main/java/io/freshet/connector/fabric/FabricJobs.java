@@ -1,7 +1,7 @@
 package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.connector.rest.RestAnswer;
 import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.asset.AssetIds;
@@ -87,7 +87,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
         config.fabric().jobs().stream()
             .map(
                 job ->
-                    Lenient.unlessRefused(
+                    RestClient.unlessRefused(
                         () -> observed(job),
                         cause ->
                             new ObservedAsset(
@@ -134,7 +134,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
         listed.size() < RUNS_LISTED
             ? null
             : listed.stream()
-                .flatMap(run -> Lenient.time(run, "startTimeUtc").stream())
+                .flatMap(run -> AnswerFields.time(run, "startTimeUtc").stream())
                 .min(Comparator.naturalOrder())
                 .orElse(null);
     return new ObservedAsset(
@@ -143,7 +143,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
 
   private static Stream<JobRun> loads(List<JsonNode> listed) {
     return listed.stream()
-        .filter(run -> !LOADS_NOTHING.matcher(Lenient.text(run, "jobType")).find())
+        .filter(run -> !LOADS_NOTHING.matcher(AnswerFields.text(run, "jobType")).find())
         .map(run -> JobRuns.listed(run, ""));
   }
 
@@ -260,7 +260,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
             .object("settings", new Fields().text("refreshMode", "Optimal"));
     JsonNode definition =
         api.list(path).stream()
-            .filter(known -> Lenient.text(known, "displayName").equals(name))
+            .filter(known -> AnswerFields.text(known, "displayName").equals(name))
             .findFirst()
             .orElseGet(() -> api.rest.act(path, wanted).require(FabricApi.RUN));
     // A run will count as a refresh of these views, so the definition must still select them all.
@@ -280,7 +280,7 @@ public final class FabricJobs implements Platform, RefreshRunner {
               + " was edited. Delete it, and signal again.",
           null);
     }
-    return Lenient.text(definition, "id");
+    return AnswerFields.text(definition, "id");
   }
 
   @Override

@@ -1,7 +1,8 @@
 package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
+import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
@@ -81,7 +82,7 @@ public final class FabricLake implements Platform {
     for (FabricApi.Item item : items) {
       if (readsSchedules && item.isLakehouse()) {
         selections.addAll(
-            Lenient.<List<JobScopes.Selection>>unlessRefused(
+            RestClient.<List<JobScopes.Selection>>unlessRefused(
                 () -> RefreshSchedules.selections(api, item, workspace ? item.folder() : "", now),
                 cause -> {
                   refusals.add(cause);
@@ -127,7 +128,7 @@ public final class FabricLake implements Platform {
   }
 
   private static String trimmed(JsonNode object, String field) {
-    return Lenient.text(object, field).replaceAll("^/|/$", "");
+    return AnswerFields.text(object, field).replaceAll("^/|/$", "");
   }
 
   private static LakeAddress oneLake(String workspace, String path) {

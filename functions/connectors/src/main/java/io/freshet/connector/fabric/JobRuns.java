@@ -1,7 +1,7 @@
 package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.event.JobEvent;
@@ -22,7 +22,7 @@ public final class JobRuns {
 
   /** Fabric has two names for this type of job. */
   static boolean refreshesViews(JsonNode job) {
-    return Texts.fold(Lenient.text(job, "jobType")).endsWith("materializedlakeviews");
+    return Texts.fold(AnswerFields.text(job, "jobType")).endsWith("materializedlakeviews");
   }
 
   static JobRun listed(JsonNode job, String lakehouse) {
@@ -30,30 +30,30 @@ public final class JobRuns {
     String reason =
         failure.isTextual()
             ? failure.asText()
-            : failure.path("message").asText(Lenient.text(failure, "errorCode"));
+            : failure.path("message").asText(AnswerFields.text(failure, "errorCode"));
     return new JobRun(
-        Words.cut(Lenient.text(job, "id"), MAX_ID_LENGTH),
+        Words.cut(AnswerFields.text(job, "id"), MAX_ID_LENGTH),
         lakehouse,
         isScheduled(job, "invokeType"),
-        outcome(Lenient.text(job, "status")),
-        Lenient.time(job, "startTimeUtc").orElse(null),
-        Lenient.time(job, "endTimeUtc").orElse(null),
+        outcome(AnswerFields.text(job, "status")),
+        AnswerFields.time(job, "startTimeUtc").orElse(null),
+        AnswerFields.time(job, "endTimeUtc").orElse(null),
         reason.isBlank() ? null : Words.sentence(reason),
         retryOf(failure));
   }
 
   /** Why a failed run or request may work next time. Some errors have their code only as text. */
   static JobRun.@Nullable Retry retryOf(JsonNode error) {
-    String code = error.isTextual() ? error.asText() : Lenient.text(error, "errorCode");
+    String code = error.isTextual() ? error.asText() : AnswerFields.text(error, "errorCode");
     if (THROTTLING.stream().anyMatch(code::contains)) {
       return JobRun.Retry.THROTTLED;
     }
-    return Lenient.flag(error, "isRetriable") ? JobRun.Retry.RETRIABLE : null;
+    return AnswerFields.flag(error, "isRetriable") ? JobRun.Retry.RETRIABLE : null;
   }
 
   /** Empty unless the event says that a job has ended. Its type has one of two prefixes. */
   public static Optional<JobEvent> announced(String type, JsonNode data) {
-    JobRun.State outcome = outcome(Lenient.text(data, "jobStatus"));
+    JobRun.State outcome = outcome(AnswerFields.text(data, "jobStatus"));
     String lower = Texts.fold(type);
     if (!lower.matches(
         "microsoft\\.fabric\\.(jobevents\\.)?itemjob(succeeded|failed|statuschanged)")) {
@@ -61,32 +61,32 @@ public final class JobRuns {
     } else if (lower.endsWith("failed")
         && (outcome == JobRun.State.UNFINISHED || outcome == JobRun.State.COMPLETED)) {
       outcome = JobRun.State.FAILED;
-    } else if (lower.endsWith("succeeded") && Lenient.text(data, "jobStatus").isEmpty()) {
+    } else if (lower.endsWith("succeeded") && AnswerFields.text(data, "jobStatus").isEmpty()) {
       outcome = JobRun.State.COMPLETED;
     }
     JobRun run =
         new JobRun(
-            Words.cut(Lenient.text(data, "jobInstanceId"), MAX_ID_LENGTH),
+            Words.cut(AnswerFields.text(data, "jobInstanceId"), MAX_ID_LENGTH),
             "",
             // Fabric misspells the field, and may one day correct it.
             isScheduled(data, "jobInovkeType") || isScheduled(data, "jobInvokeType"),
             outcome,
-            Lenient.time(data, "jobStartTime").orElse(null),
-            Lenient.time(data, "jobEndTime").orElse(null),
+            AnswerFields.time(data, "jobStartTime").orElse(null),
+            AnswerFields.time(data, "jobEndTime").orElse(null),
             null,
             null);
     return outcome == JobRun.State.UNFINISHED || run.id().isEmpty() || run.endedAt() == null
         ? Optional.empty()
         : Optional.of(
             new JobEvent(
-                Lenient.text(data, "workspaceId"),
-                Lenient.text(data, "itemId"),
+                AnswerFields.text(data, "workspaceId"),
+                AnswerFields.text(data, "itemId"),
                 refreshesViews(data),
                 run));
   }
 
   private static boolean isScheduled(JsonNode job, String field) {
-    return Lenient.text(job, field).equalsIgnoreCase("Scheduled");
+    return AnswerFields.text(job, field).equalsIgnoreCase("Scheduled");
   }
 
   /** An unknown status is taken as unfinished, so that it never counts as a refresh. */

@@ -2,7 +2,8 @@ package io.freshet.connector.fabric;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.freshet.connector.rest.Lenient;
+import io.freshet.connector.rest.AnswerFields;
+import io.freshet.connector.rest.RestClient;
 import io.freshet.core.model.facts.JobScopes;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ final class RefreshSchedules {
     }
     // A selection whose definition cannot be read is not known to include any view.
     List<JsonNode> definitions =
-        Lenient.unlessRefused(
+        RestClient.unlessRefused(
             () -> api.list(lakehouse.path("lakehouses") + "/mlvexecutiondefinitions"),
             cause -> List.of());
     List<JobScopes.Selection> selections = new ArrayList<>();
@@ -32,24 +33,24 @@ final class RefreshSchedules {
       String id = definitionOf(schedule);
       JsonNode definition =
           definitions.stream()
-              .filter(each -> Lenient.text(each, "id").equalsIgnoreCase(id))
+              .filter(each -> AnswerFields.text(each, "id").equalsIgnoreCase(id))
               .findFirst()
               .orElse(MissingNode.getInstance());
       JsonNode scope = definition.path("currentLakehouseExecutionContext");
-      if (!Lenient.text(scope, "mode").equalsIgnoreCase("All")) {
+      if (!AnswerFields.text(scope, "mode").equalsIgnoreCase("All")) {
         selections.add(
             new JobScopes.Selection(
                 folder,
                 definition.path("displayName").asText(id),
                 scope.path("selectedMlvs").valueStream().map(JsonNode::asText).toList(),
-                Lenient.time(schedule, "createdDateTime").orElse(null),
-                Lenient.flag(schedule, "enabled") ? null : now));
+                AnswerFields.time(schedule, "createdDateTime").orElse(null),
+                AnswerFields.flag(schedule, "enabled") ? null : now));
       }
     }
     return selections;
   }
 
   private static String definitionOf(JsonNode schedule) {
-    return Lenient.text(schedule.path("executionData"), "mlvExecutionDefinitionId");
+    return AnswerFields.text(schedule.path("executionData"), "mlvExecutionDefinitionId");
   }
 }

@@ -36,6 +36,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -90,6 +91,18 @@ public final class RestClient {
   /** Encodes text as one segment of a path, or one value in a query. */
   public static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** Runs a call, and uses the fallback if the platform refuses it. An outage is still thrown. */
+  public static <T> T unlessRefused(Supplier<T> call, Function<String, T> instead) {
+    try {
+      return call.get();
+    } catch (StorageException e) {
+      if (!e.isRefusal()) {
+        throw e;
+      }
+      return instead.apply(e.getMessage());
+    }
   }
 
   public RestAnswer get(String path) {

@@ -23,11 +23,14 @@ import java.util.stream.Stream;
 /** Reads {@code platforms}, {@code jobs} and {@code fabricUrl}. */
 final class PlatformReader {
   /** The types that a config can name. Fabric's jobs have a section of their own. */
-  private enum Type {
+  private enum TypeName {
     EVENTHOUSE,
     KUSTO,
     DATABRICKS
   }
+
+  /** The part of an entry that depends on its type. */
+  private record Form(PlatformConfig.Type type, List<String> scope, String exampleUrl) {}
 
   private PlatformReader() {}
 
@@ -95,34 +98,54 @@ final class PlatformReader {
 
   private static PlatformConfig platform(String name, Setting setting, ZoneId zone) {
     Section platform = setting.section(Keys.PLATFORM);
-    boolean databricks =
-        platform.require("type", "eventhouse").as(Values.oneOf(Type.class)) == Type.DATABRICKS;
-    String key = databricks ? "catalogs" : "databases";
-    String otherKey = databricks ? "databases" : "catalogs";
-    if (platform.get(otherKey).isPresent()) {
-      throw platform.error(otherKey, "this type of platform has " + key + ". Rename the key.");
-    }
-    Setting scope = platform.require(key, databricks ? "[shop, finance.gold]" : "[Shop]");
-    List<String> parts = platform.texts(key);
-    if (parts.isEmpty()
-        || (databricks && parts.stream().anyMatch(part -> AssetIds.split(part).size() > 2))) {
-      throw scope.error(
-          databricks
-              ? "list at least one, each as CATALOG or CATALOG.SCHEMA."
-              : "list at least one.");
-    }
-    String example =
-        databricks
-            ? "https://adb-123.4.azuredatabricks.net"
-            : "https://NAME.kusto.fabric.microsoft.com";
+    Form form =
+        switch (platform.require("type", "eventhouse").as(Values.oneOf(TypeName.class))) {
+          case EVENTHOUSE, KUSTO ->
+              new Form(
+                  PlatformConfig.Type.EVENTHOUSE,
+                  databases(platform),
+                  "https://NAME.kusto.fabric.microsoft.com");
+          case DATABRICKS ->
+              new Form(
+                  PlatformConfig.Type.DATABRICKS,
+                  catalogs(platform),
+                  "https://adb-123.4.azuredatabricks.net");
+        };
     return new PlatformConfig(
         name,
-        databricks ? PlatformConfig.Type.DATABRICKS : PlatformConfig.Type.EVENTHOUSE,
-        platform.require("url", example).as(PlatformReader::url),
-        parts,
+        form.type(),
+        platform.require("url", form.exampleUrl()).as(PlatformReader::url),
+        form.scope(),
         platform.texts("exclude").stream().map(Glob::new).toList(),
         platform.get("token").map(token -> token.secretOrMissing(Setting::secret)).orElse(null),
         platform.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null));
+  }
+
+  private static List<String> databases(Section platform) {
+    Setting scope = scope(platform, "databases", "[Shop]");
+    if (platform.texts("databases").isEmpty()) {
+      throw scope.error("list at least one.");
+    }
+    return platform.texts("databases");
+  }
+
+  private static List<String> catalogs(Section platform) {
+    Setting scope = scope(platform, "catalogs", "[shop, finance.gold]");
+    List<String> names = platform.texts("catalogs");
+    if (names.isEmpty() || names.stream().anyMatch(name -> AssetIds.split(name).size() > 2)) {
+      throw scope.error("list at least one, each as CATALOG or CATALOG.SCHEMA.");
+    }
+    return names;
+  }
+
+  /** Requires the key that lists what to read, and refuses the keys that other types use for it. */
+  private static Setting scope(Section platform, String key, String example) {
+    for (String other : List.of("databases", "catalogs")) {
+      if (!other.equals(key) && platform.get(other).isPresent()) {
+        throw platform.error(other, "this type of platform has " + key + ". Rename the key.");
+      }
+    }
+    return platform.require(key, example);
   }
 
   /** Takes an address as it is copied from a browser or the docs, and keeps its host. */

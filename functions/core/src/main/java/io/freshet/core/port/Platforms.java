@@ -8,7 +8,7 @@ public interface Platforms {
   /** A configured platform, or Fabric for a lake that is in it. */
   Platform open(DataSystem system);
 
-  RefreshRunner jobs();
+  RefreshRunner refreshRunner();
 
   SourceMatcher sourceMatcher();
 }

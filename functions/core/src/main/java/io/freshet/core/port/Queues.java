@@ -4,7 +4,7 @@ import io.freshet.core.model.event.Message;
 import io.freshet.core.model.event.MessageCodec;
 import java.time.Duration;
 
-/** The three work queues. It puts each message on the one that it belongs to. */
+/** The three work queues. It puts each message on the one that {@link Message#queue} names. */
 public record Queues(WorkQueue events, WorkQueue gates, WorkQueue notifications) {
   public void send(Message message) {
     send(message, Duration.ZERO);

@@ -1,7 +1,7 @@
 package io.freshet.core.service;
 
 import io.freshet.core.model.event.Message;
-import io.freshet.core.port.Ports;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.alert.Announcer;
 import io.freshet.core.service.assessment.Assessor;
@@ -14,6 +14,7 @@ import io.freshet.core.store.ServiceHealthStore;
 import io.freshet.core.store.Snapshots;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -30,11 +31,12 @@ public record SnapshotFreshness(
     Snapshots snapshots,
     Pruner pruner,
     ServiceHealthStore serviceHealth,
-    Ports ports) {
+    InstantSource clock,
+    Workers workers) {
 
   /** Runs one pass, and returns what went wrong without stopping it. */
   public List<String> run(PassOptions options) {
-    Instant start = ports.clock().instant();
+    Instant start = clock.instant();
     boolean done = read(options, () -> writeMarkers.checkAll(assessor.current()));
     // The last batch of a large lake will conclude the pass. Deadlines, and the gates on other
     // lakes, do not wait for it.
@@ -61,7 +63,8 @@ public record SnapshotFreshness(
   /**
    * Reads the lakes and has the platforms polled. Returns whether every lake is done.
    *
-   * @param meanwhile runs once the lakes are read, if a command is still to wait for its platforms
+   * @param meanwhile runs after the lakes are read, while a command's platform polls may still be
+   *     going
    */
   private boolean read(PassOptions options, Runnable meanwhile) {
     if (options.standalone() && polls.areNeeded()) {
@@ -70,7 +73,7 @@ public record SnapshotFreshness(
             scanner.run(options);
             meanwhile.run();
           };
-      ports.workers().each(List.of(() -> polls.runAll(options), lakes), Runnable::run);
+      workers.each(List.of(() -> polls.runAll(options), lakes), Runnable::run);
       return true;
     }
     polls.queueAll(options);
@@ -95,7 +98,7 @@ public record SnapshotFreshness(
                 .lastPass()
                 .map(ServiceHealthStore.LastPass::prunedAt)
                 .orElse(Instant.MIN));
-    Instant end = ports.clock().instant();
+    Instant end = clock.instant();
     Instant overdueAt = end.plus(options.trustFor(Duration.between(start, end)));
     serviceHealth.passEnded(new ServiceHealthStore.LastPass(end, overdueAt, prunedAt, problems));
     return problems;

@@ -6,7 +6,8 @@ import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.StorageEvent;
-import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
+import io.freshet.core.port.Workers;
 import io.freshet.core.service.tracking.EventCoalescer;
 import io.freshet.core.service.tracking.GateCheckRequests;
 import io.freshet.core.service.tracking.HintFinder;
@@ -15,6 +16,7 @@ import io.freshet.core.service.tracking.PlatformPolls;
 import io.freshet.core.service.tracking.TableTracker;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.ServiceHealthStore;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,9 @@ public record TrackCommits(
     GateCheckRequests gateChecks,
     PlatformPolls platforms,
     ServiceHealthStore serviceHealth,
-    Ports ports) {
+    Queues queues,
+    InstantSource clock,
+    Workers workers) {
   /** More tables than this in one delivery go to the queue, so that the sender is answered soon. */
   private static final int READ_AT_ONCE = 16;
 
@@ -65,16 +69,14 @@ public record TrackCommits(
     Map<String, Hint> taken = new ConcurrentHashMap<>(byTable);
     List<Hint> hints = List.copyOf(byTable.values());
     int readNow = Math.min(hints.size(), READ_AT_ONCE);
-    ports.workers().each(hints.subList(readNow, hints.size()), ports.queues()::send);
-    ports
-        .workers()
-        .each(
-            hints.subList(0, readNow),
-            hint -> {
-              if (!followOrQueue(hint, onFailure)) {
-                taken.remove(tableOf(hint));
-              }
-            });
+    workers.each(hints.subList(readNow, hints.size()), queues::send);
+    workers.each(
+        hints.subList(0, readNow),
+        hint -> {
+          if (!followOrQueue(hint, onFailure)) {
+            taken.remove(tableOf(hint));
+          }
+        });
 
     int accepted =
         (int)
@@ -84,7 +86,7 @@ public record TrackCommits(
     accepted += (int) jobs.stream().filter(platforms::accept).count();
     Counts counts = new Counts(accepted, events.size() - accepted);
     Set<String> lakes = taken.values().stream().map(Hint::lake).collect(Collectors.toSet());
-    serviceHealth.count(lakes, counts.accepted(), counts.ignored(), ports.clock().instant());
+    serviceHealth.count(lakes, counts.accepted(), counts.ignored(), clock.instant());
     return counts;
   }
 
@@ -99,7 +101,7 @@ public record TrackCommits(
       if (onFailure == OnFailure.THROW) {
         throw e;
       }
-      ports.queues().send(hint);
+      queues.send(hint);
       return true;
     }
   }

@@ -50,7 +50,7 @@ public record WriteMarkers(
     List<GateStatus> statuses = runner.check(gate, assessment, due);
     MarkerTimes.update(gate, statuses, assessment, facts);
     facts.shareChanges();
-    refreshes.order(gate, statuses, assessment);
+    refreshes.queueIfDue(gate, statuses, assessment);
     return statuses;
   }
 

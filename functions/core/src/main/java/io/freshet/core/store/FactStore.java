@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -186,10 +185,6 @@ public final class FactStore {
     return fabricInfo;
   }
 
-  public FabricLakeInfo updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
-    return fabricInfo.update(lake, change);
-  }
-
   /** Deletes what was reported or remembered about an asset that is long gone. */
   public void forget(String id) {
     Stream.of(tables, dropped, expected).forEach(rows -> rows.deleteAll(List.of(id)));
@@ -266,7 +261,6 @@ public final class FactStore {
             (id, row) -> {
               TableFacts table = row.value();
               DataSystem system = systems.get(table.lake());
-
               if (system == null
                   || system.excludes(id)
                   || (system instanceof LakeConfig) != table.isInLake()) {
@@ -281,12 +275,19 @@ public final class FactStore {
             });
     Places now = Places.of(config, scans);
     // A lake's verdicts depend on its shortcuts and refresh jobs, so they are unknown without them.
+    // So is every shortcut, since the names that are missing may be those of its target.
     Set<String> unreadable = fabricInfo.standInsIn(copy);
-    covered.replaceAll(
-        (id, table) ->
-            unreadable.contains(table.lake())
-                ? table.failed(TableFacts.Failure.LATER_RELEASE)
-                : table);
+    Map<String, FabricLakeInfo> info = fabricInfo.in(copy, now);
+    if (!unreadable.isEmpty()) {
+      covered.replaceAll(
+          (id, table) ->
+              unreadable.contains(table.lake())
+                      || info.getOrDefault(table.lake(), FabricLakeInfo.NONE)
+                          .links()
+                          .isShortcut(table.path())
+                  ? table.failed(TableFacts.Failure.LATER_RELEASE)
+                  : table);
+    }
     Map<String, List<Expectation>> expectations = new TreeMap<>();
     expected
         .in(copy)
@@ -300,7 +301,7 @@ public final class FactStore {
         config,
         covered,
         scans,
-        fabricInfo.in(copy, now),
+        info,
         twins,
         jobs.in(copy, now),
         expectations,

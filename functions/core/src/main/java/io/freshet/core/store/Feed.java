@@ -43,7 +43,7 @@ public final class Feed {
     }
   }
 
-  /** A reader's place is older than the retention, so it has missed entries. */
+  /** A reader's position is older than the retention, so it has missed entries. */
   public static final class ExpiredCursorException extends FreshetException {
     ExpiredCursorException() {
       super(
@@ -85,19 +85,21 @@ public final class Feed {
     return posted;
   }
 
-  /** The place after the newest entry. */
+  /** The position after the newest entry. */
   public Cursor end() {
     Marks known = marks();
     List<Posted> tail = from(known.indexed(), Integer.MAX_VALUE);
     return tail.isEmpty() ? known.pruned() : tail.get(tail.size() - 1).cursor();
   }
 
-  /** The place before the oldest entry that is kept. */
+  /** The position before the oldest entry that is kept. */
   public Cursor start() {
     return marks().pruned();
   }
 
-  /** The entries after a place, oldest first. Fewer than the limit means that there are no more. */
+  /**
+   * The entries after a position, oldest first. Fewer than the limit means that there are no more.
+   */
   public List<Posted> after(Cursor cursor, int limit) {
     List<Posted> found = new ArrayList<>();
     for (long batch = cursor.batch(); found.size() < limit; ) {

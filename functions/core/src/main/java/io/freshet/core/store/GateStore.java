@@ -111,8 +111,8 @@ public final class GateStore {
   }
 
   public Optional<Stored<RefreshProgress>> putRefresh(
-      GateConfig gate, RefreshProgress order, @Nullable Stored<RefreshProgress> previous) {
-    return refreshes.putIf(key(gate), order, previous);
+      GateConfig gate, RefreshProgress refresh, @Nullable Stored<RefreshProgress> previous) {
+    return refreshes.putIf(key(gate), refresh, previous);
   }
 
   /** The gates whose state a change to these assets can alter. */

@@ -57,12 +57,12 @@ public final class LakeInfoStore {
     this.places = places;
   }
 
-  /** By the lake's name. */
-  public Optional<FabricLakeInfo> get(String lake) {
-    return inPlace(lake, rows.get(lake), places.get());
+  /** By the lake's name. It is empty if there is no row that this release can read. */
+  public FabricLakeInfo get(String lake) {
+    return inPlace(lake, orStandIns.get(lake), places.get()).orElse(FabricLakeInfo.NONE);
   }
 
-  FabricLakeInfo update(String lake, UnaryOperator<FabricLakeInfo> change) {
+  public FabricLakeInfo update(String lake, UnaryOperator<FabricLakeInfo> change) {
     Places now = places.get();
     return rows.update(
             lake,

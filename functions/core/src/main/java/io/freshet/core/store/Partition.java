@@ -56,7 +56,7 @@ public enum Partition {
   LATEST_CHANGES("latest-changes"),
   /** By time: the incidents that have been resolved. */
   INCIDENTS("incidents"),
-  /** By receiver: its place in the feed. */
+  /** By receiver: its position in the feed. */
   OUTBOX("outbox"),
   /** A row that the doctor writes and deletes again, to test its access. */
   DOCTOR("doctor"),
@@ -102,8 +102,8 @@ public enum Partition {
 
   /** Opens the member of a family that belongs to one asset, gate or lake. */
   public <T> Rows<T> open(StateStore store, String owner, Class<T> type) {
-    if (!owner.isEmpty() && !storedName.endsWith(":")) {
-      throw new IllegalArgumentException(this + " is not a family of partitions");
+    if (owner.isEmpty() == storedName.endsWith(":")) {
+      throw new IllegalArgumentException(this + " cannot have the owner '" + owner + "'");
     }
     return new Rows<>(store, storedName + owner, type, false, null);
   }

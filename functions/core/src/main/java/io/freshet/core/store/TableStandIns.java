@@ -1,16 +1,11 @@
 package io.freshet.core.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.core.model.asset.AssetKind;
-import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.facts.Description;
-import io.freshet.core.model.facts.Health;
-import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.port.StateStore;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Deals with a table's row that holds an enum constant which only a later release knows. */
@@ -31,18 +26,7 @@ final class TableStandIns {
     Twin described = outline.described();
     return described == null
         ? table
-        : table.with(
-            new Description(
-                AssetKind.TABLE,
-                Follows.NOTHING,
-                List.of(),
-                null,
-                null,
-                List.of(),
-                Health.SOUND,
-                PlatformRefreshes.NONE,
-                Traits.NONE,
-                described.twin()));
+        : table.with(Description.ofTable(Traits.NONE, described.twin()));
   }
 
   /**

@@ -18,8 +18,6 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
-import io.freshet.core.model.facts.Health;
-import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportedJobs;
 import io.freshet.core.model.facts.ReportedLineage;
@@ -174,19 +172,7 @@ public final class Given {
 
   /** Says that a platform's table is also in a lake, under another id. */
   public Given twin(String platformId, String lakeId) {
-    twins.put(
-        platformId,
-        new Description(
-            AssetKind.TABLE,
-            Follows.NOTHING,
-            List.of(),
-            null,
-            null,
-            List.of(),
-            Health.SOUND,
-            PlatformRefreshes.NONE,
-            Traits.NONE,
-            lakeId));
+    twins.put(platformId, Description.ofTable(Traits.NONE, lakeId));
     return this;
   }
 

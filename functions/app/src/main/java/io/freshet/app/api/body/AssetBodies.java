@@ -139,9 +139,9 @@ public final class AssetBodies {
     if (!aliases.isEmpty()) {
       fields.texts("alsoKnownAs", aliases);
     }
-    PlatformRefreshes info =
+    PlatformRefreshes refreshes =
         assessment.facts().described(node.id()).map(Description::upkeep).orElse(null);
-    if (info == null) {
+    if (refreshes == null) {
       return;
     }
     PlatformConfig platform =
@@ -150,11 +150,12 @@ public final class AssetBodies {
     fields
         .text("platform", type == PlatformConfig.Type.FABRIC_JOBS ? "fabric" : Words.wire(type))
         .flag("simulated", LakeAddress.isLocal(platform.url()))
-        .word("refreshMode", info.mode())
-        .text("refreshSchedule", info.schedule())
-        .text("refreshPolicy", info.policy())
-        .time("refreshDueAt", info.nextDue());
-    info.last()
+        .word("refreshMode", refreshes.mode())
+        .text("refreshSchedule", refreshes.schedule())
+        .text("refreshPolicy", refreshes.policy())
+        .time("refreshDueAt", refreshes.nextDue());
+    refreshes
+        .last()
         .ifPresent(
             last ->
                 fields

@@ -62,7 +62,7 @@ public final class GateBodies {
           .objects("lateArrivals", day.lateArrivals(), Marker.Source::fields);
     }
     Optional.ofNullable(status.refresh())
-        .ifPresent(order -> fields.object("refresh", refresh(order)));
+        .ifPresent(progress -> fields.object("refresh", refresh(progress)));
     // A hold from an earlier date is listed too, if it still applied when this window began.
     GateRecord.Action hold = status.record().holdAt(decision.window().start()).orElse(null);
     List<GateRecord.Action> actions =
@@ -142,12 +142,12 @@ public final class GateBodies {
     return fields;
   }
 
-  private static Fields refresh(RefreshProgress order) {
+  private static Fields refresh(RefreshProgress progress) {
     return new Fields()
-        .word("state", order.state())
-        .number("attempt", order.attempt())
-        .text("runId", order.runId())
-        .text("reason", order.note());
+        .word("state", progress.state())
+        .number("attempt", progress.attempt())
+        .text("runId", progress.runId())
+        .text("reason", progress.note());
   }
 
   private static Fields signal(Signal signal) {

@@ -14,6 +14,7 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.port.Ports;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
@@ -122,9 +123,7 @@ public final class AzureHost implements Api.Source {
         new ConfiguredPlatforms(config, signIn, clock),
         new DeltaLogReader(),
         state(),
-        queue(EVENTS_QUEUE),
-        queue(GATES_QUEUE),
-        queue(NOTIFY_QUEUE),
+        new Queues(queue(EVENTS_QUEUE), queue(GATES_QUEUE), queue(NOTIFY_QUEUE)),
         new HttpSender(),
         clock,
         workers);

@@ -3,6 +3,7 @@ package io.freshet.connector.azure.account;
 import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpResponse;
+import com.azure.data.tables.implementation.TableUtils;
 import com.azure.data.tables.models.TableServiceException;
 import java.util.List;
 import java.util.Objects;
@@ -41,8 +42,10 @@ public record Answer(int status, String code) {
       return Optional.empty();
     }
 
-    // A failed transaction has no response of its own: its error is inside an accepted batch.
-    if (failure instanceof TableServiceException table && table.getValue() != null) {
+    // The SDK does not map the error of a listing's page, whose code may be only in its body.
+    Throwable mapped = TableUtils.mapThrowableToTableServiceException(failure);
+    if (mapped instanceof TableServiceException table && table.getValue() != null) {
+      // A failed transaction has no response of its own: its error is inside an accepted batch.
       int status = table.getResponse() == null ? 202 : table.getResponse().getStatusCode();
       return Optional.of(
           new Answer(status, plain(Objects.toString(table.getValue().getErrorCode(), ""))));

@@ -106,7 +106,6 @@ public final class TableStore implements StateStore {
 
   @Override
   public Optional<Row> get(String partition, String key) {
-
     return read(
         () ->
             Entities.toRow(

@@ -105,6 +105,18 @@ class TableStoreTest {
   }
 
   @Test
+  void aListingsErrorCodeMayBeOnlyInItsBody() {
+    service = request -> Reply.json(404, "{\"odata.error\":{\"code\":\"TableNotFound\"}}");
+    assertThat(store.list("p", Range.ALL)).isEmpty();
+
+    service = request -> Reply.json(409, "{\"odata.error\":{\"code\":\"TableBeingDeleted\"}}");
+    assertThatExceptionOfType(StorageException.class)
+        .isThrownBy(() -> store.list("p", Range.ALL))
+        .withMessageContaining("TableBeingDeleted")
+        .matches(failure -> !failure.isRefusal());
+  }
+
+  @Test
   void noTextEscapesAFilter() {
     answerInTurn(request -> page());
 

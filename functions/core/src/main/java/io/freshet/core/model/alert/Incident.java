@@ -5,7 +5,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One spell of a problem, from when it is found until it is resolved.
+ * One occurrence of a problem, from when it is found until it is resolved.
  *
  * @param note what the person who acknowledged it said
  */
@@ -22,7 +22,7 @@ public record Incident(
     RESOLVED
   }
 
-  /** The id differs between two spells of one problem. */
+  /** The id differs between two occurrences of one problem. */
   public static Incident open(Problem problem, Instant now, long serial) {
     return new Incident(Hashes.brief(problem.key() + now + serial), problem, now, null, null, null);
   }

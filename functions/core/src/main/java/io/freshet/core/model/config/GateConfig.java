@@ -75,4 +75,11 @@ public record GateConfig(
     LocalDate today = today(now);
     return List.of(calendar.previousOpen(today), today);
   }
+
+  /**
+   * However short the retention, a day that can still get a marker must remember that it has one.
+   */
+  public LocalDate oldestKeptDate(Instant now) {
+    return liveDates(now).get(0).minusDays(7);
+  }
 }

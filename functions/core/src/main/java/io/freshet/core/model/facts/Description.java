@@ -20,7 +20,7 @@ public record Description(
     @Essential List<String> sources,
     @Nullable String lineageProblem,
     @Nullable String lineageGap,
-    List<String> warnings,
+    @Essential List<String> warnings,
     Health health,
     PlatformRefreshes upkeep,
     Traits traits,
@@ -39,6 +39,21 @@ public record Description(
         PlatformRefreshes.NONE,
         Traits.NONE,
         null);
+  }
+
+  /** A table that is built from no other asset. */
+  public static Description ofTable(Traits traits, @Nullable String twin) {
+    return new Description(
+        AssetKind.TABLE,
+        Follows.NOTHING,
+        List.of(),
+        null,
+        null,
+        List.of(),
+        Health.SOUND,
+        PlatformRefreshes.NONE,
+        traits,
+        twin);
   }
 
   public Description with(Health next) {

@@ -70,10 +70,6 @@ public record Facts(
     return Optional.ofNullable(tables.get(id)).flatMap(TableFacts::description);
   }
 
-  public boolean isOnPlatform(String id) {
-    return described(id).isPresent();
-  }
-
   /** Maps each other id that an asset goes by to its main id. */
   public Map<String, String> aliases() {
     Map<String, String> aliases = new TreeMap<>();

@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import java.time.Instant;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Health(
     @Nullable Trouble halted,
-    List<Trouble> failures,
+    @Essential List<Trouble> failures,
     @Nullable Trouble lag,
     @Nullable Instant behindSince,
     @Nullable Instant materializedTo) {

@@ -1,6 +1,7 @@
 package io.freshet.core.model.facts;
 
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.lake.LakeAddress;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
  * @param names the addresses of its lakehouses, by name and by GUID
  * @param shortcuts where the data of its shortcuts really is
  */
-public record LakeLinks(List<Link> names, List<Link> shortcuts) {
+public record LakeLinks(List<Link> names, @Essential List<Link> shortcuts) {
   public static final LakeLinks NONE = new LakeLinks(List.of(), List.of());
 
   /** Says that the files at an address also appear at a path in the lake. */
@@ -48,6 +49,10 @@ public record LakeLinks(List<Link> names, List<Link> shortcuts) {
               address.child(inLake.substring(Math.min(path.length() + 1, inLake.length()))))
           : Optional.empty();
     }
+  }
+
+  public boolean isShortcut(String path) {
+    return shortcuts.stream().anyMatch(shortcut -> shortcut.addressOf(path).isPresent());
   }
 
   /** The lake's addresses: those in the config, and then those that Fabric gave. */

@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A period in which a table counted as landed.
+ * A stretch in which a table counted as landed.
  *
  * @param empty whether its only load had no rows
  * @param until when the load was undone, or null if it still counts

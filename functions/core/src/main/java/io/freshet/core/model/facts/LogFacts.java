@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table's Delta log said when it was last read.
+ * A table's commits as last read, from its Delta log or from its platform's list of changes.
  *
  * @param partitionColumns each partition column, with the name that commits use for it
  * @param commits the newest few commits and the older ones that verdicts need, oldest first

@@ -2,6 +2,7 @@ package io.freshet.core.model.facts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.lake.LakeAddress;
 import java.time.Duration;
@@ -27,7 +28,7 @@ public record ScanStatus(
     int missedPasses,
     @Nullable String problem,
     @Nullable Instant failedAt,
-    List<String> warnings,
+    @Essential List<String> warnings,
     @Nullable String place,
     @Nullable String firstPlace) {
 

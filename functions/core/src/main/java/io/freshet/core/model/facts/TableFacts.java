@@ -139,10 +139,10 @@ public record TableFacts(
   }
 
   /**
-   * The periods in which the table has counted as landed, from the start of a window on.
+   * The stretches in which the table has counted as landed, from the start of a window on.
    *
    * @param basis a hash of the log version and the reports that this was worked out from
-   * @param signalled the start of each period that a gate wrote a marker for, and that later ended
+   * @param signalled the start of each stretch that a gate wrote a marker for, and that later ended
    */
   public record LandedSince(
       Instant start, String basis, List<Landed> stretches, List<Instant> signalled) {}

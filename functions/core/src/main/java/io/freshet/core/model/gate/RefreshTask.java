@@ -1,5 +1,6 @@
 package io.freshet.core.model.gate;
 
+import io.freshet.core.model.common.Essential;
 import java.util.List;
 
 /**
@@ -9,7 +10,7 @@ import java.util.List;
  * @param target the job's id, or the lake's name
  * @param lakehouse its folder in the lake, which is empty unless the lake is a workspace
  */
-public record RefreshTask(String target, String lakehouse, List<String> views) {
+public record RefreshTask(String target, String lakehouse, @Essential List<String> views) {
   public static RefreshTask ofJob(String id) {
     return new RefreshTask(id, "", List.of());
   }

@@ -74,7 +74,7 @@ public final class ChangeDetector {
             && entry.type() != ChangeType.GATE_HELD
             && config
                 .gate(entry.about())
-                .filter(gate -> !day.date().isBefore(gate.liveDates(now).get(0).minusDays(7)))
+                .filter(gate -> !day.date().isBefore(gate.oldestKeptDate(now)))
                 .isEmpty();
     return entry.time().isBefore(now.minus(SETTLED_AFTER))
         && (dayIsOver || NORMAL.contains(entry.type()));

@@ -121,13 +121,13 @@ public final class IncidentRules {
     return !awaited && !stillBehind && (root == null || !root.trust().unverified());
   }
 
-  private boolean isUnreadable(DataSystem lake) {
-    ScanStatus scan = assessment.facts().scanStatusOf(lake.name());
+  private boolean isUnreadable(DataSystem system) {
+    ScanStatus scan = assessment.facts().scanStatusOf(system.name());
     boolean factsExpired =
         scan.checkedAt() == null
             || scan.missedPasses() >= ScanStatus.PASSES_TO_UNKNOWN
             || assessment.asOf().isAfter(scan.checkedAt().plus(scan.trustFor()));
-    return (scan.problem() != null && factsExpired) || allTablesFail(lake.name());
+    return (scan.problem() != null && factsExpired) || allTablesFail(system.name());
   }
 
   private List<Verdict> tablesOf(String lake) {
@@ -193,18 +193,19 @@ public final class IncidentRules {
       return fault;
     }
     Verdict verdict = assessment.verdicts().get(id);
-    DataSystem lake = assessment.config().system(AssetIds.lake(id)).orElse(null);
-    if (lake != null && (verdict == null || verdict.status() == Status.UNKNOWN)) {
+    DataSystem system = assessment.config().system(AssetIds.lake(id)).orElse(null);
+    if (system != null && (verdict == null || verdict.status() == Status.UNKNOWN)) {
       boolean passesStopped =
           verdict != null
               && verdict.trust().unverified()
               && assessment.table(id).map(TableFacts::failure).isEmpty();
       if (passesStopped
-          || assessment.facts().scanStatusOf(lake.name()).problem() != null
-          || causes.find(Kind.UNREADABLE_LAKE, lake.name()).isPresent()) {
-        return lakeCause(lake.name());
+          || assessment.facts().scanStatusOf(system.name()).problem() != null
+          || causes.find(Kind.UNREADABLE_LAKE, system.name()).isPresent()) {
+        return lakeCause(system.name());
       }
-      boolean paused = lake.pausedBetween() != null && lake.pausedBetween().hold(assessment.asOf());
+      boolean paused =
+          system.pausedBetween() != null && system.pausedBetween().hold(assessment.asOf());
       if (paused && assessment.table(id).map(TableFacts::failure).isPresent()) {
         return Optional.empty();
       }

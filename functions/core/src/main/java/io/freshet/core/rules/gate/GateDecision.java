@@ -198,16 +198,16 @@ public record GateDecision(
             case WAIVED, AWAITED, UNKNOWN -> source.withoutLoad(SourceState.WAIVED);
           });
     }
-    Instant readyAt = requireNonNullElse(this.readyAt, now());
+    Instant ready = requireNonNullElse(readyAt, now);
     Instant newest =
         named.stream()
             .flatMap(source -> Stream.ofNullable(source.time()))
-            .reduce(readyAt, Times::latest);
+            .reduce(ready, Times::latest);
     Instant usedUntil = Collections.min(List.of(newest.plusMillis(1), window.end()));
     return new Marker(
-        gate().name(),
+        gate.name(),
         window.date(),
-        readyAt,
+        ready,
         window.start(),
         usedUntil,
         window.end(),

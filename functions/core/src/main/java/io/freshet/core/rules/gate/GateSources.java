@@ -56,7 +56,7 @@ public record GateSources(
     Map<String, String> missingViews = new TreeMap<>();
     Lineage lineage = assessment.lineage();
     Set<String> views = new LinkedHashSet<>();
-    // A view that cannot be found holds the gate only if the views are what give it its sources.
+    // A missing view holds the gate only if the gate lists no sources of its own.
     Map<String, String> notFound = gate.sources().isEmpty() ? unresolved : missingViews;
     for (String typed : gate.views()) {
       views.addAll(expand(typed, id -> lineage.node(id).isView(), assessment, notFound));
@@ -109,8 +109,8 @@ public record GateSources(
 
   /** A job may drop a table and write it anew. The gate must not open without it in between. */
   private static boolean wasDropped(String id, Assessment assessment) {
-    Optional<DataSystem> lake = assessment.config().system(AssetIds.lake(id));
-    return assessment.table(id).isEmpty() && lake.isPresent() && !lake.get().excludes(id);
+    Optional<DataSystem> system = assessment.config().system(AssetIds.lake(id));
+    return assessment.table(id).isEmpty() && system.isPresent() && !system.get().excludes(id);
   }
 
   private static List<String> expand(

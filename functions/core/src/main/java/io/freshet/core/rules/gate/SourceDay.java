@@ -36,7 +36,7 @@ public record SourceDay(
 
   /** How a marker names this source, once the load has landed. */
   public Marker.Source updatedBy(Commit load) {
-    return new Marker.Source(id(), SourceState.UPDATED, tableId(), load.version(), load.time());
+    return new Marker.Source(id, SourceState.UPDATED, tableId, load.version(), load.time());
   }
 
   /** How a marker names this source when it has no load to name. */

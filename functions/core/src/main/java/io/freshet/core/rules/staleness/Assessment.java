@@ -96,7 +96,7 @@ public record Assessment(
   /** What may make the list of assets incomplete. Each counts as something unknown. */
   public List<String> blindSpots() {
     List<String> spots = new ArrayList<>();
-    config().systems().forEach(lake -> spots.addAll(blindSpotsOf(lake.name())));
+    config().systems().forEach(system -> spots.addAll(blindSpotsOf(system.name())));
     lakesWithHiddenViews().forEach(lake -> spots.add(CoverageWording.hiddenViews(lake)));
     lostLineage().forEach(lost -> spots.add(lost.text()));
     return spots;

@@ -39,7 +39,7 @@ public final class LostLineage {
     this.lineage = lineage;
     tablesByName =
         facts.tables().keySet().stream()
-            .filter(id -> !facts.isOnPlatform(id))
+            .filter(id -> facts.described(id).isEmpty())
             .collect(Collectors.groupingBy(id -> Texts.fold(AssetIds.name(id))));
     for (Report report : facts.reportedLineage().reports()) {
       if (report.id() != null) {

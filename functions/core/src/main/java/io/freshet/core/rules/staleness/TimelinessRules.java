@@ -52,7 +52,9 @@ record TimelinessRules(
     Duration targetLag = verdict.node().isView() ? rule.targetLag() : null;
     boolean ruled = rule.maxAge() != null || targetLag != null || rule.dueBy() != null;
     boolean checked =
-        ruled || facts.expectations().containsKey(verdict.id()) || facts.isOnPlatform(verdict.id());
+        ruled
+            || facts.expectations().containsKey(verdict.id())
+            || facts.described(verdict.id()).isPresent();
     LogFacts log = checked ? log() : null;
     if (log == null) {
       return ruled ? unknown(TimelinessWording.LOG_UNKNOWN) : noRule();

@@ -163,7 +163,7 @@ public record LandingRecorder(
         && log.newest(commit -> commit.isRestore() && commit.time().isAfter(last.from())).isEmpty();
   }
 
-  /** A table that is filled and cleared all day keeps only its first periods and its last. */
+  /** A table that is filled and cleared all day keeps only its first stretches and its last. */
   private static List<Landed> firstAndLast(List<Landed> stretches) {
     return stretches.size() <= STRETCHES_KEPT
         ? stretches

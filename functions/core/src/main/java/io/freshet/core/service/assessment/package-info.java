@@ -1,4 +1,4 @@
-/** Turns the facts into verdicts, and stores what takes a look into the past. */
+/** Derives verdicts from facts, and stores what it finds in older commits. */
 @NullMarked
 package io.freshet.core.service.assessment;
 

@@ -50,7 +50,7 @@ public final class PlatformChecks {
       try {
         if (status.gate().refresh() != null) {
           RefreshTaskPlanner.of(status, assessment)
-              .forEach(task -> platforms.jobs().requireStartable(task));
+              .forEach(task -> platforms.refreshRunner().requireStartable(task));
         }
       } catch (FreshetException e) {
         findings.add(Finding.failed(Check.GATE, status.gate().name(), e.getMessage()));

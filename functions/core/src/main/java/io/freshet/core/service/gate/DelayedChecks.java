@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Asks for a gate to be checked at the moment something falls due, and not at the next pass. */
-final class DelayedChecks {
+public final class DelayedChecks {
   /** A check that is further off than this is left to a later pass, which keeps the queue short. */
   private static final Duration HORIZON = Duration.ofDays(1);
 
@@ -23,7 +23,7 @@ final class DelayedChecks {
   private final Rows<Asked> asked;
   private final Queues queues;
 
-  DelayedChecks(StateStore store, Queues queues) {
+  public DelayedChecks(StateStore store, Queues queues) {
     this.asked = Partition.WAKEUPS.open(store, Asked.class);
     this.queues = queues;
   }

@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
-import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.Signal;
-import io.freshet.core.port.Ports;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
@@ -48,19 +46,19 @@ public final class GateRunner {
 
   /** The queries must be able to read from the lake the commits that the store lacks. */
   public GateRunner(
-      Config config,
-      Ports ports,
       GateStore store,
       GateQueries gates,
       SourceVerifier verifier,
-      Assessor assessor) {
+      Assessor assessor,
+      MarkerPublisher publisher,
+      DelayedChecks delayedChecks) {
     this.store = store;
     this.gates = gates;
     this.verifier = verifier;
     this.assessor = assessor;
-    publisher = new MarkerPublisher(config, ports.lakes(), ports.clock());
+    this.publisher = publisher;
+    this.delayedChecks = delayedChecks;
     signals = new SignalWriter(store, publisher);
-    delayedChecks = new DelayedChecks(ports.state(), ports.queues());
   }
 
   /**

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a recorded signal's file appear, once. Every step is stored before the next is taken, so
  * any worker can finish what another began.
  */
-record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
+public record MarkerPublisher(Config config, OpenLakes lakes, InstantSource clock) {
   /** A claim lasts longer than a write takes with all its retries. */
   private static final Duration LEASE = Duration.ofMinutes(2);
 

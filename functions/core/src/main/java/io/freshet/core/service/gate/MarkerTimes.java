@@ -57,7 +57,7 @@ public final class MarkerTimes {
           };
       FabricLakeInfo known = assessment.facts().fabricInfoOf(lake.name());
       if (!markers.isEmpty() && !change.apply(known).equals(known)) {
-        facts.updateFabricInfo(lake.name(), change);
+        facts.fabricInfo().update(lake.name(), change);
       }
     }
   }

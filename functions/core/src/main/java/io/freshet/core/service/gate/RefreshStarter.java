@@ -61,7 +61,7 @@ public record RefreshStarter(
    * Stores the refresh that a gate's newest signal calls for, if that is new, and queues its next
    * step if that is due.
    */
-  public void order(GateConfig gate, List<GateStatus> statuses, Assessment assessment) {
+  public void queueIfDue(GateConfig gate, List<GateStatus> statuses, Assessment assessment) {
     if (gate.refresh() == null || gate.shadow()) {
       return;
     }
@@ -192,7 +192,7 @@ public record RefreshStarter(
       Optional<JobRun> begun =
           unanswered == null
               ? Optional.empty()
-              : platforms.jobs().runs(task).stream()
+              : platforms.refreshRunner().runs(task).stream()
                   .filter(
                       run ->
                           !run.time()
@@ -201,24 +201,26 @@ public record RefreshStarter(
                   .findFirst();
       return begun
           .map(run -> refresh.running(run.id(), clock.instant()))
-          .orElseGet(() -> running(refresh, platforms.jobs().start(task)));
+          .orElseGet(() -> running(refresh, platforms.refreshRunner().start(task)));
     }
     Instant askedAt = requireNonNull(refresh.askedAt());
     FabricLakeInfo.Start intent =
         new FabricLakeInfo.Start(task.lakehouse(), askedAt, null, task.views());
-    facts.updateFabricInfo(task.target(), info -> info.withStart(intent));
+    facts.fabricInfo().update(task.target(), info -> info.withStart(intent));
     try {
-      RefreshRunner.Started started = platforms.jobs().start(task);
-      facts.updateFabricInfo(
-          task.target(),
-          info ->
-              info.withStart(
-                  new FabricLakeInfo.Start(
-                      task.lakehouse(), askedAt, started.runId(), task.views())));
+      RefreshRunner.Started started = platforms.refreshRunner().start(task);
+      facts
+          .fabricInfo()
+          .update(
+              task.target(),
+              info ->
+                  info.withStart(
+                      new FabricLakeInfo.Start(
+                          task.lakehouse(), askedAt, started.runId(), task.views())));
       return running(refresh, started);
     } catch (StorageException e) {
       if (e.isRefusal()) {
-        facts.updateFabricInfo(task.target(), info -> info.withoutStart(intent));
+        facts.fabricInfo().update(task.target(), info -> info.withoutStart(intent));
       }
       throw e;
     }
@@ -232,13 +234,13 @@ public record RefreshStarter(
 
   private RefreshProgress follow(RefreshProgress refresh, String runId) {
     RefreshTask task = refresh.tasks().get(0);
-    JobRun run = platforms.jobs().follow(task, runId);
+    JobRun run = platforms.refreshRunner().follow(task, runId);
     Instant now = clock.instant();
     if (run.outcome() == JobRun.State.UNFINISHED) {
       return refresh.running(runId, now.plus(PAUSE));
     }
     if (!task.isJob() && config.lake(task.target()).isPresent()) {
-      facts.updateFabricInfo(task.target(), info -> info.withRuns(List.of(run)));
+      facts.fabricInfo().update(task.target(), info -> info.withRuns(List.of(run)));
     }
     if (run.outcome() == JobRun.State.COMPLETED) {
       return refresh.taskDone(now);

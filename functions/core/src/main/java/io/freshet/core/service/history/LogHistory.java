@@ -3,7 +3,9 @@ package io.freshet.core.service.history;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.TableFacts;
-import io.freshet.core.port.Ports;
+import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.Replay;
 import io.freshet.core.service.gate.ReplayedDay;
@@ -17,7 +19,8 @@ import java.util.List;
  * Answers questions about the past from the tables' logs, which it reads where the store lacks
  * them.
  */
-public record LogHistory(CommitHistory commits, TableTracker tracker, Ports ports) {
+public record LogHistory(
+    CommitHistory commits, TableTracker tracker, OpenLakes lakes, DeltaLogs logs, Workers workers) {
 
   /** The times of a table's loads since an instant, among its last thousand commits. */
   public List<Instant> loadTimes(TableFacts table, Instant since) {
@@ -29,7 +32,6 @@ public record LogHistory(CommitHistory commits, TableTracker tracker, Ports port
 
   public List<ReplayedDay> replay(
       GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
-    return Replay.of(
-        gate, from, to, assessment, ports.lakes(), ports.logs(), tracker, ports.workers());
+    return Replay.of(gate, from, to, assessment, lakes, logs, tracker, workers);
   }
 }

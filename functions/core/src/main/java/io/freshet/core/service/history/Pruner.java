@@ -51,9 +51,7 @@ public record Pruner(
     outbox.prune();
     Instant commitCutoff = cutoff;
     for (GateConfig gate : config.gates()) {
-      // However short the retention, a day that can still get a marker must remember that it has
-      // one.
-      LocalDate live = gate.liveDates(assessment.asOf()).get(0).minusDays(7);
+      LocalDate live = gate.oldestKeptDate(assessment.asOf());
       LocalDate keepFrom = Collections.min(List.of(live, gate.calendar().dateAt(cutoff)));
       gates.days(gate).deleteRange("", keepFrom.toString());
       commitCutoff =

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * event named, and the events for those need no read of their own.
  */
 public final class EventCoalescer {
-  /** An event comes within this long of its commit, so a read stands in for events no longer. */
+  /** An event arrives within this long of its commit, so an older read covers no event. */
   private static final Duration EVENT_DELAY = Duration.ofMinutes(1);
 
   private final class Table {

@@ -4,7 +4,6 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.StorageEvent;
-import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.store.FactStore;
 import java.time.Duration;
@@ -59,8 +58,7 @@ public final class HintFinder {
     if (known == null
         || now.isAfter(known.getKey().plus(LINKS_KEPT))
         || known.getValue().equals(LakeLinks.NONE)) {
-      known =
-          Map.entry(now, facts.fabricInfo().get(lake.name()).orElse(FabricLakeInfo.NONE).links());
+      known = Map.entry(now, facts.fabricInfo().get(lake.name()).links());
       links.put(lake.name(), known);
     }
     return known.getValue();

@@ -6,7 +6,6 @@ import io.freshet.core.model.config.FabricConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.Message;
-import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
@@ -83,13 +82,7 @@ public record PlatformPolls(
     boolean ours = false;
     for (LakeConfig lake : config.lakes()) {
       Optional<String> lakehouse =
-          facts
-              .fabricInfo()
-              .get(lake.name())
-              .orElse(FabricLakeInfo.NONE)
-              .links()
-              .namesWith(lake)
-              .stream()
+          facts.fabricInfo().get(lake.name()).links().namesWith(lake).stream()
               .flatMap(link -> link.pathOf("onelake", event.workspace(), event.item()).stream())
               .filter(path -> path.equals(TableLayout.lakehouseOf(path)))
               .findFirst();

@@ -76,7 +76,7 @@ public record PlatformTracker(
     } catch (RuntimeException e) {
       StorageException failure = asStorageException(e);
       if (system instanceof LakeConfig) {
-        facts.updateFabricInfo(system.name(), info -> info.withProblem(failure.getMessage()));
+        facts.fabricInfo().update(system.name(), info -> info.withProblem(failure.getMessage()));
       } else if (pass != null || failure.isRefusal()) {
         facts
             .scanStatuses()
@@ -123,9 +123,9 @@ public record PlatformTracker(
 
   /** Changes what is stored of Fabric's answers, and returns the assets that this may affect. */
   public List<String> updateFabricInfo(String lake, UnaryOperator<FabricLakeInfo> change) {
-    FabricLakeInfo before = facts.fabricInfo().get(lake).orElse(FabricLakeInfo.NONE);
+    FabricLakeInfo before = facts.fabricInfo().get(lake);
     return before.equals(change.apply(before))
-            || before.equals(facts.updateFabricInfo(lake, change))
+            || before.equals(facts.fabricInfo().update(lake, change))
         ? List.of()
         : List.copyOf(facts.tablesOf(lake).keySet());
   }

@@ -32,11 +32,6 @@ public record Reports(
     Workers workers) {
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
 
-  /** Records a completed refresh, and returns the ids of its views. */
-  public List<String> refresh(List<String> typed, Instant startedAt, Instant endedAt) {
-    return refresh(typed, startedAt, endedAt, ReportStatus.SUCCEEDED);
-  }
-
   /** Records how a refresh ended, and returns the ids of its views. */
   public List<String> refresh(
       List<String> typed, Instant startedAt, Instant endedAt, ReportStatus status) {

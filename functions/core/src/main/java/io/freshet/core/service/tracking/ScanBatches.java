@@ -55,7 +55,7 @@ final class ScanBatches {
     return scans.stored(lake);
   }
 
-  /** The scan's own row is written last, so that a plan with batches missing is never taken up. */
+  /** The scan's row is written after its batches, so no worker finds a scan that lacks some. */
   void begin(String lake, Scan scan, List<String> paths, int size) {
     Map<String, Batch> batches = new TreeMap<>();
     for (int from = 0; from < paths.size(); from += size) {

@@ -203,10 +203,10 @@ class GateDecisionTest {
         .isEqualTo(at("01:00"));
 
     gate.quietFor = Duration.ofMinutes(10);
-    assertThat(
-            GateDecision.of(stored.config(), later.window(), later.sources(), null, at("00:59"))
-                .opensAt())
-        .isEqualTo(at("01:09"));
+    GateDecision waiting =
+        GateDecision.of(stored.config(), later.window(), later.sources(), null, at("00:59"));
+    assertThat(waiting.readyAt()).isNull();
+    assertThat(waiting.opensAt()).isEqualTo(at("01:09"));
   }
 
   @Test

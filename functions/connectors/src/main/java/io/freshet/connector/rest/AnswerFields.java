@@ -1,19 +1,16 @@
 package io.freshet.connector.rest;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /** Reads platforms' answers tolerantly, since they differ slightly from their documentation. */
-public final class Lenient {
-  private Lenient() {}
+public final class AnswerFields {
+  private AnswerFields() {}
 
   /** Gives empty text for a field that is absent, null, a list or an object. */
   public static String text(JsonNode object, String field) {
@@ -39,18 +36,6 @@ public final class Lenient {
           .map(time -> time.truncatedTo(ChronoUnit.MILLIS));
     } catch (DateTimeException e) {
       return Optional.empty();
-    }
-  }
-
-  /** Runs a call, and uses the fallback if the platform refuses it. An outage is still thrown. */
-  public static <T> T unlessRefused(Supplier<T> call, Function<String, T> instead) {
-    try {
-      return call.get();
-    } catch (StorageException e) {
-      if (!e.isRefusal()) {
-        throw e;
-      }
-      return instead.apply(e.getMessage());
     }
   }
 }
