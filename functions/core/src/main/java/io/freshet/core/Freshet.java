@@ -35,6 +35,7 @@ import io.freshet.core.service.tracking.LakeScanner;
 import io.freshet.core.service.tracking.PlatformPolls;
 import io.freshet.core.service.tracking.PlatformTracker;
 import io.freshet.core.service.tracking.Reports;
+import io.freshet.core.service.tracking.ScanBatches;
 import io.freshet.core.service.tracking.TableTracker;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
@@ -95,8 +96,9 @@ public record Freshet(
             config, ports.platforms(), ports.logs(), facts, commits, clock, workers);
     GateCheckRequests gateChecks = new GateCheckRequests(config, facts, gateStore, queues, clock);
     PlatformPolls polls = new PlatformPolls(config, platforms, facts, queues, gateChecks, workers);
+    ScanBatches batches = new ScanBatches(state, queues, workers);
     LakeScanner scanner =
-        new LakeScanner(config, ports.lakes(), facts, tables, state, queues, clock, workers);
+        new LakeScanner(config, ports.lakes(), facts, tables, batches, clock, workers);
 
     Assessor assessor = new Assessor(config, facts, ports.platforms().sourceMatcher(), clock);
     HistoryReview review = review(assessor, facts, commits, tables, gateStore, config, workers);

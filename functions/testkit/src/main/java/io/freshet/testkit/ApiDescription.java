@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.freshet.core.model.common.Json;
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,21 +31,7 @@ public final class ApiDescription {
 
   private static final JsonNode PROBLEM = DOCUMENT.requiredAt("/components/responses/Problem");
   private static final Map<JsonNode, JsonNode> STRICT = new ConcurrentHashMap<>();
-  private static final List<Operation> OPERATIONS =
-      DOCUMENT
-          .path("paths")
-          .propertyStream()
-          .flatMap(
-              path ->
-                  path.getValue()
-                      .propertyStream()
-                      .map(
-                          method ->
-                              new Operation(
-                                  method.getKey().toUpperCase(Locale.ROOT),
-                                  path.getKey(),
-                                  method.getValue())))
-          .toList();
+  private static final List<Operation> OPERATIONS = operationsOf(DOCUMENT);
 
   /** One method on one path, such as {@code /gates/{name}}. */
   public record Operation(String method, String path, JsonNode json) {
@@ -99,6 +86,18 @@ public final class ApiDescription {
   }
 
   private ApiDescription() {}
+
+  /** The operations of an OpenAPI or Swagger document. */
+  static List<Operation> operationsOf(JsonNode document) {
+    List<Operation> found = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> path : document.path("paths").properties()) {
+      for (Map.Entry<String, JsonNode> method : path.getValue().properties()) {
+        String verb = method.getKey().toUpperCase(Locale.ROOT);
+        found.add(new Operation(verb, path.getKey(), method.getValue()));
+      }
+    }
+    return List.copyOf(found);
+  }
 
   public static List<Operation> operations() {
     return OPERATIONS;

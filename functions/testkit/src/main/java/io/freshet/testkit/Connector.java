@@ -2,7 +2,6 @@ package io.freshet.testkit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The Power Automate connector's two files, read as its runtime reads them. */
@@ -66,19 +65,8 @@ public final class Connector {
   private Connector() {}
 
   public static List<Step> steps() {
-    return DEFINITION
-        .path("paths")
-        .propertyStream()
-        .flatMap(
-            path ->
-                path.getValue()
-                    .propertyStream()
-                    .map(
-                        method ->
-                            new Step(
-                                method.getKey().toUpperCase(Locale.ROOT),
-                                path.getKey(),
-                                method.getValue())))
+    return ApiDescription.operationsOf(DEFINITION).stream()
+        .map(each -> new Step(each.method(), each.path(), each.json()))
         .toList();
   }
 

@@ -37,7 +37,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists the configured jobs as assets, and starts and follows the runs that gates ask for. */
-public final class FabricJobs implements Platform, RefreshRunner {
+public record FabricJobs(FabricApi api, Config config) implements Platform, RefreshRunner {
   /** The type of job that runs each type of item. */
   private static final Map<String, String> JOB_TYPES =
       Map.of(
@@ -72,14 +72,6 @@ public final class FabricJobs implements Platform, RefreshRunner {
 
   private static final int RUNS_LISTED = 100;
   private static final Duration LEAST_PAUSE = Duration.ofSeconds(1);
-
-  private final FabricApi api;
-  private final Config config;
-
-  public FabricJobs(FabricApi api, Config config) {
-    this.api = api;
-    this.config = config;
-  }
 
   @Override
   public PlatformInventory inventory(Instant now) {

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * table. They are read from the lake only on demand, so a table that nothing waits for costs
  * nothing.
  */
-public final class FileHistory {
+public record FileHistory(StateStore store) {
   private static final int PAGE = 200;
 
   /** How long before a window's first load the rows of earlier windows are kept. */
@@ -31,12 +31,6 @@ public final class FileHistory {
   /** Reads a commit's files from the lake. Empty if the commit is gone or unreadable. */
   public interface Reader {
     Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed);
-  }
-
-  private final StateStore store;
-
-  public FileHistory(StateStore store) {
-    this.store = store;
   }
 
   private Rows<FileChanges> rows(String id) {

@@ -21,23 +21,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Writes what has changed to the feed, and wakes the receivers. */
-public final class Announcer {
+public record Announcer(
+    GateQueries gates, Assessor assessor, StateStore store, Feed feed, Outbox outbox) {
   private record Announced(String digest) {}
-
-  private final GateQueries gates;
-  private final Assessor assessor;
-  private final Feed feed;
-  private final Outbox outbox;
-  private final Rows<Announced> announced;
-
-  public Announcer(
-      GateQueries gates, Assessor assessor, StateStore store, Feed feed, Outbox outbox) {
-    this.assessor = assessor;
-    this.gates = gates;
-    this.feed = feed;
-    this.outbox = outbox;
-    this.announced = Partition.GATES_ANNOUNCED.open(store, Announced.class);
-  }
 
   public void announce() {
     append(
@@ -54,6 +40,7 @@ public final class Announcer {
   public void announceIfChanged(GateConfig gate, List<GateStatus> statuses) {
     Announced now =
         new Announced(Hashes.brief(statuses.stream().map(Announcer::outline).toList().toString()));
+    Rows<Announced> announced = Partition.GATES_ANNOUNCED.open(store, Announced.class);
     if (announced.get(gate.name()).filter(now::equals).isEmpty()) {
       announce();
       announced.put(gate.name(), now);

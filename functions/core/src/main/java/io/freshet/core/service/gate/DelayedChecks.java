@@ -14,19 +14,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Asks for a gate to be checked at the moment something falls due, and not at the next pass. */
-public final class DelayedChecks {
+public record DelayedChecks(StateStore store, Queues queues) {
   /** A check that is further off than this is left to a later pass, which keeps the queue short. */
   private static final Duration HORIZON = Duration.ofDays(1);
 
   private record Asked(Instant due) {}
-
-  private final Rows<Asked> asked;
-  private final Queues queues;
-
-  public DelayedChecks(StateStore store, Queues queues) {
-    this.asked = Partition.WAKEUPS.open(store, Asked.class);
-    this.queues = queues;
-  }
 
   /** The instants at which the clock alone changes where a gate stands. */
   static Stream<Instant> of(GateStatus status) {
@@ -52,6 +44,7 @@ public final class DelayedChecks {
     if (due == null || due.isAfter(now.plus(HORIZON))) {
       return;
     }
+    Rows<Asked> asked = Partition.WAKEUPS.open(store, Asked.class);
     if (again || asked.get(gate.name()).filter(last -> last.due().equals(due)).isEmpty()) {
       queues.send(new Message.GateCheck(gate.name(), due), Duration.between(now, due));
       asked.put(gate.name(), new Asked(due));

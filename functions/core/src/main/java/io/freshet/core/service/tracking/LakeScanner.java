@@ -15,7 +15,6 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
-import io.freshet.core.port.Queues;
 import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.Workers;
@@ -37,7 +36,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** Scans each lake for a pass: it brings every table up to date, whether or not events came. */
-public final class LakeScanner {
+public record LakeScanner(
+    Config config,
+    OpenLakes lakes,
+    FactStore facts,
+    TableTracker tracker,
+    ScanBatches scans,
+    InstantSource clock,
+    Workers workers) {
   private static final Duration DISCOVERY_INTERVAL = Duration.ofHours(1);
 
   /** No table is begun after this, which leaves an invocation time to end within five minutes. */
@@ -53,32 +59,6 @@ public final class LakeScanner {
    * tables from being read again.
    */
   private static final Duration GIVE_UP_AFTER = Duration.ofHours(1);
-
-  private final Config config;
-  private final OpenLakes lakes;
-  private final FactStore facts;
-  private final TableTracker tracker;
-  private final ScanBatches scans;
-  private final InstantSource clock;
-  private final Workers workers;
-
-  public LakeScanner(
-      Config config,
-      OpenLakes lakes,
-      FactStore facts,
-      TableTracker tracker,
-      StateStore state,
-      Queues queues,
-      InstantSource clock,
-      Workers workers) {
-    this.workers = workers;
-    this.config = config;
-    this.lakes = lakes;
-    this.facts = facts;
-    this.tracker = tracker;
-    this.scans = new ScanBatches(state, queues, workers);
-    this.clock = clock;
-  }
 
   /** Returns whether every lake is done. A lake that is not has its batches on the queue. */
   public boolean run(PassOptions options) {

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 
 /** Stores and queues the batches of a large lake's scan. A batch's row stays until it is read. */
-final class ScanBatches {
+public record ScanBatches(StateStore store, Queues queues, Workers workers) {
 
   /** One pass's reading of one lake. The keys of its batches start with its id. */
   record Scan(
@@ -35,16 +35,8 @@ final class ScanBatches {
   /** The tables that are still to be read. */
   record Batch(List<String> paths) {}
 
-  private final StateStore store;
-  private final Rows<Scan> scans;
-  private final Queues queues;
-  private final Workers workers;
-
-  ScanBatches(StateStore store, Queues queues, Workers workers) {
-    this.workers = workers;
-    this.store = store;
-    this.queues = queues;
-    scans = Partition.SCANS.open(store, Scan.class);
+  private Rows<Scan> scans() {
+    return Partition.SCANS.open(store, Scan.class);
   }
 
   Rows<Batch> batches(String lake) {
@@ -52,7 +44,7 @@ final class ScanBatches {
   }
 
   Optional<Stored<Scan>> of(String lake) {
-    return scans.stored(lake);
+    return scans().stored(lake);
   }
 
   /** The scan's row is written after its batches, so no worker finds a scan that lacks some. */
@@ -64,7 +56,7 @@ final class ScanBatches {
           new Batch(paths.subList(from, Math.min(paths.size(), from + size))));
     }
     batches(lake).putAll(batches);
-    if (scans.putIf(lake, scan, null).isPresent()) {
+    if (scans().putIf(lake, scan, null).isPresent()) {
       workers.each(batches.keySet(), key -> queue(lake, key));
     }
   }
@@ -84,7 +76,7 @@ final class ScanBatches {
    * worker that still holds one would take its absence for success.
    */
   void end(String lake, Stored<Scan> scan) {
-    scans.deleteIf(scan);
+    scans().deleteIf(scan);
     batches(lake).deleteRange("", Times.wire(scan.value().start().minus(Duration.ofDays(1))));
   }
 }
