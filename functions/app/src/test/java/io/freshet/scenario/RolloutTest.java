@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.freshet.app.host.Doctor;
+import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
+import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.Map;
@@ -183,6 +186,21 @@ class RolloutTest extends FabricRig {
     assertThat(lake().resolve("Files/ready/other/2026-03-02.json")).exists();
     assertThat(status(B)).isEqualTo("fresh");
     assertThat(row("gates", "morning")).isEqualTo(written);
+  }
+
+  @Test
+  void anotherGateCanStillBeHeldAndTheDoctorNamesTheRow() {
+    begin("none", "gates: {morning: {sources: [sales.dbo.a]}, other: {sources: [sales.dbo.b]}}");
+    ok(call("POST", "gates/morning/hold", "{\"reason\":\"Checking\"}"));
+    edit("gates", "morning", "HOLD", "SNOOZE");
+
+    JsonNode held = ok(call("POST", "gates/other/hold", "{\"reason\":\"Checking\"}"));
+
+    assertThat(held.path("state").asText()).isEqualTo("held");
+    assertThat(held.path("warnings").toString()).contains("This is done", "'morning' in 'gates'");
+    assertThat(
+            Doctor.examine(freshet.config(), ports, SignIn.of(Map.of()), Progress.NONE).toString())
+        .contains("'morning' in 'gates' was written by a later release");
   }
 
   @Test

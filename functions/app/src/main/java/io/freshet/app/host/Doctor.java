@@ -60,8 +60,9 @@ public final class Doctor {
     try {
       live = Freshet.wire(config, ports);
       tryWriting(ports.state());
-      // Reading the facts shows a damaged row.
-      live.assessor().current();
+      // Reading the facts, the gates and the feed shows a damaged row.
+      live.gates().live(live.assessor().current());
+      live.feed().latest();
       // Reported lineage is the one fact about the graph that the lakes do not hold.
       new FactStore(ports.state(), ports.clock(), ports.workers())
           .copyLineageTo(new FactStore(scratch, ports.clock(), ports.workers()));

@@ -74,14 +74,19 @@ public record WriteMarkers(
   }
 
   /**
-   * Does what a person asks of a gate, and then checks it. Returns why that check failed, if it
-   * did.
+   * Does what a person asks of a gate, and then checks it. Returns what failed after the act, if
+   * anything.
    */
   public Optional<String> control(
       GateRecord.Control action, GateConfig gate, LocalDate date, String reason) {
     control.apply(action, gate, date, reason, assessor.current());
     Optional<String> problem = tryCheck(gate, assessor.current());
-    announcer.announce();
+    try {
+      announcer.announce();
+    } catch (FreshetException e) {
+      // The act is stored, so it must not be reported as failed. The next pass announces it.
+      return problem.or(() -> Optional.of("This is done, but not announced. " + e.getMessage()));
+    }
     return problem;
   }
 }

@@ -1,5 +1,6 @@
 package io.freshet.core.store;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.JobScopes;
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class LakeInfoStore {
   private record Row(
       LakeLinks links,
-      List<JobRun> runs,
-      List<FabricLakeInfo.Start> starts,
+      @Essential List<JobRun> runs,
+      @Essential List<FabricLakeInfo.Start> starts,
       @Nullable JobScopes scopes,
       @Nullable Instant since,
       @Nullable String problem,

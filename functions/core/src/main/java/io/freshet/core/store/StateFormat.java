@@ -22,7 +22,13 @@ public final class StateFormat {
       Function<StateStore, List<Rows<ObjectNode>>> partitions, Consumer<ObjectNode> change) {}
 
   /** During a migration, {@code from} is the format that some rows may still have. */
-  private record Format(int version, @Nullable Integer from) {}
+  private record Format(int version, @Nullable Integer from) {
+    Format {
+      if (version < 1 || (from != null && (from < 1 || from >= version))) {
+        throw new IllegalArgumentException("No migration leads from " + from + " to " + version);
+      }
+    }
+  }
 
   private StateFormat() {}
 

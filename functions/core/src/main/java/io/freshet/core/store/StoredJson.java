@@ -31,10 +31,14 @@ import org.jspecify.annotations.Nullable;
  * format, so renaming one needs a migration in {@link StateFormat}.
  */
 final class StoredJson {
+  private static final String GATE_ROW =
+      " Without it, the gate can forget a hold, open without a source, or repeat a marker.";
+
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .annotationIntrospector(new AbsentFields())
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
           .visibility(PropertyAccessor.IS_GETTER, Visibility.NONE)
           .defaultPropertyInclusion(Value.construct(Include.NON_NULL, Include.ALWAYS))
           .addModule(new JavaTimeModule())
@@ -61,7 +65,8 @@ final class StoredJson {
           type.isPrimitive() || type == List.class || type == Set.class || type == Map.class;
       // New fields go at the end, so every row has the first. This keeps {} from being valid.
       boolean essential = parameter.getIndex() == 0 || field.isAnnotationPresent(Essential.class);
-      return JsonSetter.Value.forValueNulls(canBeEmpty && !essential ? Nulls.AS_EMPTY : Nulls.FAIL);
+      return JsonSetter.Value.construct(
+          canBeEmpty && !essential ? Nulls.AS_EMPTY : Nulls.FAIL, Nulls.FAIL);
     }
   }
 
@@ -82,12 +87,15 @@ final class StoredJson {
           Optional.ofNullable(MAPPER.readValue(Packed.unpack(row.value()), type))
               .orElseThrow(() -> new IOException("The row is null")));
     } catch (IOException e) {
-      if (e instanceof InvalidFormatException value && value.getTargetType().isEnum()) {
+      if (e instanceof InvalidFormatException unknown
+          && unknown.getTargetType().isEnum()
+          && unknown.getValue() instanceof String name
+          && name.matches("[A-Z][A-Z0-9_]*")) {
         return Optional.empty();
       }
       throw StorageException.refused(
-          "The stored row '%s' in '%s' is damaged. Restore it from a backup, or delete it."
-              .formatted(row.key(), partition),
+          "The stored row '%s' in '%s' is damaged. Restore it from a backup, or delete it.%s"
+              .formatted(row.key(), partition, partition.matches("gates|gate:.*") ? GATE_ROW : ""),
           e);
     }
   }

@@ -104,6 +104,17 @@ class StateFormatTest {
   }
 
   @Test
+  void anImpossibleFormatIsDamagedAndStaysAsItIs() {
+    for (String row : List.of("{\"version\":0}", "{\"version\":1,\"from\":1}")) {
+      store.putAll("meta", Map.of("format", row));
+
+      assertThatThrownBy(() -> StateFormat.require(store))
+          .hasMessageContaining("'format' in 'meta' is damaged");
+      assertThat(store.get("meta", "format").orElseThrow().value()).isEqualTo(row);
+    }
+  }
+
+  @Test
   void aNewStoreStartsInTheLatestFormat() {
     StateFormat.require(store, TWO);
 

@@ -3,8 +3,10 @@ package io.freshet.core.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.core.model.alert.Cursor;
 import io.freshet.core.model.common.Essential;
+import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.ScanStatus;
@@ -86,6 +88,10 @@ class StoredJsonTest {
         "{'id':'a','at':'noon','needed':[],'colour':'RED'}",
         "{'id':'a','at':'2026-03-02T05:10:00Z','colour':'RED'}",
         "{'id':'a','at':'2026-03-02T05:10:00Z','needed':null,'colour':'RED'}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[null],'colour':'RED'}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[],'colour':0}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[],'colour':''}",
+        "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[],'colour':'red'}",
         "{'id':'a','at':'2026-03-02T05:10:00Z','needed':[]}"
       })
   void aRowWithoutAnEssentialFieldIsDamaged(String json) {
@@ -93,10 +99,19 @@ class StoredJsonTest {
         .hasMessageContaining("is damaged");
   }
 
-  @Test
-  void aGateThatHasLostItsHoldsIsDamaged() {
-    assertThatThrownBy(() -> read("{\"firstSeen\":\"2026-03-02T05:10:00Z\"}", GateRecord.class))
-        .hasMessageContaining("is damaged");
+  @ParameterizedTest
+  @ValueSource(strings = {"actions", "watched", "departed"})
+  void aGateThatHasLostItsHoldsOrSourcesIsDamaged(String field) {
+    ObjectNode row =
+        (ObjectNode)
+            Json.parse(
+                "The row",
+                "{\"firstSeen\":\"2026-03-02T05:10:00Z\",\"actions\":[],\"watched\":[],\"departed\":{}}");
+    assertThat(read(row.toString(), GateRecord.class).schedules()).isEmpty();
+
+    StateStore.Row damaged = new StateStore.Row("morning", row.without(field).toString(), "1");
+    assertThatThrownBy(() -> StoredJson.read("gates", damaged, GateRecord.class))
+        .hasMessageContainingAll("'morning' in 'gates' is damaged", "forget a hold");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import io.freshet.core.model.common.Essential;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -33,7 +34,7 @@ public record Commit(
     boolean creates,
     @Nullable Long rowsAdded,
     @Nullable Long bytesAdded,
-    List<Partition> partitions,
+    @Essential List<Partition> partitions,
     @Nullable Long executionMs,
     boolean timeReplaced,
     @Nullable Instant writerTime,

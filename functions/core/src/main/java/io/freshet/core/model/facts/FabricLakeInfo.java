@@ -2,6 +2,7 @@ package io.freshet.core.model.facts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.LakeConfig;
 import java.time.Duration;
@@ -47,7 +48,7 @@ public record FabricLakeInfo(
    * @param views emptied in older requests, to keep the row small
    */
   public record Start(
-      String lakehouse, Instant askedAt, @Nullable String runId, List<String> views) {
+      String lakehouse, Instant askedAt, @Nullable String runId, @Essential List<String> views) {
     boolean mayBe(JobRun run) {
       return runId == null
           && lakehouse.equals(run.lakehouse())

@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import io.freshet.core.model.common.Essential;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,10 +21,10 @@ public record FileChanges(
     Instant time,
     Effect effect,
     @Nullable Long rows,
-    List<Commit.Partition> partitions,
-    List<Added> added,
+    @Essential List<Commit.Partition> partitions,
+    @Essential List<Added> added,
     boolean complete,
-    Map<Long, Long> earlier) {
+    @Essential Map<Long, Long> earlier) {
 
   /** This stands for the rows of a file that has no count. Real counts are capped at it. */
   public static final long UNCOUNTED = 1L << 40;
@@ -34,7 +35,7 @@ public record FileChanges(
    * @param place a hash of all its partition values. A row that is only copied keeps its place.
    * @param partitions the positions of its date partitions in the commit's list
    */
-  public record Added(long file, long rows, int place, List<Integer> partitions) {}
+  public record Added(long file, long rows, int place, @Essential List<Integer> partitions) {}
 
   public static long orUncounted(@Nullable Long rows) {
     return rows == null ? UNCOUNTED : Math.min(rows, UNCOUNTED);

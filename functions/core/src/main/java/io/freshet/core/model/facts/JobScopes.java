@@ -3,6 +3,7 @@ package io.freshet.core.model.facts;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Texts;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param problem why the schedules could not be read the last time
  */
 public record JobScopes(
-    List<Marker> markers, List<Selection> selections, @Nullable String problem) {
+    List<Marker> markers, @Essential List<Selection> selections, @Nullable String problem) {
   public static final JobScopes NONE = new JobScopes(List.of(), List.of(), null);
 
   private static final int MARKERS_PER_GATE = 4;
@@ -44,7 +45,7 @@ public record JobScopes(
    * @param lakehouse its folder in the lake, as in a {@link JobRun}
    * @param views the gate's views in that lakehouse
    */
-  public record Marker(String gate, String lakehouse, Instant at, List<String> views) {
+  public record Marker(String gate, String lakehouse, Instant at, @Essential List<String> views) {
     /** Fabric starts one run for a marker, so any later run has another cause. */
     Optional<JobRun> firstOf(List<JobRun> runs) {
       return runs.stream()
@@ -68,7 +69,7 @@ public record JobScopes(
   public record Selection(
       String lakehouse,
       String name,
-      List<String> views,
+      @Essential List<String> views,
       @Nullable Instant from,
       @Nullable Instant until) {
     Selection endingAt(@Nullable Instant end) {

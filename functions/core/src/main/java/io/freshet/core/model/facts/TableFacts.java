@@ -2,6 +2,7 @@ package io.freshet.core.model.facts;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
@@ -32,7 +33,7 @@ public record TableFacts(
     @Nullable LogFacts log,
     @Nullable Failure failure,
     @Nullable CatalogFile catalog,
-    List<Landmark> landmarks,
+    @Essential List<Landmark> landmarks,
     @Nullable Instant readAt,
     @Nullable Description described,
     List<String> lost,
@@ -145,7 +146,10 @@ public record TableFacts(
    * @param signalled the start of each stretch that a gate wrote a marker for, and that later ended
    */
   public record LandedSince(
-      Instant start, String basis, List<Landed> stretches, List<Instant> signalled) {}
+      Instant start,
+      String basis,
+      @Essential List<Landed> stretches,
+      @Essential List<Instant> signalled) {}
 
   /** The table's first change after an instant. */
   public record Landmark(Instant after, Commit change) {}

@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 public record GateRecord(
     Instant firstSeen,
     @Essential List<Action> actions,
-    Set<String> watched,
-    Map<String, LocalDate> departed,
+    @Essential Set<String> watched,
+    @Essential Map<String, LocalDate> departed,
     @Nullable Instant verifiedAt,
     boolean shadow,
     @Nullable Missed missed,
@@ -52,7 +52,7 @@ public record GateRecord(
   public record Action(Control control, LocalDate date, String reason, Instant at) {}
 
   /** A date that ended without a marker, and the sources that had not landed. */
-  public record Missed(LocalDate date, List<String> sources) {}
+  public record Missed(LocalDate date, @Essential List<String> sources) {}
 
   public static GateRecord first(Instant now) {
     return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());

@@ -1,5 +1,6 @@
 package io.freshet.core.model.gate;
 
+import io.freshet.core.model.common.Essential;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -20,7 +21,7 @@ public record RefreshProgress(
     LocalDate date,
     int attempt,
     Instant signalledAt,
-    List<RefreshTask> tasks,
+    @Essential List<RefreshTask> tasks,
     State state,
     @Nullable String runId,
     @Nullable Instant askedAt,

@@ -1,6 +1,7 @@
 package io.freshet.core.model.gate;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.config.GateConfig;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -19,8 +20,8 @@ public record Schedule(
     String zone,
     String dayStarts,
     boolean startsDayBefore,
-    List<DayOfWeek> days,
-    List<LocalDate> holidays,
+    @Essential List<DayOfWeek> days,
+    @Essential List<LocalDate> holidays,
     boolean carryOver,
     @Nullable String deadline,
     @Nullable LocalDate lastDate) {

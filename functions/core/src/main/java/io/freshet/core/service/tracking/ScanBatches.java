@@ -1,5 +1,6 @@
 package io.freshet.core.service.tracking;
 
+import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.event.Message;
 import io.freshet.core.port.Queues;
@@ -21,7 +22,11 @@ public record ScanBatches(StateStore store, Queues queues, Workers workers) {
 
   /** One pass's reading of one lake. The keys of its batches start with its id. */
   record Scan(
-      String id, Instant start, boolean discovers, Duration interval, List<String> warnings) {
+      String id,
+      Instant start,
+      boolean discovers,
+      Duration interval,
+      @Essential List<String> warnings) {
     /** Two passes can start in one moment, and must not mix their batches. */
     Scan withOwnId() {
       return new Scan(id + "-" + UUID.randomUUID(), start, discovers, interval, warnings);
