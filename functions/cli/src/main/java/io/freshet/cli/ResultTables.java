@@ -92,15 +92,10 @@ final class ResultTables {
   }
 
   static String totals(Summary summary) {
-    return Words.count(summary.assets(), "asset")
-        + ": "
-        + summary.fresh()
-        + " fresh, "
-        + summary.stale()
-        + " stale, "
-        + summary.unknown()
-        + " unknown"
-        + (summary.late() == 0 ? "" : "; " + summary.late() + " late");
+    String assets = Words.count(summary.assets(), "asset");
+    String late = summary.late() == 0 ? "" : "; " + summary.late() + " late";
+    return "%s: %s fresh, %s stale, %s unknown%s"
+        .formatted(assets, summary.fresh(), summary.stale(), summary.unknown(), late);
   }
 
   private static boolean isLate(Verdict verdict) {

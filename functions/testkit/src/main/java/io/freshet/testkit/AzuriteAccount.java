@@ -55,12 +55,8 @@ public record AzuriteAccount(
   }
 
   private String endpoints() {
-    return ";BlobEndpoint="
-        + blobEndpoint
-        + ";QueueEndpoint="
-        + queueEndpoint
-        + ";TableEndpoint="
-        + tableEndpoint;
+    return ";BlobEndpoint=%s;QueueEndpoint=%s;TableEndpoint=%s"
+        .formatted(blobEndpoint, queueEndpoint, tableEndpoint);
   }
 
   private String sas(String permissions) {

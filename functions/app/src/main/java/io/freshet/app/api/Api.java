@@ -182,13 +182,8 @@ public final class Api {
           routes.stream().map(Route::pattern).distinct().collect(Collectors.joining(", "));
       throw new HttpProblem(
           404,
-          "There is no route "
-              + Words.quote(request.path())
-              + ". Under "
-              + Route.PREFIX
-              + "/ there are: "
-              + known
-              + ".");
+          "There is no route %s. Under %s/ there are: %s."
+              .formatted(Words.quote(request.path()), Route.PREFIX, known));
     }
     if (route == null) {
       String allowed = onPath.stream().map(Route::method).collect(Collectors.joining(", "));

@@ -101,13 +101,8 @@ public final class ApiKeys {
     if (held.compareTo(needed) < 0) {
       throw new HttpProblem(
           403,
-          "This is a "
-              + Words.wire(held)
-              + " key, and the request needs the "
-              + Words.wire(needed)
-              + " key, from "
-              + needed.variable()
-              + ".");
+          "This is a %s key, and the request needs the %s key, from %s."
+              .formatted(Words.wire(held), Words.wire(needed), needed.variable()));
     }
   }
 }

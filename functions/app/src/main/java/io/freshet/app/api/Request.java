@@ -90,12 +90,8 @@ public record Request(
             text -> {
               if (!text.matches("\\d{1,18}") || Long.parseLong(text) < min) {
                 throw new FreshetException(
-                    name
-                        + " is "
-                        + Words.quote(text)
-                        + ". It must be a whole number from "
-                        + min
-                        + " up.");
+                    "%s is %s. It must be a whole number from %s up."
+                        .formatted(name, Words.quote(text), min));
               }
               return Long.parseLong(text);
             });

@@ -41,20 +41,15 @@ public final class Doctor {
   public static List<Finding> examine(
       Config config, Ports ports, SignIn signIn, Progress progress) {
     List<Finding> findings = new ArrayList<>();
-    findings.add(
-        Finding.ok(
-            Check.CONFIG,
-            "file",
-            "It has "
-                + Words.count(config.lakes().size(), "lake")
-                + ", "
-                + (config.platforms().isEmpty()
-                    ? ""
-                    : Words.count(config.platforms().size(), "platform") + ", ")
-                + Words.count(config.gates().size(), "gate")
-                + " and "
-                + Words.count(config.rules().size(), "rule")
-                + "."));
+    int platforms = config.platforms().size();
+    String contents =
+        "It has %s, %s%s and %s."
+            .formatted(
+                Words.count(config.lakes().size(), "lake"),
+                platforms == 0 ? "" : Words.count(platforms, "platform") + ", ",
+                Words.count(config.gates().size(), "gate"),
+                Words.count(config.rules().size(), "rule"));
+    findings.add(Finding.ok(Check.CONFIG, "file", contents));
     StateStore scratch = new MemoryStore();
     Freshet live = null;
     try {

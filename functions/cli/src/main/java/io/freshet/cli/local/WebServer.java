@@ -56,13 +56,8 @@ public final class WebServer implements AutoCloseable {
       server = HttpServer.create(new InetSocketAddress(address, port), 0);
     } catch (IOException | IllegalArgumentException e) {
       throw new FreshetException(
-          "Cannot listen on "
-              + host
-              + ":"
-              + port
-              + " ("
-              + e.getMessage()
-              + "). Choose another --port, or 0 for any free one.",
+          "Cannot listen on %s:%s (%s). Choose another --port, or 0 for any free one."
+              .formatted(host, port, e.getMessage()),
           e);
     }
   }

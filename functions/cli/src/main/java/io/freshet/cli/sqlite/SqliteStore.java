@@ -177,11 +177,8 @@ public final class SqliteStore implements StateStore, AutoCloseable {
       return work.run();
     } catch (SQLException e) {
       throw StorageException.unavailable(
-          "The state at "
-              + file
-              + " failed: "
-              + e.getMessage()
-              + ". Check the disk, and the file's permissions.",
+          "The state at %s failed: %s. Check the disk, and the file's permissions."
+              .formatted(file, e.getMessage()),
           e);
     }
   }

@@ -47,12 +47,8 @@ public final class FabricApi {
 
     /** Its path below {@code items} or {@code lakehouses}. */
     String path(String collection) {
-      return "/v1/workspaces/"
-          + RestClient.encode(workspaceId)
-          + "/"
-          + collection
-          + "/"
-          + RestClient.encode(id);
+      return "/v1/workspaces/%s/%s/%s"
+          .formatted(RestClient.encode(workspaceId), collection, RestClient.encode(id));
     }
   }
 
@@ -140,11 +136,8 @@ public final class FabricApi {
         .orElseThrow(
             () ->
                 StorageException.refused(
-                    "Fabric lists no item "
-                        + Words.quote(folder)
-                        + " in the workspace "
-                        + Words.quote(workspace)
-                        + ". Check the lake's url.",
+                    "Fabric lists no item %s in the workspace %s. Check the lake's url."
+                        .formatted(Words.quote(folder), Words.quote(workspace)),
                     null));
   }
 

@@ -265,11 +265,8 @@ public record FabricJobs(FabricApi api, Config config) implements Platform, Refr
                         .valueStream()
                         .anyMatch(each -> each.asText().equalsIgnoreCase(view)))) {
       throw StorageException.refused(
-          "The execution definition "
-              + name
-              + " in "
-              + lakehouse.name()
-              + " was edited. Delete it, and signal again.",
+          "The execution definition %s in %s was edited. Delete it, and signal again."
+              .formatted(name, lakehouse.name()),
           null);
     }
     return AnswerFields.text(definition, "id");

@@ -155,13 +155,8 @@ final class GateReader {
             .orElseThrow(
                 () ->
                     at.error(
-                        "there is no lake "
-                            + Words.quote(lakeName)
-                            + " to hold the marker. Name one of "
-                            + Words.list(names)
-                            + ", like 'marker: "
-                            + names.get(0)
-                            + ":Files/ready/{date}.json'."));
+                        "there is no lake %s to hold the marker. Name one of %s, like 'marker: %s:Files/ready/{date}.json'."
+                            .formatted(Words.quote(lakeName), Words.list(names), names.get(0))));
     MarkerConfig.Publish usual =
         lake.address().kind() == LakeAddress.Kind.ONE_LAKE
             ? MarkerConfig.Publish.RENAME

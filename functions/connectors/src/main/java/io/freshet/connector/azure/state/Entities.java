@@ -31,13 +31,8 @@ final class Entities {
   static TableEntity of(String partition, String key, String value) {
     if (value.length() > StateStore.MAX_VALUE_LENGTH) {
       throw StorageException.refused(
-          "Cannot store a row in '"
-              + partition
-              + "': it has "
-              + value.length()
-              + " characters, and the limit is "
-              + StateStore.MAX_VALUE_LENGTH
-              + ".",
+          "Cannot store a row in '%s': it has %s characters, and the limit is %s."
+              .formatted(partition, value.length(), StateStore.MAX_VALUE_LENGTH),
           null);
     }
     TableEntity entity = at(partition, key);

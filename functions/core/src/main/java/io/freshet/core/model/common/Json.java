@@ -50,12 +50,8 @@ public final class Json {
                   + " is nested more than "
                   + MAX_DEPTH
                   + " deep, has over 2,000,000 tokens, or has a value that is too long."
-              : what
-                  + " is not valid JSON at line "
-                  + at.getLineNr()
-                  + ", column "
-                  + at.getColumnNr()
-                  + ".",
+              : "%s is not valid JSON at line %s, column %s."
+                  .formatted(what, at.getLineNr(), at.getColumnNr()),
           e);
     }
   }

@@ -32,19 +32,9 @@ public record Facts(
     Map<String, List<Expectation>> expectations,
     ReportedLineage reportedLineage) {
 
-  /** Each view's reported refreshes that succeeded. */
-  public Map<String, List<RefreshSpan>> runs() {
-    return reportedJobs.runs();
-  }
-
   /** When each table's loads were reported to have no rows. */
   public Map<String, List<Instant>> emptyLoads() {
     return reportedJobs.emptyLoads();
-  }
-
-  /** Each view's reported sources, as a JSON array. */
-  public Map<String, String> reportedSources() {
-    return reportedLineage.sources();
   }
 
   /** The time of a table's newest load that was reported as failed, whatever came after it. */
@@ -109,7 +99,7 @@ public record Facts(
 
   /** A view's completed refreshes: from reports, from its platform and from Fabric's jobs. */
   public List<RefreshSpan> runsOf(String id) {
-    List<RefreshSpan> all = new ArrayList<>(runs().getOrDefault(id, List.of()));
+    List<RefreshSpan> all = new ArrayList<>(reportedJobs.runs().getOrDefault(id, List.of()));
     described(id)
         .ifPresent(view -> view.upkeep().refreshes().forEach(refresh -> all.add(refresh.run())));
     jobsOf(id).forEach(job -> job.completed().ifPresent(all::add));
@@ -145,7 +135,7 @@ public record Facts(
   /** Why an asset lacks rows that its platform should have delivered, oldest first. */
   public List<Health.Trouble> faultsOf(String id) {
     return described(id)
-        .map(asset -> asset.health().faults(runs().getOrDefault(id, List.of())))
+        .map(asset -> asset.health().faults(reportedJobs.runs().getOrDefault(id, List.of())))
         .orElse(List.of());
   }
 

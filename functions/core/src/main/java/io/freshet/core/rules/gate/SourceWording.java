@@ -64,11 +64,8 @@ final class SourceWording {
   }
 
   static String behind(String table, Instant landedAt, Instant now) {
-    return "It has not caught up since "
-        + table
-        + " landed at "
-        + Times.spoken(landedAt, now)
-        + ".";
+    return "It has not caught up since %s landed at %s."
+        .formatted(table, Times.spoken(landedAt, now));
   }
 
   static String notLanded(

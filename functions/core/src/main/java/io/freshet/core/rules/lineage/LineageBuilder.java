@@ -62,7 +62,7 @@ public final class LineageBuilder {
     Map<String, List<String>> views = facts.config().views();
     views.forEach(
         (id, sources) -> declared.put(tables.find(id).orElse(AssetIds.canonical(id)), sources));
-    facts.reportedSources().forEach(this::addReport);
+    facts.reportedLineage().sources().forEach(this::addReport);
   }
 
   /** A report under the exact id wins: one in another letter case predates finding the view. */
@@ -93,7 +93,7 @@ public final class LineageBuilder {
     return a.config().equals(b.config())
         && a.fabricInfo().equals(b.fabricInfo())
         && a.twins().equals(b.twins())
-        && a.reportedSources().equals(b.reportedSources())
+        && a.reportedLineage().sources().equals(b.reportedLineage().sources())
         && a.tables().size() == b.tables().size()
         && a.tables().entrySet().stream()
             .allMatch(row -> hasSameLineage(row.getValue(), b.tables().get(row.getKey())));

@@ -71,14 +71,8 @@ record StalenessWording(Instant now) {
     }
     String what = name + (commit.creates() ? " was created" : " changed");
     String operation = commit.operation() == null ? "" : commit.operation() + ", ";
-    return what
-        + " at "
-        + at(change.time())
-        + " ("
-        + operation
-        + "version "
-        + commit.version()
-        + ")";
+    return "%s at %s (%sversion %s)"
+        .formatted(what, at(change.time()), operation, commit.version());
   }
 
   Health.Trouble emptied(Node view, Commit commit) {

@@ -145,11 +145,8 @@ public final class Outbox {
                 if (position.skippedAt() != null
                     && clock.instant().isBefore(position.skippedAt().plus(REPORT_SKIP_FOR))) {
                   problems.add(
-                      "A message to "
-                          + receiver.name()
-                          + " was given up at "
-                          + Times.wire(position.skippedAt())
-                          + ". GET /changes has what it said.");
+                      "A message to %s was given up at %s. GET /changes has what it said."
+                          .formatted(receiver.name(), Times.wire(position.skippedAt())));
                 }
               });
     }

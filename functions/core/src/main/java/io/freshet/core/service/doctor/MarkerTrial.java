@@ -46,11 +46,8 @@ final class MarkerTrial {
                   Finding.ok(
                       Check.MARKER,
                       gate.name(),
-                      "The lake takes files by "
-                          + Words.wire(marker.publish())
-                          + ", for "
-                          + place
-                          + "."));
+                      "The lake takes files by %s, for %s."
+                          .formatted(Words.wire(marker.publish()), place)));
     } catch (StorageException e) {
       return Finding.failed(Check.MARKER, gate.name(), e.getMessage());
     }

@@ -75,13 +75,8 @@ public final class Replay {
       Workers workers) {
     if (from.isAfter(to) || ChronoUnit.DAYS.between(from, to) >= MAX_DAYS) {
       throw new FreshetException(
-          "The dates run from "
-              + from
-              + " to "
-              + to
-              + ". Give the earlier first, and at most "
-              + MAX_DAYS
-              + " days.");
+          "The dates run from %s to %s. Give the earlier first, and at most %s days."
+              .formatted(from, to, MAX_DAYS));
     }
     Replay replay = new Replay(gate, assessment, reader);
     Instant start = gate.calendar().window(from).start();
