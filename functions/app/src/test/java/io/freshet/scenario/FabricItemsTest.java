@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.stream.Stream;
@@ -37,14 +36,7 @@ class FabricItemsTest extends FabricRig {
     workspace.item("Shop", type, "shop-id");
     tableAt("Shop." + suffix + "/Tables/dbo/orders");
     tableAt("Sales.Lakehouse/Tables/dbo/linked");
-    sales.shortcut(
-        "/Tables/dbo",
-        "linked",
-        "oneLake",
-        new Fields()
-            .text("workspaceId", TestEvents.WORKSPACE)
-            .text("itemId", "shop-id")
-            .text("path", "Tables/dbo/orders"));
+    sales.shortcutTo("linked", "shop-id", "orders");
     watchWorkspace("");
     assertThat(asset("ws.Sales.dbo.linked").path("shortcutTo").asText())
         .isEqualTo("ws.`Shop." + suffix + "`.Tables.dbo.orders")

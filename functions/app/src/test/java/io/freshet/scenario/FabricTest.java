@@ -2,7 +2,6 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.freshet.core.model.common.Fields;
 import io.freshet.simulated.SimulatedService;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
@@ -31,16 +30,7 @@ class FabricTest extends FabricRig {
 
   @Test
   void aWorkspaceIsOneLakeWhoseShortcutsJoinTheirTargets() {
-    workspace
-        .item("Gold", "Lakehouse", "gold-id")
-        .shortcut(
-            "/Tables/dbo",
-            "orders",
-            "oneLake",
-            new Fields()
-                .text("workspaceId", TestEvents.WORKSPACE)
-                .text("itemId", TestEvents.ITEM)
-                .text("path", "Tables/dbo/a"));
+    workspace.item("Gold", "Lakehouse", "gold-id").shortcutTo("orders", TestEvents.ITEM, "a");
     TestTable shortcut =
         new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/orders")).create(at("02-01 12:00"));
     new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/top"))

@@ -5,11 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.freshet.app.host.Doctor;
-import io.freshet.connector.azure.identity.SignIn;
-import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
-import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.TestEvents;
 import io.freshet.testkit.TestTable;
 import java.util.Map;
@@ -135,16 +131,7 @@ class RolloutTest extends FabricRig {
 
   @Test
   void aShortcutIntoThatLakeIsUnknownTooWhileItsNeighbourTakesEvents() {
-    workspace
-        .item("Gold", "Lakehouse", "gold-id")
-        .shortcut(
-            "/Tables/dbo",
-            "copy",
-            "oneLake",
-            new Fields()
-                .text("workspaceId", TestEvents.WORKSPACE)
-                .text("itemId", TestEvents.ITEM)
-                .text("path", "Tables/dbo/v"));
+    workspace.item("Gold", "Lakehouse", "gold-id").shortcutTo("copy", TestEvents.ITEM, "v");
     new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/copy")).create(at("02-01 12:00"));
     TestTable own =
         new TestTable(folder.resolve("Gold.Lakehouse/Tables/dbo/own")).create(at("02-01 12:00"));
@@ -198,8 +185,7 @@ class RolloutTest extends FabricRig {
 
     assertThat(held.path("state").asText()).isEqualTo("held");
     assertThat(held.path("warnings").toString()).contains("This is done", "'morning' in 'gates'");
-    assertThat(
-            Doctor.examine(freshet.config(), ports, SignIn.of(Map.of()), Progress.NONE).toString())
+    assertThat(get("doctor").toString())
         .contains("'morning' in 'gates' was written by a later release");
   }
 

@@ -1,6 +1,7 @@
 package io.freshet.core;
 
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
@@ -100,7 +101,8 @@ public record Freshet(
     LakeScanner scanner =
         new LakeScanner(config, ports.lakes(), facts, tables, batches, clock, workers);
 
-    Assessor assessor = new Assessor(config, facts, ports.platforms().sourceMatcher(), clock);
+    SourceMatcher matcher = ports.platforms().sourceMatcher();
+    Assessor assessor = new Assessor(config, facts, matcher, clock);
     HistoryReview review = review(assessor, facts, commits, tables, gateStore, config, workers);
 
     GateQueries gates =
@@ -136,7 +138,7 @@ public record Freshet(
         assessor,
         gates,
         new Incidents(assessor, gates, feed, announcer, clock),
-        new Reports(assessor, facts, ports.platforms().sourceMatcher(), gateChecks, workers),
+        new Reports(assessor, facts, matcher, gateChecks, workers),
         new LogHistory(commits, tables, ports.lakes(), ports.logs(), workers),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,

@@ -32,14 +32,7 @@ public final class AllPlatforms implements AutoCloseable {
         new Fields()
             .text("location", "https://acme.dfs.core.windows.net")
             .text("subpath", "/other/far"));
-    sales.shortcut(
-        "/Tables/dbo",
-        "near",
-        "oneLake",
-        new Fields()
-            .text("workspaceId", TestEvents.WORKSPACE)
-            .text("itemId", TestEvents.ITEM)
-            .text("path", "Tables/dbo/a"));
+    sales.shortcutTo("near", TestEvents.ITEM, "a");
     pipeline = workspace.item("Load", "DataPipeline", "pipeline-id");
     pipeline.begin("Pipeline", at("03-01T07:00")).end("Completed", at("03-01T07:10"), "");
 

@@ -90,6 +90,12 @@ public final class SimulatedFabric extends SimulatedService {
                   new Fields().text("type", Words.capitalize(kind)).object(kind, target)));
     }
 
+    /** Adds a shortcut in dbo to a table in dbo of an item in the same workspace. */
+    public void shortcutTo(String shortcutName, String itemId, String table) {
+      Fields target = new Fields().text("workspaceId", TestEvents.WORKSPACE).text("itemId", itemId);
+      shortcut("/Tables/dbo", shortcutName, "oneLake", target.text("path", "Tables/dbo/" + table));
+    }
+
     /** Begins a run for a schedule. */
     public Item begin(String jobType, Instant time) {
       return begin(jobType, "Scheduled", time);

@@ -58,10 +58,13 @@ final class AssetRoutes {
   }
 
   private static String lake(String name, Config config) {
-    List<String> names = config.systems().stream().map(DataSystem::name).toList();
-    String unknown =
-        "There is no lake " + Words.quote(name) + ". The lakes are " + Words.list(names) + ".";
-    return config.system(name).orElseThrow(() -> new HttpProblem(404, unknown)).name();
+    Optional<DataSystem> system = config.system(name);
+    if (system.isEmpty()) {
+      String names = Words.list(config.systems().stream().map(DataSystem::name).toList());
+      throw new HttpProblem(
+          404, "There is no lake " + Words.quote(name) + ". The lakes are " + names + ".");
+    }
+    return system.get().name();
   }
 
   static Response lineage(Request request, Freshet freshet) {

@@ -123,10 +123,11 @@ final class PlatformReader {
 
   private static List<String> databases(Section platform) {
     Setting scope = scope(platform, "databases", "[Shop]");
-    if (platform.texts("databases").isEmpty()) {
+    List<String> names = platform.texts("databases");
+    if (names.isEmpty()) {
       throw scope.error("list at least one.");
     }
-    return platform.texts("databases");
+    return names;
   }
 
   private static List<String> catalogs(Section platform) {

@@ -11,6 +11,7 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.Places;
@@ -280,13 +281,11 @@ public final class FactStore {
     Map<String, FabricLakeInfo> info = fabricInfo.in(copy, now);
     if (!unreadable.isEmpty()) {
       covered.replaceAll(
-          (id, table) ->
-              unreadable.contains(table.lake())
-                      || info.getOrDefault(table.lake(), FabricLakeInfo.NONE)
-                          .links()
-                          .isShortcut(table.path())
-                  ? table.failed(TableFacts.Failure.LATER_RELEASE)
-                  : table);
+          (id, table) -> {
+            LakeLinks links = info.getOrDefault(table.lake(), FabricLakeInfo.NONE).links();
+            boolean affected = unreadable.contains(table.lake()) || links.isShortcut(table.path());
+            return affected ? table.failed(TableFacts.Failure.LATER_RELEASE) : table;
+          });
     }
     Map<String, List<Expectation>> expectations = new TreeMap<>();
     expected

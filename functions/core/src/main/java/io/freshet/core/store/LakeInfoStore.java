@@ -58,7 +58,7 @@ public final class LakeInfoStore {
     this.places = places;
   }
 
-  /** By the lake's name. It is empty if there is no row that this release can read. */
+  /** By the lake's name. It is {@code NONE} if there is no row that this release can read. */
   public FabricLakeInfo get(String lake) {
     return inPlace(lake, orStandIns.get(lake), places.get()).orElse(FabricLakeInfo.NONE);
   }

@@ -96,6 +96,13 @@ public enum Partition {
     return storedName;
   }
 
+  /** A warning to append where deleting a row of this partition can do harm, or else nothing. */
+  static String costOfDeleting(String partition) {
+    return partition.equals(GATES.storedName) || partition.startsWith(GATE_DAYS.storedName)
+        ? " Without it, the gate can forget a hold, open without a source, or repeat a marker."
+        : "";
+  }
+
   public <T> Rows<T> open(StateStore store, Class<T> type) {
     return open(store, "", type);
   }

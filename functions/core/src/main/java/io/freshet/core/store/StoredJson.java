@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * format, so renaming one needs a migration in {@link StateFormat}.
  */
 final class StoredJson {
-  private static final String GATE_ROW =
-      " Without it, the gate can forget a hold, open without a source, or repeat a marker.";
 
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
@@ -95,7 +93,7 @@ final class StoredJson {
       }
       throw StorageException.refused(
           "The stored row '%s' in '%s' is damaged. Restore it from a backup, or delete it.%s"
-              .formatted(row.key(), partition, partition.matches("gates|gate:.*") ? GATE_ROW : ""),
+              .formatted(row.key(), partition, Partition.costOfDeleting(partition)),
           e);
     }
   }

@@ -167,6 +167,11 @@ public record Commit(
     return writerTime == null ? time : writerTime;
   }
 
+  /** How a sentence names it, such as {@code (DELETE, version 3)}. */
+  public String spoken() {
+    return "(" + (operation == null ? "" : operation + ", ") + "version " + version + ")";
+  }
+
   public Commit datedByFile(Instant fileTime) {
     return copy(fileTime, creates, true, statedTime(), effect);
   }

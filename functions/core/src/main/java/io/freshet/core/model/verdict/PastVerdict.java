@@ -20,9 +20,10 @@ public record PastVerdict(
   /** A row keeps no more root causes than this, so that it stays small. */
   public static final int CAUSES_KEPT = 100;
 
+  public static final String GONE = "It was dropped, or left the config.";
+
   public static PastVerdict gone(String id, Instant time) {
-    return new PastVerdict(
-        id, time, null, Timeliness.NO_RULE, "It was dropped, or left the config.", List.of(), null);
+    return new PastVerdict(id, time, null, Timeliness.NO_RULE, GONE, List.of(), null);
   }
 
   /** The reason is left out: it names times, and changes with every commit. */

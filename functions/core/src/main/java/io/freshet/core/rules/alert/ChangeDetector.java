@@ -14,6 +14,7 @@ import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.Signal;
+import io.freshet.core.model.verdict.PastVerdict;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Arrivals;
@@ -156,8 +157,7 @@ public final class ChangeDetector {
           && last.incident() == null
           && !NORMAL.contains(last.type())
           && !assessment.verdicts().containsKey(id)) {
-        addForAsset(
-            ChangeType.ASSET_REMOVED, last.subject(), id, ChangeWording.REMOVED, last.owner());
+        addForAsset(ChangeType.ASSET_REMOVED, last.subject(), id, PastVerdict.GONE, last.owner());
       }
     }
   }

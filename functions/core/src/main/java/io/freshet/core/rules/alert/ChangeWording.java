@@ -6,7 +6,6 @@ import java.time.LocalDate;
 
 /** The titles and reasons of the feed's entries about assets and gates. */
 final class ChangeWording {
-  static final String REMOVED = "It was dropped, or left the config.";
 
   private ChangeWording() {}
 

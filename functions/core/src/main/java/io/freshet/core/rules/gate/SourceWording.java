@@ -94,9 +94,7 @@ final class SourceWording {
   /** Completes a sentence that begins "The load was". */
   static String undoneBy(Commit commit, Instant now) {
     String verb = commit.isRestore() ? "rolled back" : "removed";
-    String operation = commit.operation() == null ? "" : commit.operation() + ", ";
-    return "%s at %s (%sversion %s)"
-        .formatted(verb, Times.spoken(commit.time(), now), operation, commit.version());
+    return verb + " at " + Times.spoken(commit.time(), now) + " " + commit.spoken();
   }
 
   private static String withoutLoads(Landing landing, boolean isJob, LogFacts log) {

@@ -70,9 +70,7 @@ record StalenessWording(Instant now) {
       return name + " was replaced by another table at " + at(change.time());
     }
     String what = name + (commit.creates() ? " was created" : " changed");
-    String operation = commit.operation() == null ? "" : commit.operation() + ", ";
-    return "%s at %s (%sversion %s)"
-        .formatted(what, at(change.time()), operation, commit.version());
+    return what + " at " + at(change.time()) + " " + commit.spoken();
   }
 
   Health.Trouble emptied(Node view, Commit commit) {

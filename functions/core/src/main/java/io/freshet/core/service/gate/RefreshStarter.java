@@ -209,14 +209,9 @@ public record RefreshStarter(
     facts.fabricInfo().update(task.target(), info -> info.withStart(intent));
     try {
       RefreshRunner.Started started = platforms.refreshRunner().start(task);
-      facts
-          .fabricInfo()
-          .update(
-              task.target(),
-              info ->
-                  info.withStart(
-                      new FabricLakeInfo.Start(
-                          task.lakehouse(), askedAt, started.runId(), task.views())));
+      FabricLakeInfo.Start accepted =
+          new FabricLakeInfo.Start(task.lakehouse(), askedAt, started.runId(), task.views());
+      facts.fabricInfo().update(task.target(), info -> info.withStart(accepted));
       return running(refresh, started);
     } catch (StorageException e) {
       if (e.isRefusal()) {

@@ -283,6 +283,7 @@ class TimelinessRulesTest {
 
     assertThat(reason).contains("has not landed");
     assertThat(reason.contains("reported as failed")).isEqualTo(told);
+    assertThat(reason.contains("reported as failed at 05:00 UTC")).isEqualTo(told);
   }
 
   @ParameterizedTest
