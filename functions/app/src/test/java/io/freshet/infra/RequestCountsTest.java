@@ -17,7 +17,6 @@ import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.store.MemoryStore;
@@ -60,10 +59,7 @@ class RequestCountsTest {
   private final TestClock clock = new TestClock(Instant.parse("2026-03-02T06:00:00Z"));
   private final Tap state = new Tap();
   private final Queue<String> gateChecks = new ConcurrentLinkedQueue<>();
-  private final WorkQueue unused =
-      (text, delay) -> {
-        throw new AssertionError("Not in the cost: " + text);
-      };
+  private final Queue<String> notifications = new ConcurrentLinkedQueue<>();
   private final Queue<String> events = new ConcurrentLinkedQueue<>();
   private final SimulatedFabric fabric = new SimulatedFabric(clock);
   private final FaultyServer fabricServer = new FaultyServer(fabric);
@@ -77,10 +73,12 @@ class RequestCountsTest {
           new Ports(
               name -> files,
               new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
-              new DeltaLogReader(),
+              new DeltaLogReader(new WorkerPool()),
               state.around(StateStore.class, new MemoryStore()),
               new Queues(
-                  (text, delay) -> events.add(text), (text, delay) -> gateChecks.add(text), unused),
+                  (text, delay) -> events.add(text),
+                  (text, delay) -> gateChecks.add(text),
+                  (text, delay) -> notifications.add(text)),
               new HttpSender(),
               clock,
               new WorkerPool()));
@@ -120,8 +118,8 @@ class RequestCountsTest {
     assertWithin(quiet, new Counts(601, 0, 0, 70, 1));
     assertWithin(hourly, new Counts(1203, 2, 0, 70, 2));
     assertWithin(event, new Counts(3, 0, 0, 30, 1));
-    assertWithin(polled, new Counts(701, 0, 0, 170, 1));
-    assertWithin(opening, new Counts(607, 302, 3, 400, 1));
+    assertWithin(polled, new Counts(701, 0, 0, 370, 1));
+    assertWithin(opening, new Counts(607, 302, 3, 400, 2));
   }
 
   private static void assertWithin(Counts counts, Counts limit) {
@@ -158,6 +156,9 @@ class RequestCountsTest {
     }
     for (; !gateChecks.isEmpty(); messages++) {
       Dispatcher.fromQueue(QueueName.GATES, gateChecks.remove(), freshet, System.out::println);
+    }
+    for (; !notifications.isEmpty(); messages++) {
+      Dispatcher.fromQueue(QueueName.NOTIFY, notifications.remove(), freshet, System.out::println);
     }
     List<Request> requests = server.requests();
     long listings = requests.stream().filter(Request::isListing).count();

@@ -162,7 +162,7 @@ abstract class Rig {
         new Ports(
             name -> lakeCalls.around(LakeFiles.class, real.files(name)),
             new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
-            new DeltaLogReader(),
+            new DeltaLogReader(new WorkerPool()),
             stateCalls.around(StateStore.class, state),
             new Queues(
                 queue(text -> Dispatcher.fromQueue(QueueName.EVENTS, text, freshet, log::add)),

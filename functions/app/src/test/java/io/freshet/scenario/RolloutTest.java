@@ -166,8 +166,10 @@ class RolloutTest extends FabricRig {
     String written = edit("gates", "morning", "HOLD", "SNOOZE");
     bothLand("03-02 12:01");
 
-    assertThatThrownBy(() -> passAt("03-02 12:05"))
-        .hasMessageContaining("written by a later release");
+    assertThat(passAt("03-02 12:05"))
+        .singleElement()
+        .asString()
+        .contains("gate morning", "written by a later release");
 
     assertThat(markers()).isEmpty();
     assertThat(lake().resolve("Files/ready/other/2026-03-02.json")).exists();

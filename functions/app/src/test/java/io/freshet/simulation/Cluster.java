@@ -34,6 +34,9 @@ import java.util.stream.IntStream;
 final class Cluster {
   private static final int MOST_INVOCATIONS = 20_000;
 
+  /** After this, the Functions host ends the worker's process, with all else that runs in it. */
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
+
   /** How an invocation ended. */
   enum Ending {
     DONE,
@@ -94,7 +97,7 @@ final class Cluster {
                 new Ports(
                     name -> files,
                     new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
-                    new DeltaLogReader(),
+                    new DeltaLogReader(world.scheduler),
                     faults.around("state", StateStore.class, world.state),
                     new Queues(
                         faults.around("events", WorkQueue.class, queues.get(0)),
@@ -122,7 +125,8 @@ final class Cluster {
 
   private Freshet start(Instance instance) {
     world.trace.note(instance.name, () -> "starts with its clock ahead by " + instance.clockError);
-    return Freshet.wire(config, ports.apply(() -> world.now().plus(instance.clockError)));
+    return Freshet.wire(
+        config, ports.apply(() -> world.now().plus(instance.clockError)), world.plan.steps());
   }
 
   /** A dead instance gives way to a new one, which remembers nothing. */
@@ -164,6 +168,7 @@ final class Cluster {
     invocations.add(invocation);
     world.trace.count("invocations");
     running++;
+    world.scheduler.after(TIME_LIMIT, () -> cutOff(invocation));
     world.scheduler.start(
         invocation,
         () -> {
@@ -174,6 +179,14 @@ final class Cluster {
           then.accept(ending);
           afterEach.run();
         });
+  }
+
+  private void cutOff(Invocation invocation) {
+    if (invocation.ended == null && !invocation.instance.dead) {
+      invocation.instance.dead = true;
+      world.trace.count("cuts at the time limit");
+      world.trace.note(invocation.name, () -> "! CUT OFF at the time limit");
+    }
   }
 
   private Ending attempt(Invocation invocation, Consumer<Freshet> work) {

@@ -171,6 +171,9 @@ final class Faults {
         Duration stall = dice.upTo(timeLeft);
         timeLeft = timeLeft.minus(stall);
         world.scheduler.sleep(stall);
+      } else if (!world.weather.latency().isZero()) {
+        uploads().forEach(tried -> tried.stalled = true);
+        world.scheduler.sleep(world.weather.latency().dividedBy(2));
       } else if (dice.chance(world.weather.jitter())) {
         world.scheduler.sleep(dice.upTo(Duration.ofMillis(60)));
       }

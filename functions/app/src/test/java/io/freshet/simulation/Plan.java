@@ -1,5 +1,6 @@
 package io.freshet.simulation;
 
+import io.freshet.core.port.StepSizes;
 import io.freshet.testkit.TestEvents;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +16,8 @@ import java.util.stream.IntStream;
  * @param gates the gates as they are before any edit
  * @param interval what passes are told of the time between them, and so how long facts are trusted
  * @param batch how many tables one invocation of a pass reads
+ * @param steps how much work is done before progress is stored
+ * @param streams whether a source gets long runs of small commits
  * @param controls whether people hold, release, force and signal again
  * @param edits whether people edit the gates
  */
@@ -26,6 +29,8 @@ record Plan(
     int instances,
     Duration interval,
     int batch,
+    StepSizes steps,
+    boolean streams,
     boolean drops,
     boolean prunes,
     boolean controls,
@@ -74,6 +79,11 @@ record Plan(
         dice.between(2, 3),
         dice.oneOf(Duration.ofMinutes(5), Duration.ofDays(2), Duration.ofDays(2)),
         dice.oneOf(2, 3, 1000, 1000),
+        dice.oneOf(
+            StepSizes.USUAL,
+            new StepSizes(Duration.ofSeconds(25), 3, 2),
+            new StepSizes(Duration.ofSeconds(1), 1, 3)),
+        dice.chance(0.25),
         dice.chance(0.7),
         dice.chance(0.5),
         dice.chance(0.35),

@@ -2,6 +2,7 @@ package io.freshet.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.FileInfo;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
@@ -130,6 +131,28 @@ enum Plant {
               ports,
               (real, method, with, proceed) ->
                   method.equals("putAll") && with[0].equals("journal") ? null : proceed.get())),
+
+  A_LONG_LOG_IS_READ_IN_ONE_GO(
+      Promise.PROGRESS_IS_KEPT,
+      plan -> plan.streams() && plan.steps().commits() < Writers.BACKLOG,
+      ports ->
+          new Ports(
+              ports.lakes(),
+              ports.platforms(),
+              around(
+                  DeltaLogs.class,
+                  ports.logs(),
+                  (real, method, with, proceed) -> {
+                    if (method.equals("read")) {
+                      with[4] = Integer.MAX_VALUE;
+                    }
+                    return proceed.get();
+                  }),
+              ports.state(),
+              ports.queues(),
+              ports.sender(),
+              ports.clock(),
+              ports.workers())),
 
   A_CLAIM_IS_NEVER_GIVEN_UP(
       Promise.MARKER_ONCE_LANDED,

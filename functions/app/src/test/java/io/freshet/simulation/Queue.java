@@ -19,7 +19,7 @@ final class Queue implements WorkQueue {
   private final String name;
   private final BiConsumer<String, Freshet> worker;
 
-  /** When each message that is not done with was meant to appear. */
+  /** When each message that is not done with was meant to appear. A short delay is left out. */
   private final List<Instant> open = new ArrayList<>();
 
   Queue(World world, Cluster cluster, String name, BiConsumer<String, Freshet> worker) {
@@ -39,7 +39,7 @@ final class Queue implements WorkQueue {
     int copies = dice.chance(world.weather.disorder()) ? 2 : 1;
     for (int copy = 0; copy < copies; copy++) {
       boolean late = dice.chance(world.weather.disorder());
-      Instant due = world.now().plus(delay);
+      Instant due = delay.compareTo(AFTER_FAILURE) > 0 ? world.now().plus(delay) : world.now();
       open.add(due);
       Duration lateness = dice.upTo(late ? Duration.ofMinutes(3) : Duration.ofMillis(100));
       world.scheduler.after(delay.plus(lateness), () -> deliver(message, due, 1));
@@ -60,6 +60,8 @@ final class Queue implements WorkQueue {
   private void deliver(String message, Instant due, int attempt) {
     if (message.contains("freshetBatch")) {
       world.trace.count("batches of a pass");
+    } else if (message.contains("freshetPassRest")) {
+      world.trace.count("passes resumed");
     }
     cluster.invoke(
         name,

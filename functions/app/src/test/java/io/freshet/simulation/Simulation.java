@@ -1,5 +1,6 @@
 package io.freshet.simulation;
 
+import io.freshet.core.model.common.Json;
 import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.rules.staleness.Assessment;
@@ -80,6 +81,11 @@ final class Simulation {
       Instant next = nextMoment(calmed).minus(dice.upTo(STORM));
       unattendedUntil(next);
       storm(calmed);
+      if (world.plan.streams()
+          && world.plan.steps().commits() < Writers.BACKLOG
+          && dice.chance(0.3)) {
+        crawl();
+      }
       // Sometimes the mess is left for the next storm to find.
       calmed = !calmed || left == 1 || dice.chance(0.75);
       if (calmed) {
@@ -155,6 +161,9 @@ final class Simulation {
       IntStream.range(0, passes ? dice.oneOf(1, 1, 2) : 0)
           .forEach(i -> around.accept(cluster::pass));
       scheduler.after(at.plus(dice.upTo(Duration.ofMinutes(1))), this::ask);
+      if (world.plan.streams() && dice.chance(0.5)) {
+        stream(at);
+      }
       if (dice.chance(0.2)) {
         around.accept(this::reportRefresh);
       }
@@ -185,6 +194,45 @@ final class Simulation {
         debts.requirePaidFromEvents(began, settled);
       }
     }
+  }
+
+  /** A source commits again and again, either at a steady pace or all at once. */
+  private void stream(Duration from) {
+    Table table = world.tables.get(dice.among(Plan.SOURCES));
+    Duration pace = Duration.ofMillis(dice.oneOf(0, 300, 2_000));
+    for (int commit = dice.between(15, 28); commit > 0; commit--) {
+      scheduler.after(from.plus(pace.multipliedBy(commit)), () -> cluster.writers.stream(table));
+    }
+  }
+
+  /** Freshet falls further behind than one invocation can make up, and must still get on. */
+  private void crawl() {
+    Table table = world.tables.get(dice.among(Plan.SOURCES));
+    long before = storedHead(table);
+    if (!table.exists() || before != table.last().version) {
+      return;
+    }
+    boolean lostWork = cluster.lostWork;
+    world.weather = Weather.silence();
+    IntStream.range(0, Writers.BACKLOG).forEach(i -> cluster.writers.stream(table));
+    world.weather = Weather.crawl();
+    cluster.lostWork = lostWork;
+    world.trace.count("crawls");
+    cluster.writers.stream(table);
+    cluster.settle();
+    world.weather = Weather.CALM;
+    world.trace.require(
+        storedHead(table) != before,
+        Promise.PROGRESS_IS_KEPT,
+        () -> table.name + " is still at v" + before + " after every try.");
+  }
+
+  private long storedHead(Table table) {
+    return world
+        .state
+        .get("tables", table.id())
+        .map(row -> Json.parse("A row", row.value()).at("/log/head/version").asLong(-1))
+        .orElse(-1L);
   }
 
   /** With no message lost, the tables that were written are current without a pass. */

@@ -1,5 +1,7 @@
 package io.freshet.simulation;
 
+import java.time.Duration;
+
 /**
  * How often things go wrong. Each storm has its own mix, since one kind of fault can hide another.
  *
@@ -11,6 +13,7 @@ package io.freshet.simulation;
  * @param losses for each message
  * @param disorder for each message, that it is late, and that it is repeated
  * @param refusals for each notification
+ * @param latency what every call takes
  */
 record Weather(
     double failures,
@@ -20,8 +23,9 @@ record Weather(
     double meddling,
     double losses,
     double disorder,
-    double refusals) {
-  static final Weather CALM = new Weather(0, 0, 0, 0, 0, 0, 0, 0);
+    double refusals,
+    Duration latency) {
+  static final Weather CALM = new Weather(0, 0, 0, 0, 0, 0, 0, 0, Duration.ZERO);
 
   static Weather storm(Dice dice) {
     return new Weather(
@@ -32,11 +36,17 @@ record Weather(
         dice.oneOf(0.0, 0.01, 0.04),
         dice.oneOf(0.0, 0.0, 0.2, 0.6),
         dice.oneOf(0.0, 0.2, 0.4),
-        dice.oneOf(0.0, 0.3));
+        dice.oneOf(0.0, 0.3),
+        Duration.ofSeconds(dice.chance(0.08) ? 4 : 0));
   }
 
   /** Nothing goes wrong, but that no message arrives. */
   static Weather silence() {
-    return new Weather(0, 0, 0, 0, 0, 1, 0, 0);
+    return new Weather(0, 0, 0, 0, 0, 1, 0, 0, Duration.ZERO);
+  }
+
+  /** Nothing fails, but no invocation has time to read {@link Writers#BACKLOG} commits in a row. */
+  static Weather crawl() {
+    return new Weather(0, 0, 0, 0, 0, 0, 0, 0, Duration.ofSeconds(8));
   }
 }

@@ -12,6 +12,8 @@ import java.util.stream.IntStream;
 
 /** The jobs that write the lake: they choose what happens to which rows. */
 final class Writers {
+  static final int BACKLOG = 45;
+
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(40);
 
   private final World world;
@@ -74,6 +76,19 @@ final class Writers {
   void loadInFull(Table table) {
     if (table.exists()) {
       append(table, newRows(table, 12));
+      log.sendEvents();
+    }
+  }
+
+  /** Commits one batch of a stream, which has a row or none. */
+  void stream(Table table) {
+    if (table.exists()) {
+      world.trace.count("streamed commits");
+      if (dice.chance(0.7)) {
+        append(table, newRows(table, 1));
+      } else {
+        log.commit(table, Act.WRITE_NOTHING, Change.swap(table, table.files()));
+      }
       log.sendEvents();
     }
   }

@@ -66,7 +66,7 @@ final class DemoCommand extends Subcommand {
           Assessment assessment = host.freshet().assessor().current();
           terminal.println(
               AssetBodies.staleness(
-                  assessment, assessment.verdicts().values(), assessment.verdicts().values()));
+                  assessment, assessment.summary(), assessment.verdicts().values()));
         }
         narrator.println("\nThe lakehouse and its freshet.yaml are in " + folder);
         if (server == null) {

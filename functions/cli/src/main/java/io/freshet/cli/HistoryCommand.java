@@ -14,6 +14,7 @@ import io.freshet.core.port.BrokenLogException;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.WorkerPool;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +49,7 @@ final class HistoryCommand extends Subcommand {
     LakeAddress address =
         ConfigReader.address(table.replaceFirst("[/\\\\]_delta_log[/\\\\]?$", ""), null);
     LakeFiles files = Lakes.open(address, null, main.signIn);
-    DeltaLogs logs = new DeltaLogReader();
+    DeltaLogs logs = new DeltaLogReader(new WorkerPool());
     Instant now = clock.still().instant();
     List<String> warnings = new ArrayList<>();
     String tableId = null;

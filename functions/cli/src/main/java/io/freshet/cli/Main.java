@@ -18,6 +18,7 @@ import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.tracking.PassOptions;
 import java.time.Duration;
@@ -132,15 +133,16 @@ public final class Main {
   Ports ports(Config config, StateStore state, ClockOption option) {
     InstantSource clock = option.still();
     WorkQueue dropped = (message, delay) -> {};
+    Workers workers = new WorkerPool();
     return new Ports(
         new ConfiguredLakes(config, signIn),
         new ConfiguredPlatforms(config, signIn, clock),
-        new DeltaLogReader(),
+        new DeltaLogReader(workers),
         state,
         new Queues(dropped, dropped, dropped),
         new HttpSender(),
         clock,
-        new WorkerPool());
+        workers);
   }
 
   /** Brings the facts up to date, and writes no marker. */

@@ -24,7 +24,8 @@ final class StatusCommand extends Subcommand {
     Collection<Verdict> verdicts = assessment.verdicts().values();
     boolean reached = LakeOptions.reachedAny(assessment);
     if (reached && json) {
-      main.terminal.println(AssetBodies.staleness(assessment, verdicts, verdicts));
+      main.terminal.println(
+          AssetBodies.staleness(assessment, Verdict.summarize(verdicts), verdicts));
     } else if (reached) {
       ResultTables.assets(main.terminal, assessment);
       List<String> warnings =

@@ -10,6 +10,7 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.testkit.KnownAnswer;
 import io.freshet.testkit.Shared;
 import java.io.IOException;
@@ -54,7 +55,7 @@ class CorpusTest {
                 LakeFiles files =
                     Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
                 answer.assertMatches(
-                    new DeltaLogReader()
+                    new DeltaLogReader(new WorkerPool())
                         .read(files, table, null, ReadMode.NEXT_COMMITS, Instant.now())
                         .orElseThrow());
               }

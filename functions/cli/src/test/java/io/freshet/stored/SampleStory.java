@@ -122,7 +122,7 @@ final class SampleStory implements AutoCloseable {
             new Ports(
                 name -> files,
                 new ConfiguredPlatforms(config, signIn, clock),
-                new DeltaLogReader(),
+                new DeltaLogReader(new WorkerPool()),
                 state,
                 new Queues(
                     queue(

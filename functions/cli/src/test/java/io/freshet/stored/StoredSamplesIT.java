@@ -52,7 +52,8 @@ class StoredSamplesIT {
           "staleness?id=sales.dbo.x");
 
   /** The release that wrote the samples had no files, and the doctor deletes its row again. */
-  private static final Set<String> WITHOUT_SAMPLE = Set.of("files:", "doctor");
+  private static final Set<String> WITHOUT_SAMPLE =
+      Set.of("files:", "doctor", "log-starts", "names");
 
   @TempDir static Path folder;
 

@@ -15,6 +15,7 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.verdict.Status;
+import io.freshet.core.model.verdict.Summary;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.advice.Advice;
 import io.freshet.core.rules.advice.Advisor;
@@ -22,11 +23,13 @@ import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.RefreshSequence;
 import io.freshet.core.rules.staleness.Verdict;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The routes that read verdicts, lineage and commits. */
 final class AssetRoutes {
@@ -36,25 +39,36 @@ final class AssetRoutes {
   static Response staleness(Request request, Freshet freshet) {
     Predicate<Status> status = request.anyOf("status", Status.class);
     Predicate<Timeliness> timeliness = request.anyOf("timeliness", Timeliness.class);
-    Assessment assessment = freshet.assessor().recent();
+    Assessment assessment = forAsset(request, freshet);
     Optional<String> id = request.asset(assessment.lineage().index());
     Optional<String> lake = request.param("lake").map(name -> lake(name, assessment.config()));
-    List<Verdict> scope =
-        assessment.verdicts().values().stream()
-            .filter(verdict -> id.map(verdict.id()::equals).orElse(true))
-            .filter(
-                verdict ->
-                    lake.isEmpty()
-                        || assessment.table(verdict.id()).map(TableFacts::lake).equals(lake))
-            .toList();
-    List<Verdict> shown =
+    Collection<Verdict> named =
+        id.<Collection<Verdict>>map(own -> List.of(assessment.verdict(own)))
+            .orElse(assessment.verdicts().values());
+    Collection<Verdict> scope =
+        lake.isEmpty()
+            ? named
+            : named.stream()
+                .filter(
+                    verdict -> assessment.table(verdict.id()).map(TableFacts::lake).equals(lake))
+                .toList();
+    Summary summary =
+        id.isEmpty() && lake.isEmpty() ? assessment.summary() : Verdict.summarize(scope);
+    Stream<Verdict> shown =
         scope.stream()
             .filter(
                 verdict ->
-                    status.test(verdict.status()) && timeliness.test(verdict.timing().timeliness()))
-            .toList();
+                    status.test(verdict.status())
+                        && timeliness.test(verdict.timing().timeliness()));
     return Page.of(request, shown, Verdict::id)
-        .respond(page -> AssetBodies.staleness(assessment, scope, page));
+        .respond(page -> AssetBodies.staleness(assessment, summary, page));
+  }
+
+  private static Assessment forAsset(Request request, Freshet freshet) {
+    return request
+        .param("id")
+        .map(freshet.assessor()::forAsset)
+        .orElseGet(freshet.assessor()::current);
   }
 
   private static String lake(String name, Config config) {
@@ -73,7 +87,7 @@ final class AssetRoutes {
         request.choice("direction", Lineage.Direction.class).orElse(Lineage.Direction.BOTH);
     int depth =
         (int) Math.min(request.number("depth", 0).orElse(Long.MAX_VALUE), Integer.MAX_VALUE);
-    Assessment assessment = freshet.assessor().recent();
+    Assessment assessment = freshet.assessor().current();
     Graph graph =
         request
             .asset(assessment.lineage().index())
@@ -93,7 +107,7 @@ final class AssetRoutes {
   }
 
   static Response refreshPlan(Request request, Freshet freshet) {
-    Assessment assessment = freshet.assessor().recent();
+    Assessment assessment = freshet.assessor().current();
     Set<String> needed =
         request
             .asset(assessment.lineage().index())
@@ -113,7 +127,7 @@ final class AssetRoutes {
   }
 
   static Response advice(Request request, Freshet freshet) {
-    Assessment assessment = freshet.assessor().recent();
+    Assessment assessment = freshet.assessor().current();
     Optional<String> id = request.asset(assessment.lineage().index());
     List<Advice> shown =
         Advisor.on(assessment).stream()
@@ -127,7 +141,7 @@ final class AssetRoutes {
   }
 
   static Response commits(Request request, Freshet freshet) {
-    Assessment assessment = freshet.assessor().recent();
+    Assessment assessment = forAsset(request, freshet);
     String id =
         request
             .asset(assessment.lineage().index())

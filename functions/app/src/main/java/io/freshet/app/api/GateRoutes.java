@@ -50,8 +50,9 @@ final class GateRoutes {
       WaitLinks.verify(request, freshet);
     }
     Until until = request.choice("until", Until.class).orElse(null);
+    GateConfig gate = gate(request, freshet);
     GateStatus status =
-        status(gate(request, freshet), request.date("date"), freshet.assessor().current(), freshet);
+        status(gate, request.date("date"), freshet.assessor().forGate(gate), freshet);
     if (until == Until.CONFIRMED && status.gate().views().isEmpty()) {
       throw new FreshetException(
           "The gate "
@@ -84,7 +85,7 @@ final class GateRoutes {
   /** When the gate opened on each of its past business days, oldest first. */
   static Response days(Request request, Freshet freshet) {
     GateConfig gate = gate(request, freshet);
-    Assessment assessment = freshet.assessor().current();
+    Assessment assessment = freshet.assessor().forGate(gate);
     LocalDate today = gate.today(assessment.asOf());
     LocalDate to = request.date("to").filter(today::isAfter).orElse(today);
     LocalDate from = request.date("from").orElse(to.minusDays(USUAL_DAYS - 1));
@@ -109,7 +110,7 @@ final class GateRoutes {
     Optional<String> problem =
         freshet.writeMarkers().control(control, gate, date, body.text("reason"));
     Fields answer =
-        GateBodies.gate(freshet.gates().status(gate, date, freshet.assessor().current()));
+        GateBodies.gate(freshet.gates().status(gate, date, freshet.assessor().forGate(gate)));
     problem.ifPresent(answer.node().withArrayProperty("warnings")::add);
     return Response.json(200, answer);
   }

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +22,13 @@ record Page<T>(List<T> items, @Nullable String nextLink) {
 
   /** Pages a whole list that is sorted by the key. */
   static <T> Page<T> of(Request request, Collection<T> sorted, Function<T, String> key) {
+    return of(request, sorted.stream(), key);
+  }
+
+  static <T> Page<T> of(Request request, Stream<T> sorted, Function<T, String> key) {
     String after = request.param("after").orElse(null);
     List<T> rest =
-        sorted.stream()
+        sorted
             .filter(item -> after == null || key.apply(item).compareTo(after) > 0)
             .limit(limit(request) + 1L)
             .toList();

@@ -51,6 +51,12 @@ public final class Dispatcher {
       freshet.snapshotFreshness().scan(batch);
     } else if (message instanceof Message.PlatformPoll poll) {
       freshet.snapshotFreshness().poll(poll);
+    } else if (message instanceof Message.PassEnd end) {
+      freshet.snapshotFreshness().end(end);
+    } else if (message instanceof Message.PassRest rest) {
+      freshet.snapshotFreshness().resume(rest);
+    } else if (message instanceof Message.Announcement) {
+      freshet.sendNotifications().announce();
     } else if (message instanceof Message.GateCheck check) {
       freshet.writeMarkers().check(check);
     } else if (message instanceof Message.RefreshStep step) {

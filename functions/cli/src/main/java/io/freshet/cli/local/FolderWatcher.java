@@ -47,7 +47,12 @@ final class FolderWatcher {
     List<Hint> hints = new ArrayList<>();
     try {
       for (String table :
-          Discovery.below(Discovery.tablesFolder(files), files, lake, seen.keySet(), workers)
+          Discovery.below(
+                  Discovery.tablesFolder(files),
+                  files,
+                  lake,
+                  Discovery.Reach.beyond(seen::containsKey),
+                  workers)
               .tables()) {
         stampOfLog(table).ifPresent(log -> now.put(table, log));
       }

@@ -18,6 +18,7 @@ import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.WorkerPool;
+import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.doctor.Finding;
 import io.freshet.core.service.tracking.PassOptions;
@@ -59,16 +60,17 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     gates = queue(QueueName.GATES, 2);
     deliveries = queue(QueueName.NOTIFY, 2 + config.receivers().size());
     this.signIn = signIn;
+    Workers workers = new WorkerPool();
     ports =
         new Ports(
             lakes,
             new ConfiguredPlatforms(config, signIn, clock),
-            new DeltaLogReader(),
+            new DeltaLogReader(workers),
             state,
             new Queues(events, gates, deliveries),
             new HttpSender(),
             clock,
-            new WorkerPool());
+            workers);
     freshet = Freshet.wire(config, ports);
   }
 

@@ -10,6 +10,7 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -20,14 +21,25 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Delta logs through the lake port. */
-public final class DeltaLogReader implements DeltaLogs {
+public record DeltaLogReader(Workers workers) implements DeltaLogs {
   @Override
-  public Optional<LogFacts> read(
-      LakeFiles files, String table, @Nullable LogFacts known, ReadMode mode, Instant now) {
+  public Optional<Step> read(
+      LakeFiles files,
+      String table,
+      @Nullable LogFacts known,
+      ReadMode mode,
+      int most,
+      Instant now) {
     LogFolder log = LogFolder.of(files, table, now);
     return Optional.ofNullable(known)
-        .flatMap(facts -> NewCommits.after(log, facts, mode))
-        .or(() -> FullRead.of(log, known));
+        .flatMap(facts -> NewCommits.after(log, facts, mode, most, workers))
+        .or(() -> FullRead.of(log, known, most, workers));
+  }
+
+  @Override
+  public boolean endsAt(LakeFiles files, String table, LogFacts.Head head, Instant now) {
+    LogFolder log = LogFolder.of(files, table, now);
+    return log.stat(LogFolder.commitName(head.version() + 1)).isEmpty() && log.stillHas(head);
   }
 
   @Override

@@ -4,7 +4,9 @@ import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.port.BrokenLogException;
+import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.FileInfo;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
@@ -19,7 +21,12 @@ final class FullRead {
   /** How many commits to search for a data change. Older ones are left as a gap. */
   private static final int MAX_COMMITS = 5_000;
 
+  /** Most logs need no more than their recent commits, and many tables are read at once. */
+  private static final int READ_ALONE = 2 * LogFacts.RECENT;
+
   private final LogFolder log;
+  private final ReadAhead ahead;
+  private final boolean cutShort;
   private final LogListing listing;
   private final @Nullable LogFacts known;
   private final Deque<Commit> commits = new ArrayDeque<>();
@@ -36,17 +43,26 @@ final class FullRead {
   private boolean sawData;
   private boolean sawRefresh;
 
-  private FullRead(LogFolder log, LogListing listing, @Nullable LogFacts known) {
+  private FullRead(
+      LogFolder log, LogListing listing, @Nullable LogFacts known, int most, Workers workers) {
     this.log = log;
     this.listing = listing;
     this.known = known;
-    latest = log.ratified().map(RatifiedLog::latest).orElseGet(listing::latestVersion);
+    ahead = new ReadAhead(log, workers, READ_ALONE);
+    long newest = log.ratified().map(RatifiedLog::latest).orElseGet(listing::latestVersion);
+    // Every commit after the checkpoint must be read, so a long run of them is left to later steps.
+    long reached =
+        Math.max(listing.checkpointVersion(), known == null ? -1 : known.head().version());
+    latest = Math.min(newest, reached + most);
+    cutShort = latest < newest;
   }
 
-  static Optional<LogFacts> of(LogFolder log, @Nullable LogFacts known) {
+  static Optional<DeltaLogs.Step> of(
+      LogFolder log, @Nullable LogFacts known, int most, Workers workers) {
     LogListing listing = LogListing.of(log);
     if (listing.latestVersion() >= 0) {
-      return Optional.of(new FullRead(log, listing, known).read());
+      FullRead full = new FullRead(log, listing, known, most, workers);
+      return Optional.of(new DeltaLogs.Step(full.read(), full.cutShort));
     }
     if (log.files().isFolder(log.path())) {
       throw new BrokenLogException(
@@ -118,7 +134,7 @@ final class FullRead {
   private long walk(long from, Predicate<Long> goOn) {
     long version = from;
     for (; version >= 0 && goOn.test(version); version--) {
-      LogFolder.Read read = log.commit(version);
+      LogFolder.Read read = ahead.commit(version, 0);
       if (read instanceof LogFolder.Parsed parsed) {
         take(parsed);
       } else if (version <= listing.checkpointVersion()) {

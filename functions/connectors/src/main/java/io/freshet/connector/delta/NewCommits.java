@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -13,10 +15,14 @@ import java.util.Optional;
 
 /** Reads only the commits after a known head, with no listing. */
 final class NewCommits {
+  /** An event is for one commit, or a few. */
+  private static final int READ_ALONE = 4;
+
   private NewCommits() {}
 
   /** The facts with the new commits, or empty if something is amiss and the log must be listed. */
-  static Optional<LogFacts> after(LogFolder log, LogFacts known, ReadMode mode) {
+  static Optional<DeltaLogs.Step> after(
+      LogFolder log, LogFacts known, ReadMode mode, int most, Workers workers) {
     if (mode instanceof ReadMode.WholeLog) {
       return Optional.empty();
     }
@@ -27,8 +33,10 @@ final class NewCommits {
     LogFacts.Head head = known.head();
     List<Commit> commits = new ArrayList<>(known.commits());
     LogFacts.Gap gap = known.gap();
-    LogFolder.Read next = log.commit(head.version() + 1);
-    while (next instanceof LogFolder.Parsed parsed) {
+    long last = head.version() + most + 1;
+    ReadAhead ahead = new ReadAhead(log, workers, READ_ALONE);
+    LogFolder.Read next = ahead.commit(head.version() + 1, last);
+    while (next instanceof LogFolder.Parsed parsed && parsed.commit().version() < last) {
       Commit commit = parsed.commit();
       Metadata metadata = parsed.actions().metadata;
       if (metadata != null && !metadata.tableId().equals(identity.tableId())) {
@@ -46,9 +54,11 @@ final class NewCommits {
       unsupported = protocol == null ? unsupported : protocol.unsupported(log);
       commits.add(commit);
       head = parsed.asHead();
-      next = log.commit(head.version() + 1);
+      next = ahead.commit(head.version() + 1, last);
     }
-    if (log.ratified().map(RatifiedLog::latest).orElse(head.version()) != head.version()) {
+    boolean cutShort = next instanceof LogFolder.Parsed;
+    if (!cutShort
+        && log.ratified().map(RatifiedLog::latest).orElse(head.version()) != head.version()) {
       // A ratified commit is complete, so one that cannot be read is not still being written.
       return Optional.empty();
     }
@@ -58,7 +68,7 @@ final class NewCommits {
         return Optional.empty();
       }
       unfinishedSince = bad.file().modified().truncatedTo(ChronoUnit.MILLIS);
-    } else if (findsCommitBeyondGap(log, head.version(), mode)) {
+    } else if (!cutShort && findsCommitBeyondGap(log, head.version(), mode)) {
       return Optional.empty();
     }
     // This is checked last: if the table was created again meanwhile, the commits are not its own.
@@ -66,15 +76,17 @@ final class NewCommits {
       return Optional.empty();
     }
     return Optional.of(
-        new LogFacts(
-            identity,
-            current.properties(),
-            current.partitionColumns(),
-            unsupported,
-            head,
-            commits,
-            gap,
-            unfinishedSince));
+        new DeltaLogs.Step(
+            new LogFacts(
+                identity,
+                current.properties(),
+                current.partitionColumns(),
+                unsupported,
+                head,
+                commits,
+                gap,
+                unfinishedSince),
+            cutShort));
   }
 
   private static boolean findsCommitBeyondGap(LogFolder log, long head, ReadMode mode) {

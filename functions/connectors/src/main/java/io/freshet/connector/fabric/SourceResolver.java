@@ -61,6 +61,8 @@ final class SourceResolver implements SourceMatcher.Index {
   private final Map<String, Table> byId = new HashMap<>();
   private final Set<String> schemas = new HashSet<>(Set.of(DEFAULT_SCHEMA));
 
+  private boolean usedAllTables;
+
   SourceResolver(Facts facts) {
     for (LakeConfig lake : facts.config().lakes()) {
       if (!lake.isWorkspace()) {
@@ -85,8 +87,15 @@ final class SourceResolver implements SourceMatcher.Index {
   @Override
   public SourceMatcher.Match match(String view, JsonNode entity) {
     SourceEntity source = SourceEntity.of(entity).orElseThrow();
+    // A loose value is compared with every schema and lakehouse.
+    usedAllTables |= !source.loose().isEmpty();
     List<Table> candidates = resolve(requireNonNull(byId.get(view)), placeLooseValues(source));
     return new SourceMatcher.Match(source.spelled(), ids(candidates), ids(named(source)));
+  }
+
+  @Override
+  public boolean hasUsedAllTables() {
+    return usedAllTables;
   }
 
   private List<Table> named(SourceEntity source) {

@@ -6,6 +6,7 @@ import io.freshet.connector.azure.lake.Lakes;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.testkit.KnownAnswer;
 import io.freshet.testkit.Shared;
 import java.io.IOException;
@@ -37,7 +38,7 @@ class RealLogsTest {
 
     new KnownAnswer(table, want)
         .assertMatches(
-            new DeltaLogReader()
+            new DeltaLogReader(new WorkerPool())
                 .read(files, table, null, ReadMode.NEXT_COMMITS, NOW)
                 .orElseThrow());
   }

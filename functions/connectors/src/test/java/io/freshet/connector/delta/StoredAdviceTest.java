@@ -9,6 +9,7 @@ import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.WorkerPool;
 import io.freshet.testkit.TestTable;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -28,7 +29,7 @@ class StoredAdviceTest {
         table.metadata(),
         "{\"protocol\":{\"minReaderVersion\":3,\"readerFeatures\":[\"catalogManaged\"]}}");
     LakeFiles files = Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
-    DeltaLogs logs = new DeltaLogReader();
+    DeltaLogs logs = new DeltaLogReader(new WorkerPool());
     LogFacts read = logs.read(files, "t", null, ReadMode.NEXT_COMMITS, NOW).orElseThrow();
     LogFacts stored =
         new LogFacts(

@@ -16,14 +16,37 @@ import org.jspecify.annotations.Nullable;
 public interface DeltaLogs {
 
   /**
+   * One step through a log.
+   *
+   * @param log the facts, with every commit that was known or read
+   * @param cutShort whether the step ended at its limit, so that newer commits may follow the head
+   */
+  record Step(LogFacts log, boolean cutShort) {}
+
+  /**
    * Reads what is new in a table's log. An unchanged table costs two calls and no listing.
    *
    * @param mode how hard to look for new commits. A first read always lists the log.
-   * @return the facts, with every commit that was known or read, or empty if there is no log
+   * @param most how many commits to read beyond the known head, or beyond the newest checkpoint
+   * @return empty if there is no log
    * @throws BrokenLogException if the log does not describe a table
    */
-  Optional<LogFacts> read(
-      LakeFiles files, String table, @Nullable LogFacts known, ReadMode mode, Instant now);
+  Optional<Step> read(
+      LakeFiles files,
+      String table,
+      @Nullable LogFacts known,
+      ReadMode mode,
+      int most,
+      Instant now);
+
+  /** Reads all that is new in one step, however long it is. */
+  default Optional<LogFacts> read(
+      LakeFiles files, String table, @Nullable LogFacts known, ReadMode mode, Instant now) {
+    return read(files, table, known, mode, Integer.MAX_VALUE, now).map(Step::log);
+  }
+
+  /** Whether a log still ends with this head. It takes two calls at most. */
+  boolean endsAt(LakeFiles files, String table, LogFacts.Head head, Instant now);
 
   /** Reads one commit. Empty if it is gone or unreadable. */
   Optional<Commit> commit(LakeFiles files, String table, long version, Instant now);

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Partitions and keys are any text of any length, the empty text too, and letter case matters.
  * Order and ranges are defined for keys of up to 200 characters from {@code 0-9 A-Z a-z - . :},
- * which sort by character code.
+ * which sort by character code. Other keys have an order that depends on the store. In it, a
+ * listing can go on from any key, and keys that start alike are next to each other.
  */
 public interface StateStore {
   /** The longest value, in characters. A longer one is refused. */

@@ -2,9 +2,13 @@ package io.freshet.core.service;
 
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Budget;
+import io.freshet.core.port.StepSizes;
 import io.freshet.core.port.Workers;
+import io.freshet.core.service.alert.Announcer;
 import io.freshet.core.service.alert.Outbox;
 import io.freshet.core.service.gate.RefreshStarter;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -15,12 +19,20 @@ public record SendNotifications(
     Outbox outbox,
     RefreshStarter refreshes,
     WriteMarkers writeMarkers,
+    Announcer announcer,
     Config config,
+    StepSizes sizes,
+    InstantSource clock,
     Workers workers) {
 
   /** Sends a receiver the changes that it has not had. */
   public void deliver(String receiver) {
-    outbox.deliver(receiver);
+    outbox.deliver(receiver, sizes.budget(clock));
+  }
+
+  /** Adds to the feed what gate checks have asked to be announced. */
+  public void announce() {
+    announcer.serveRequests();
   }
 
   /** Takes the next step of a gate's refresh, and checks the gate if a job has ended. */
@@ -36,7 +48,11 @@ public record SendNotifications(
    */
   public List<String> deliverAll() {
     workers.each(config.gates(), gate -> advanceRefresh(gate.name()));
-    workers.each(config.receivers(), receiver -> deliver(receiver.name()));
+    boolean more;
+    do {
+      more = announcer.serveRequests();
+    } while (more);
+    workers.each(config.receivers(), receiver -> outbox.deliver(receiver.name(), Budget.UNLIMITED));
     return outbox.problems();
   }
 }

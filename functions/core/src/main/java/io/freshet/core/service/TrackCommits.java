@@ -14,7 +14,6 @@ import io.freshet.core.service.tracking.HintFinder;
 import io.freshet.core.service.tracking.HintFollower;
 import io.freshet.core.service.tracking.PlatformPolls;
 import io.freshet.core.service.tracking.TableTracker;
-import io.freshet.core.store.FactStore;
 import io.freshet.core.store.ServiceHealthStore;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
@@ -32,7 +31,6 @@ public record TrackCommits(
     HintFinder hintFinder,
     EventCoalescer coalescer,
     HintFollower follower,
-    FactStore facts,
     GateCheckRequests gateChecks,
     PlatformPolls platforms,
     ServiceHealthStore serviceHealth,
@@ -124,7 +122,7 @@ public record TrackCommits(
         results.isEmpty() && hint.isFolder()
             ? List.of(hint.id())
             : results.stream().map(TableTracker.ReadResult::id).toList();
-    facts.touch(ids);
+
     gateChecks.sendFor(ids);
     for (TableTracker.ReadResult result : results) {
       if (result.isOutage()) {

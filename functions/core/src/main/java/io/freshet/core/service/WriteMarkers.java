@@ -5,6 +5,8 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.event.Message;
 import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.port.Budget;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
@@ -18,7 +20,10 @@ import io.freshet.core.store.FactStore;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,41 +37,67 @@ public record WriteMarkers(
     FactStore facts,
     RefreshStarter refreshes,
     Announcer announcer,
+    Queues queues,
     Config config,
     Workers workers) {
 
-  /**
-   * Checks one gate, and announces what has changed. A gate that has left the config is skipped.
-   */
+  /** Checks one gate, and has any change announced. A gate that has left the config is skipped. */
   public void check(Message.GateCheck request) {
     config
         .gate(request.gate())
         .ifPresent(
             gate ->
-                announcer.announceIfChanged(gate, check(gate, assessor.current(), request.due())));
-  }
-
-  private List<GateStatus> check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
-    List<GateStatus> statuses = runner.check(gate, assessment, due);
-    MarkerTimes.update(gate, statuses, assessment, facts);
-    facts.shareChanges();
-    refreshes.queueIfDue(gate, statuses, assessment);
-    return statuses;
+                announcer.requestIfChanged(
+                    gate, check(gate, assessor.forGate(gate), request.due(), false)));
   }
 
   /**
-   * Checks every gate for a pass, which announces once for all. Returns why any could not be
-   * served.
+   * A look back that is too long for one check is queued, unless it must be {@code finished} here.
    */
-  List<String> checkAll(Assessment assessment) {
-    return workers.map(config.gates(), gate -> tryCheck(gate, assessment)).stream()
-        .flatMap(Optional::stream)
+  private List<GateStatus> check(
+      GateConfig gate, Assessment assessment, @Nullable Instant due, boolean finished) {
+    GateRunner.Checked checked = runner.check(gate, assessment, due);
+    while (checked.cutShort() && finished) {
+      checked = runner.check(gate, assessor.forGate(gate), due);
+    }
+    if (checked.cutShort()) {
+      queue(gate);
+    }
+    MarkerTimes.update(gate, checked.statuses(), assessment, facts);
+    refreshes.queueIfDue(gate, checked.statuses(), assessment);
+    return checked.statuses();
+  }
+
+  private void queue(GateConfig gate) {
+    queues.send(new Message.GateCheck(gate.name(), null));
+  }
+
+  /**
+   * Checks every gate for a pass, which announces once for all, and queues those that it has no
+   * time for. Returns why any could not be served.
+   */
+  List<String> checkAll(Budget budget) {
+    if (config.gates().isEmpty()) {
+      return List.of();
+    }
+    Assessment assessment = assessor.current();
+    Map<String, String> problems = new ConcurrentHashMap<>();
+    List<GateConfig> left =
+        budget.spendOn(
+            config.gates(),
+            workers,
+            gate ->
+                tryCheck(gate, assessment, budget.isUnlimited())
+                    .ifPresent(why -> problems.put(gate.name(), why)));
+    workers.each(left, this::queue);
+    return config.gates().stream()
+        .flatMap(gate -> Stream.ofNullable(problems.get(gate.name())))
         .toList();
   }
 
-  private Optional<String> tryCheck(GateConfig gate, Assessment assessment) {
+  private Optional<String> tryCheck(GateConfig gate, Assessment assessment, boolean finished) {
     try {
-      check(gate, assessment, null);
+      check(gate, assessment, null, finished);
       return Optional.empty();
     } catch (FreshetException e) {
       return Optional.of("The gate " + gate.name() + " could not be served. " + e.getMessage());
@@ -79,8 +110,8 @@ public record WriteMarkers(
    */
   public Optional<String> control(
       GateRecord.Control action, GateConfig gate, LocalDate date, String reason) {
-    control.apply(action, gate, date, reason, assessor.current());
-    Optional<String> problem = tryCheck(gate, assessor.current());
+    control.apply(action, gate, date, reason, assessor.forGate(gate));
+    Optional<String> problem = tryCheck(gate, assessor.forGate(gate), false);
     try {
       announcer.announce();
     } catch (FreshetException e) {

@@ -6,15 +6,15 @@ import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StepSizes;
+import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores the commits that are older than those in a table's facts, one row each. */
 public final class CommitHistory {
-  /** How many versions to look at for the commits of one window. */
-  public static final int WINDOW_VERSIONS = 100_000;
 
   private static final int PAGE = 200;
 
@@ -35,6 +33,11 @@ public final class CommitHistory {
     /** For callers that must not touch a lake. */
     Backfill NONE =
         new Backfill() {
+          @Override
+          public boolean isSpent() {
+            return true;
+          }
+
           @Override
           public Optional<Commit> read(TableFacts table, long version) {
             return Optional.empty();
@@ -52,10 +55,28 @@ public final class CommitHistory {
 
   private final StateStore store;
   private final FileHistory files;
+  private final WindowCommits windows;
+  private final Workers workers;
+  private final StepSizes sizes;
 
-  public CommitHistory(StateStore store) {
+  public CommitHistory(StateStore store, Workers workers, StepSizes sizes) {
     this.store = store;
-    files = new FileHistory(store);
+    this.workers = workers;
+    this.sizes = sizes;
+    files = new FileHistory(store, workers);
+    windows = new WindowCommits(this, store);
+  }
+
+  public WindowCommits windows() {
+    return windows;
+  }
+
+  Workers workers() {
+    return workers;
+  }
+
+  StepSizes sizes() {
+    return sizes;
   }
 
   public FileHistory files() {
@@ -85,14 +106,14 @@ public final class CommitHistory {
             .toList());
   }
 
-  private void put(String id, LogFacts log, List<Commit> commits) {
+  void put(String id, LogFacts log, List<Commit> commits) {
     rows(id)
         .putAll(
             commits.stream()
                 .collect(Collectors.toMap(commit -> key(log, commit.version()), commit -> commit)));
   }
 
-  private List<Commit> stored(String id, LogFacts log, long from, long until) {
+  List<Commit> stored(String id, LogFacts log, long from, long until) {
     return rows(id)
         .list(new StateStore.Range(key(log, from), key(log, until), Integer.MAX_VALUE))
         .stream()
@@ -125,51 +146,57 @@ public final class CommitHistory {
   public CommitSlice since(TableFacts table, Instant start, int limit, Backfill backfill) {
     LogFacts log = table.log();
     if (log == null) {
-      return new CommitSlice(List.of(), false);
+      return CommitSlice.of(List.of(), false);
     }
-    Map<Long, Commit> known = new HashMap<>();
-    log.commits().forEach(commit -> known.put(commit.version(), commit));
+    CommitWalk walk = new CommitWalk(this, table, log, backfill);
     Deque<Commit> found = new ArrayDeque<>();
-    List<Commit> fetched = new ArrayList<>();
-    long first = log.identity().firstVersion();
-    long lookedFrom = Long.MAX_VALUE;
+    long oldest = Math.max(log.identity().firstVersion(), log.head().version() + 1 - limit);
     long version = log.head().version();
-    // Writers' clocks differ, so the search goes on past an old commit while more are in memory.
+    // Writers' clocks differ, so the search goes on past an old commit among the recent ones.
     boolean passedStart = false;
-    for (; version >= first && log.head().version() - version < limit; version--) {
-      if (!known.containsKey(version) && !passedStart && version < lookedFrom) {
-        lookedFrom = Math.max(first, version - PAGE);
-        stored(table.id(), log, lookedFrom, version + 1).forEach(c -> known.put(c.version(), c));
-      }
-      Commit commit = known.get(version);
-      if (commit == null && !passedStart) {
-        commit = backfill.read(table, version).orElse(null);
-        if (commit != null) {
-          fetched.add(commit);
-        }
-      }
+    for (;
+        version >= oldest && (!passedStart || version > log.head().version() - LogFacts.RECENT);
+        version--) {
+      Commit commit = (passedStart ? walk.atHand(version) : walk.at(version, oldest)).orElse(null);
       if (commit == null) {
         break;
       }
       passedStart = commit.time().isBefore(start);
       found.addFirst(commit);
     }
-    put(table.id(), log, fetched);
-    boolean gapIsOlder =
-        log.gap() != null && version < log.gap().until() && log.gap().noLaterThan().isBefore(start);
-    return new CommitSlice(
+    walk.store();
+    return CommitSlice.of(
         found.stream().dropWhile(commit -> commit.time().isBefore(start)).toList(),
-        passedStart || version < first || gapIsOlder);
+        passedStart || hasNothingSince(start, log, version));
   }
 
-  /** Deletes the rows of earlier tables of this name, and commits older than the cutoff. */
-  public void prune(String id, LogFacts log, Instant cutoff) {
-    prune(rows(id), log, commit -> commit.time().isBefore(cutoff));
+  /** Whether the versions up to this one, unread as they are, hold no commit since an instant. */
+  static boolean hasNothingSince(Instant start, LogFacts log, long version) {
+    return version < log.identity().firstVersion()
+        || (log.gap() != null
+            && version < log.gap().until()
+            && log.gap().noLaterThan().isBefore(start));
   }
 
-  static <T> void prune(Rows<T> rows, LogFacts log, Predicate<T> isOld) {
+  /** One commit, from the facts, the store or the backfill. It is empty if it is gone. */
+  Optional<Commit> at(TableFacts table, LogFacts log, long version, Backfill backfill) {
+    CommitWalk walk = new CommitWalk(this, table, log, backfill);
+    Optional<Commit> commit = walk.at(version, version);
+    walk.store();
+    return commit;
+  }
+
+  /**
+   * Deletes the rows of earlier tables of this name, and commits older than the cutoff. Returns
+   * whether there was time for all.
+   */
+  public boolean prune(String id, LogFacts log, Instant cutoff, Budget budget) {
+    return prune(rows(id), log, commit -> commit.time().isBefore(cutoff), budget);
+  }
+
+  static <T> boolean prune(Rows<T> rows, LogFacts log, Predicate<T> isOld, Budget budget) {
     String epoch = log.identity().epoch();
-    rows.deleteRange(epoch + ".", null);
+    boolean othersGone = rows.deleteRange(epoch + ".", null, budget);
     List<String> old;
     do {
       old =
@@ -178,11 +205,13 @@ public final class CommitHistory {
               .map(Stored::key)
               .toList();
       rows.deleteAll(old);
-    } while (old.size() == PAGE);
+    } while (old.size() == PAGE && !budget.isSpent());
+    return othersGone && old.size() < PAGE;
   }
 
-  public void forget(String id) {
-    rows(id).deleteRange("", null);
-    files.forget(id);
+  /** Returns whether there was time to delete everything. */
+  public boolean forget(String id, Budget budget) {
+    windows.forget(id);
+    return rows(id).deleteRange("", null, budget) && files.forget(id, budget);
   }
 }

@@ -5,14 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.AssetIndex;
 import io.freshet.core.model.config.Config;
-import io.freshet.core.model.config.DataSystem;
-import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
-import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
-import io.freshet.core.model.facts.LakeLinks;
-import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.Places;
 import io.freshet.core.model.facts.RefreshSpan;
@@ -20,19 +14,19 @@ import io.freshet.core.model.facts.ReportStatus;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.facts.Traits;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.Mutex;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StepSizes;
 import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
-import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +35,7 @@ public final class FactStore {
   /** A table that was found gone, with the features that it had or should have had. */
   public record Dropped(String tableId, String path, Instant at, List<String> features) {}
 
-  private record Expected(List<Expectation> expectations, @Nullable String place) {}
+  record Expected(List<Expectation> expectations, @Nullable String place) {}
 
   private final Rows<TableFacts> tables;
   private final Rows<ScanStatus> scanStatuses;
@@ -51,37 +45,41 @@ public final class FactStore {
   private final JobReports jobs;
   private final LineageReports lineage;
 
-  private record Loaded(CachingStateStore.Copy copy, Facts facts) {}
+  private final FactsBuilder builder;
+  private final NameIndex names;
+  private final InstantSource clock;
+  private final StepSizes sizes;
 
   private final CachingStateStore store;
   private final Workers workers;
   private final Mutex loading;
-  private @Nullable Loaded loaded;
+  private FactsBuilder.@Nullable Built loaded;
   private volatile @Nullable Places places;
 
-  public FactStore(StateStore state, InstantSource clock, Workers workers) {
+  public FactStore(StateStore state, InstantSource clock, Workers workers, StepSizes sizes) {
     this.workers = workers;
+    this.clock = clock;
+    this.sizes = sizes;
     loading = workers.newMutex();
-    store =
-        new CachingStateStore(
-            state,
-            EnumSet.of(
-                Partition.TABLES,
-                Partition.LAKE_INFO,
-                Partition.RUNS,
-                Partition.EMPTY_LOADS,
-                Partition.EXPECTED,
-                Partition.LINEAGE),
-            clock,
-            workers);
+    store = new CachingStateStore(state, clock, workers, sizes);
     tables =
-        Partition.TABLES.open(store, TableFacts.class).remembered().withStandIn(TableStandIns::of);
+        store.copying(
+            Partition.TABLES
+                .open(store, TableFacts.class)
+                .remembered()
+                .withStandIn(TableStandIns::of));
     dropped = Partition.DROPPED.open(store, Dropped.class);
     scanStatuses = Partition.LAKES.open(store, ScanStatus.class);
-    expected = Partition.EXPECTED.open(store, Expected.class).remembered();
+    expected = store.copying(Partition.EXPECTED.open(store, Expected.class).remembered());
     fabricInfo = new LakeInfoStore(store, this::places);
     jobs = new JobReports(store);
     lineage = new LineageReports(store, workers);
+    builder = new FactsBuilder(tables, expected, fabricInfo, jobs, lineage);
+    names = new NameIndex(state, workers);
+  }
+
+  public FactStore(StateStore state, InstantSource clock, Workers workers) {
+    this(state, clock, workers, StepSizes.USUAL);
   }
 
   /**
@@ -157,7 +155,7 @@ public final class FactStore {
   /** The rows of one lake or platform, by asset id. */
   public Map<String, Stored<TableFacts>> tablesOf(String system) {
     Map<String, Stored<TableFacts>> own = new TreeMap<>();
-    tables.list(StateStore.Range.ALL).stream()
+    tables.startingWith(AssetIds.of(system, List.of())).stream()
         .filter(row -> row.value().lake().equals(system))
         .forEach(row -> own.put(row.key(), row));
     return own;
@@ -198,121 +196,78 @@ public final class FactStore {
     return scanStatuses;
   }
 
-  /** Lets other instances see what was written here. Call it before asking them to act on that. */
-  public void shareChanges() {
-    store.shareChanges();
+  /** Returns whether there was time to prune all of it. */
+  public boolean pruneJournal(Budget budget) {
+    return store.journal().prune(budget);
   }
 
   /**
-   * Adds these tables to the next {@link #shareChanges}, in case their writer died before its own.
+   * Every table's row, from the copy. One may change at once, and then a conditional write fails.
    */
-  public void touch(Collection<String> ids) {
-    store.touch(Partition.TABLES.storedName(), ids);
-  }
-
-  public void pruneJournal() {
-    store.prune();
-  }
-
-  /** The cached rows by asset id. One may be out of date, and then a conditional write fails. */
-  public Map<String, Stored<TableFacts>> cachedTables() {
-    return tables.in(store.current());
+  public Collection<Stored<TableFacts>> allTables() {
+    return tables.in(store.audited(tables.partition()::equals)).values();
   }
 
   /**
    * The facts about what the config covers. Rows of other lakes stay stored, in case they return.
    */
-  public Facts load(Config config) {
-    return loading.get(() -> load(config, false));
-  }
-
-  /** Like {@link #load}, but reads every row again. */
-  public Facts reload(Config config) {
-    return loading.get(() -> load(config, true));
-  }
-
   @SuppressWarnings("ReferenceEquality") // An unchanged copy is the same object.
-  private Facts load(Config config, boolean anew) {
-    // A lake's scan vouches for its tables, so a cached row from before the scan would look
-    // verified. The scans are therefore read first, and after a new one the copy is read again.
-    Map<String, ScanStatus> scans = scanStatuses.all();
-    Loaded known =
-        loaded != null
-                && loaded.facts().scanStatuses().equals(scans)
-                && loaded.facts().config() == config
-            ? loaded
-            : null;
-    CachingStateStore.Copy copy = anew || known == null ? store.reloaded() : store.current();
-    Loaded next =
-        known != null && known.copy() == copy
-            ? known
-            : new Loaded(copy, factsIn(copy, config, scans));
-    loaded = next;
-    return next.facts();
+  public Facts load(Config config) {
+    return loading.get(
+        () -> {
+          // A lake's scan vouches for its tables, so a row from before the scan would look
+          // verified.
+          // The scans are therefore read first.
+          Map<String, ScanStatus> scans = scanStatuses.all();
+          FactsBuilder.Built known =
+              loaded != null && loaded.facts().config() == config ? loaded : null;
+          boolean sameScans = known != null && known.facts().scanStatuses().equals(scans);
+          StateCopy copy = store.audited(partition -> !sameScans);
+          FactsBuilder.Built next =
+              known != null && sameScans && known.copy() == copy
+                  ? known
+                  : builder.build(copy, config, scans, known);
+          loaded = next;
+          return next.facts();
+        });
   }
 
-  private Facts factsIn(CachingStateStore.Copy copy, Config config, Map<String, ScanStatus> scans) {
-    Map<String, DataSystem> systems =
-        config.systems().stream().collect(Collectors.toMap(DataSystem::name, system -> system));
-    Map<String, TableFacts> covered = new LinkedHashMap<>();
-    Map<String, Description> twins = new TreeMap<>();
-    tables
-        .in(copy)
-        .forEach(
-            (id, row) -> {
-              TableFacts table = row.value();
-              DataSystem system = systems.get(table.lake());
-              if (system == null
-                  || system.excludes(id)
-                  || (system instanceof LakeConfig) != table.isInLake()) {
-                return;
-              }
-              if (table.location() instanceof Location.OnPlatform asset
-                  && asset.description().twin() != null) {
-                twins.put(id, asset.description());
-              } else {
-                covered.put(id, table);
-              }
-            });
-    Places now = Places.of(config, scans);
-    // A lake's verdicts depend on its shortcuts and refresh jobs, so they are unknown without them.
-    // So is every shortcut, since the names that are missing may be those of its target.
-    Set<String> unreadable = fabricInfo.standInsIn(copy);
-    Map<String, FabricLakeInfo> info = fabricInfo.in(copy, now);
-    if (!unreadable.isEmpty()) {
-      covered.replaceAll(
-          (id, table) -> {
-            LakeLinks links = info.getOrDefault(table.lake(), FabricLakeInfo.NONE).links();
-            boolean affected = unreadable.contains(table.lake()) || links.isShortcut(table.path());
-            return affected ? table.failed(TableFacts.Failure.LATER_RELEASE) : table;
-          });
+  /**
+   * Begins to read the facts of only some assets. It is empty where {@link #load} is the better
+   * way: if this instance has its copy, or if the state is small, or has no recent index.
+   */
+  public Optional<FactScope> scope(Config config) {
+    NameIndex.Head head = store.hasCopy() ? null : names.head().orElse(null);
+    if (head == null || !store.journal().reachesBackTo(head.asOf().minus(Journal.TIME_TO_WRITE))) {
+      return Optional.empty();
     }
-    Map<String, List<Expectation>> expectations = new TreeMap<>();
-    expected
-        .in(copy)
-        .forEach(
-            (id, row) -> {
-              if (now.isInPlace(AssetIds.lake(id), row.value().place())) {
-                expectations.put(id, row.value().expectations());
-              }
-            });
-    return new Facts(
-        config,
-        covered,
-        scans,
-        info,
-        twins,
-        jobs.in(copy, now),
-        expectations,
-        lineage.in(copy, now, scans.keySet()));
+    Map<String, ScanStatus> scans = scanStatuses.all();
+    Journal.Found newer = store.journal().since(head.asOf().minus(Journal.TIME_TO_WRITE), Set.of());
+    return newer.unnamed()
+        ? Optional.empty()
+        : Optional.of(new FactScope(config, scans, builder, names, head, newer.notes(), workers));
+  }
+
+  /**
+   * Writes the index that {@link #scope} needs, and returns false if the state is too small for
+   * one.
+   */
+  public boolean index(Set<String> patterns) {
+    Instant now = clock.instant();
+    if (!store.hasCopy() || store.knownRows(tables) <= sizes.rows()) {
+      return false;
+    }
+    names.write(store.current(), builder, patterns, now);
+    return true;
   }
 
   /** Replaces what is expected of a table today. */
   public void expect(String table, List<Expectation> expectations) {
     if (expectations.isEmpty()) {
-      expected.deleteAll(List.of(table));
+      expected.stored(table).ifPresent(expected::deleteIf);
     } else {
-      expected.put(table, new Expected(expectations, places().current(AssetIds.lake(table))));
+      expected.update(
+          table, old -> new Expected(expectations, places().current(AssetIds.lake(table))));
     }
   }
 

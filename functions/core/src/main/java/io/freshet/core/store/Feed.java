@@ -8,6 +8,7 @@ import io.freshet.core.model.alert.Posted;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.StateStore;
 import io.freshet.core.port.Workers;
 import java.time.Instant;
@@ -17,9 +18,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An append-only list of batches, numbered without gaps. A writer takes the next number with a
@@ -31,6 +34,7 @@ public final class Feed {
   private static final int BATCH_CHARACTERS = 200_000;
   private static final int PAGE = 20;
   private static final int ATTEMPTS = 100;
+  private static final int BATCHES_INDEXED = 50;
 
   private record Batch(List<Entry> entries) {}
 
@@ -58,10 +62,15 @@ public final class Feed {
   private final Rows<Incident> resolved;
   private final Workers workers;
 
+  /** The latest entries as they were last read, and how far the feed had been pruned then. */
+  private record Known(LatestEntries latest, Cursor pruned) {}
+
+  private volatile @Nullable Known known;
+
   public Feed(StateStore store, Workers workers) {
     this.workers = workers;
     batches = Partition.CHANGES.open(store, Batch.class);
-    index = Partition.LATEST_CHANGES.open(store, Posted.class).remembered();
+    index = Partition.LATEST_CHANGES.open(store, Posted.class);
     marks = Partition.META.open(store, Marks.class);
     resolved = Partition.INCIDENTS.open(store, Incident.class);
   }
@@ -117,8 +126,36 @@ public final class Feed {
     return found.subList(0, Math.min(limit, found.size()));
   }
 
+  /** It reads only the batches that are new to this instance, until pruning has removed some. */
   public LatestEntries latest() {
-    long indexed = marks().indexed();
+    Marks now = marks();
+    LatestEntries latest =
+        Optional.ofNullable(known)
+            .filter(before -> before.pruned().equals(now.pruned()))
+            .flatMap(before -> following(before.latest()))
+            .orElseGet(() -> fromIndex(now.indexed()));
+    known = new Known(latest, now.pruned());
+    return latest;
+  }
+
+  /** It is empty if the batch that was the newest is no longer there. */
+  private Optional<LatestEntries> following(LatestEntries before) {
+    List<Posted> tail = from(before.head(), Integer.MAX_VALUE);
+    if (tail.isEmpty() || tail.get(0).cursor().batch() != before.head()) {
+      return Optional.empty();
+    }
+    long head = tail.get(tail.size() - 1).cursor().batch();
+    if (head == before.head()) {
+      return Optional.of(before);
+    }
+    Map<String, Entry> entries = new TreeMap<>(before.bySubject());
+    tail.stream()
+        .filter(next -> next.cursor().batch() > before.head())
+        .forEach(next -> entries.put(next.entry().subject(), next.entry()));
+    return Optional.of(new LatestEntries(head, entries));
+  }
+
+  private LatestEntries fromIndex(long indexed) {
     Map<String, Posted> posted = index.all();
     List<Posted> tail = from(indexed + 1, Integer.MAX_VALUE);
     tail.forEach(next -> posted.merge(next.entry().subject(), next, Feed::newer));
@@ -173,7 +210,7 @@ public final class Feed {
 
   /** The index only saves reading the whole feed, so a worker may safely die while updating it. */
   private void updateIndex() {
-    List<Posted> tail = from(marks().indexed() + 1, Integer.MAX_VALUE);
+    List<Posted> tail = from(marks().indexed() + 1, BATCHES_INDEXED);
     if (tail.isEmpty()) {
       return;
     }
@@ -198,29 +235,34 @@ public final class Feed {
   }
 
   /**
-   * Deletes entries older than the cutoff.
+   * Deletes entries older than the cutoff, and returns whether there was time for all.
    *
    * @param isSettled whether a subject's latest entry can be forgotten without changing what is
    *     announced next
    */
-  public void prune(Instant cutoff, Predicate<Entry> isSettled) {
-    index.list(StateStore.Range.ALL).stream()
-        .filter(row -> isSettled.test(row.value().entry()))
-        .forEach(index::deleteIf);
-    resolved.deleteRange("", Times.wire(cutoff));
+  public boolean prune(Instant cutoff, Predicate<Entry> isSettled, Budget budget) {
+    List<Stored<Posted>> settled =
+        index.list(StateStore.Range.ALL).stream()
+            .filter(row -> isSettled.test(row.value().entry()))
+            .toList();
+    if (!budget.spendOn(settled, workers, index::deleteIf).isEmpty()
+        || !resolved.deleteRange("", Times.wire(cutoff), budget)) {
+      return false;
+    }
     long indexed = marks().indexed();
-    while (true) {
+    do {
       List<Stored<Batch>> old =
           batches.list(new StateStore.Range("", key(indexed + 1), PAGE)).stream()
               .takeWhile(row -> row.value().entries().get(0).time().isBefore(cutoff))
               .toList();
       if (old.isEmpty()) {
-        return;
+        return true;
       }
       Stored<Batch> last = old.get(old.size() - 1);
       Cursor pruned = new Cursor(Long.parseLong(last.key()), last.value().entries().size());
       marks.update(Partition.Meta.FEED, stored -> stored.orElseThrow().atLeast(0, pruned));
       batches.deleteAll(old.stream().map(Stored::key).toList());
-    }
+    } while (!budget.isSpent());
+    return false;
   }
 }

@@ -5,13 +5,18 @@ import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.Workers;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -19,7 +24,7 @@ import java.util.stream.Collectors;
  * table. They are read from the lake only on demand, so a table that nothing waits for costs
  * nothing.
  */
-public record FileHistory(StateStore store) {
+public record FileHistory(StateStore store, Workers workers) {
   private static final int PAGE = 200;
 
   /** How long before a window's first load the rows of earlier windows are kept. */
@@ -31,7 +36,19 @@ public record FileHistory(StateStore store) {
   /** Reads a commit's files from the lake. Empty if the commit is gone or unreadable. */
   public interface Reader {
     Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed);
+
+    /** Whether it is not to be asked for more in this invocation. */
+    default boolean isSpent() {
+      return false;
+    }
   }
+
+  /**
+   * The files of some commits, by version.
+   *
+   * @param cutShort whether the reader was spent before each commit had been looked for
+   */
+  public record Found(Map<Long, FileChanges> byVersion, boolean cutShort) {}
 
   private Rows<FileChanges> rows(String id) {
     return Partition.FILES.open(store, id, FileChanges.class);
@@ -43,29 +60,45 @@ public record FileHistory(StateStore store) {
    *
    * @param commits oldest first
    */
-  public Map<Long, FileChanges> of(TableFacts table, List<Commit> commits, Reader reader) {
+  public Found of(TableFacts table, List<Commit> commits, Reader reader) {
     LogFacts log = table.log();
     if (log == null || commits.isEmpty()) {
-      return Map.of();
+      return new Found(Map.of(), false);
     }
     Rows<FileChanges> rows = rows(table.id());
     FollowedFiles followed = new FollowedFiles(commits.get(0).version(), new HashSet<>());
     Map<Long, FileChanges> found = new HashMap<>();
     boolean wrote = false;
+    boolean cutShort = false;
     for (int from = 0;
         from < commits.size() && followed.files().size() < MOST_FOLLOWED;
         from += PAGE) {
       List<Commit> page = commits.subList(from, Math.min(commits.size(), from + PAGE));
       Map<String, FileChanges> stored = stored(rows, log, page);
-      Map<String, FileChanges> fetched = new HashMap<>();
+      Predicate<Commit> isUnread =
+          commit -> {
+            FileChanges files = stored.get(CommitHistory.key(log, commit.version()));
+            return files == null || files.followsFrom() > followed.fromVersion();
+          };
+      boolean reads = page.stream().anyMatch(isUnread) && !reader.isSpent();
+      cutShort |= !reads && page.stream().anyMatch(isUnread);
+      Map<String, FileChanges> fetched = new ConcurrentHashMap<>();
+      Consumer<Commit> fetch =
+          commit ->
+              reader
+                  .files(table, commit, followed)
+                  .ifPresent(files -> fetched.put(CommitHistory.key(log, commit.version()), files));
+      workers.each(
+          page.stream()
+              .filter(commit -> reads && onlyAdds(commit) && isUnread.test(commit))
+              .toList(),
+          fetch);
       for (Commit commit : page) {
-        String key = CommitHistory.key(log, commit.version());
-        FileChanges files = stored.get(key);
-        if (files == null || files.followsFrom() > followed.fromVersion()) {
-          Optional<FileChanges> read = reader.files(table, commit, followed);
-          read.ifPresent(fresh -> fetched.put(key, fresh));
-          files = read.orElse(files);
+        if (reads && !onlyAdds(commit) && isUnread.test(commit)) {
+          fetch.accept(commit);
         }
+        String key = CommitHistory.key(log, commit.version());
+        FileChanges files = fetched.getOrDefault(key, stored.get(key));
         if (files != null && followed.files().size() < MOST_FOLLOWED) {
           found.put(commit.version(), files);
           files.added().forEach(file -> followed.files().add(file.file()));
@@ -76,9 +109,17 @@ public record FileHistory(StateStore store) {
     }
     if (wrote) {
       CommitHistory.prune(
-          rows, log, files -> files.time().isBefore(commits.get(0).time().minus(KEPT)));
+          rows,
+          log,
+          files -> files.time().isBefore(commits.get(0).time().minus(KEPT)),
+          Budget.UNLIMITED);
     }
-    return found;
+    return new Found(found, cutShort);
+  }
+
+  /** Such a commit touches no earlier file, so it can be read before those are known. */
+  private static boolean onlyAdds(Commit commit) {
+    return commit.effect() != null && commit.effect().filesRemoved() == 0 && !commit.isRestore();
   }
 
   private static Map<String, FileChanges> stored(
@@ -93,7 +134,7 @@ public record FileHistory(StateStore store) {
         .collect(Collectors.toMap(Stored::key, Stored::value));
   }
 
-  void forget(String id) {
-    rows(id).deleteRange("", null);
+  boolean forget(String id, Budget budget) {
+    return rows(id).deleteRange("", null, budget);
   }
 }

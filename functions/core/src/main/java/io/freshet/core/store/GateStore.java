@@ -1,7 +1,9 @@
 package io.freshet.core.store;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
@@ -17,10 +19,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,12 +33,27 @@ import org.jspecify.annotations.Nullable;
 public final class GateStore {
   private static final Duration REMEMBERED = Duration.ofMinutes(1);
 
+  /** The ids, folded, and the patterns that a gate's config names. */
+  private record Typed(Set<String> ids, List<Glob> patterns) {
+    static Typed in(GateConfig gate) {
+      List<String> all = gate.named().map(AssetIds::canonical).toList();
+      return new Typed(
+          all.stream().map(Texts::fold).collect(Collectors.toSet()),
+          all.stream().filter(Glob::isPattern).map(Glob::new).toList());
+    }
+  }
+
+  /** By gate, when pruning first found it missing from the config. */
+  private record Removed(Map<String, Instant> since) {}
+
   private final StateStore store;
   private final Rows<GateRecord> records;
   private final Rows<RefreshProgress> refreshes;
 
   /** The records that this instance last saw, so that an event finds its gates without a call. */
   private final Map<String, GateRecord> remembered = new ConcurrentHashMap<>();
+
+  private final Map<String, Typed> typed = new ConcurrentHashMap<>();
 
   private volatile Instant rememberedAt = Instant.MIN;
 
@@ -137,9 +157,75 @@ public final class GateStore {
         .toList();
   }
 
-  private static boolean names(GateConfig gate, String id) {
-    return Stream.concat(gate.sources().stream(), gate.views().stream())
-        .anyMatch(typed -> new Glob(AssetIds.canonical(typed)).matches(id));
+  private boolean names(GateConfig gate, String id) {
+    Typed named = typed.computeIfAbsent(gate.name(), name -> Typed.in(gate));
+    String folded = Texts.fold(id);
+    return named.ids().contains(folded)
+        || named.patterns().stream().anyMatch(glob -> glob.matchesFolded(folded));
+  }
+
+  /** The gates whose state a change to any asset of a lake can alter. */
+  public List<GateConfig> affectedByLake(String lake, Config config) {
+    Map<String, GateRecord> all = records.all();
+    return config.gates().stream()
+        .filter(
+            gate -> {
+              GateRecord record = all.get(key(gate));
+              return record == null
+                  || Stream.concat(gate.named(), record.watched().stream())
+                      .map(AssetIds::lake)
+                      .distinct()
+                      .anyMatch(name -> new Glob(name).matches(lake));
+            })
+        .toList();
+  }
+
+  /**
+   * Deletes all that is stored of the gates that left the config before the cutoff. One that is
+   * back sooner keeps its hold, and repeats no marker.
+   */
+  public void pruneRemoved(Config config, Instant now, Instant cutoff) {
+    Set<String> gone = new TreeSet<>(records.all().keySet());
+    config.gates().forEach(gate -> gone.remove(key(gate)));
+    Removed removed =
+        Partition.META
+            .open(store, Removed.class)
+            .update(
+                Partition.Meta.REMOVED_GATES,
+                stored -> {
+                  Map<String, Instant> since =
+                      new TreeMap<>(stored.map(Removed::since).orElse(Map.of()));
+                  since.keySet().retainAll(gone);
+                  gone.forEach(name -> since.putIfAbsent(name, now));
+                  return new Removed(since);
+                });
+    removed
+        .since()
+        .forEach(
+            (name, since) -> {
+              if (since.isBefore(cutoff)) {
+                forget(name, now);
+              }
+            });
+  }
+
+  private void forget(String name, Instant now) {
+    Rows<GateDay> days = Partition.GATE_DAYS.open(store, name, GateDay.class);
+    Map<String, GateDay> all = days.all();
+    if (all.values().stream()
+        .map(day -> day.marker().windowEnd())
+        .anyMatch(end -> end != null && end.isAfter(now))) {
+      return;
+    }
+    days.deleteAll(all.keySet());
+    // These are under the name as it was typed. The gate's own row goes last, as it leads to the
+    // rest.
+    for (Partition partition :
+        List.of(
+            Partition.REFRESHES, Partition.WAKEUPS, Partition.GATES_ANNOUNCED, Partition.GATES)) {
+      Rows<ObjectNode> rows = partition.open(store, ObjectNode.class);
+      rows.deleteAll(rows.all().keySet().stream().filter(name::equalsIgnoreCase).toList());
+    }
   }
 
   private static boolean watches(@Nullable GateRecord record, String id) {

@@ -101,12 +101,16 @@ final class JobReports {
     loads.update(table, places, row -> row.map(added::with).orElse(added));
   }
 
+  List<Rows<?>> rows() {
+    return List.of(runs.rows(), loads.rows());
+  }
+
   void forget(String id, Places places) {
     runs.forget(id, places);
     loads.forget(id, places);
   }
 
-  ReportedJobs in(CachingStateStore.Copy copy, Places places) {
+  ReportedJobs in(StateCopy copy, Places places) {
     Map<String, Runs> runRows = new TreeMap<>();
     Map<String, Loads> loadRows = new TreeMap<>();
     runs.forEach(copy, places, (id, row) -> runRows.merge(id, row, Runs::with));

@@ -6,6 +6,7 @@ import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.JobScopes;
 import io.freshet.core.model.facts.LakeLinks;
 import io.freshet.core.model.facts.Places;
+import io.freshet.core.port.Survey;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +30,9 @@ public final class LakeInfoStore {
       @Nullable JobScopes scopes,
       @Nullable Instant since,
       @Nullable String problem,
-      @Nullable String place) {
-    static Row of(FabricLakeInfo info, @Nullable String place) {
+      @Nullable String place,
+      @Nullable Instant surveyedAt) {
+    static Row of(FabricLakeInfo info, @Nullable String place, @Nullable Instant surveyedAt) {
       return new Row(
           info.links(),
           info.runs(),
@@ -38,7 +40,8 @@ public final class LakeInfoStore {
           info.scopes(),
           info.since(),
           info.problem(),
-          place);
+          place,
+          surveyedAt);
     }
 
     FabricLakeInfo info() {
@@ -54,7 +57,8 @@ public final class LakeInfoStore {
 
   LakeInfoStore(CachingStateStore store, Supplier<Places> places) {
     this.rows = Partition.LAKE_INFO.open(store, Row.class).remembered();
-    this.orStandIns = rows.withStandIn(row -> Row.of(FabricLakeInfo.NONE, null));
+    this.orStandIns =
+        store.copying(rows.withStandIn(row -> Row.of(FabricLakeInfo.NONE, null, null)));
     this.places = places;
   }
 
@@ -64,17 +68,35 @@ public final class LakeInfoStore {
   }
 
   public FabricLakeInfo update(String lake, UnaryOperator<FabricLakeInfo> change) {
+    return update(lake, null, change);
+  }
+
+  /** Stores a poll's answer, unless that of a poll which began later is there. */
+  public FabricLakeInfo update(
+      String lake, @Nullable Survey survey, UnaryOperator<FabricLakeInfo> change) {
     Places now = places.get();
     return rows.update(
             lake,
-            row ->
-                Row.of(
-                    change.apply(inPlace(lake, row, now).orElse(FabricLakeInfo.NONE)),
-                    now.current(lake)))
+            row -> {
+              Instant stamp = row.map(Row::surveyedAt).orElse(null);
+              if (survey != null && survey.isOvertakenBy(stamp)) {
+                return row.orElseThrow();
+              }
+              FabricLakeInfo before = inPlace(lake, row, now).orElse(FabricLakeInfo.NONE);
+              FabricLakeInfo after = change.apply(before);
+              return Row.of(
+                  after,
+                  now.current(lake),
+                  survey == null || after.equals(before) ? stamp : survey.start());
+            })
         .info();
   }
 
-  Map<String, FabricLakeInfo> in(CachingStateStore.Copy copy, Places now) {
+  Rows<?> rows() {
+    return orStandIns;
+  }
+
+  Map<String, FabricLakeInfo> in(StateCopy copy, Places now) {
     Map<String, FabricLakeInfo> info = new TreeMap<>();
     orStandIns
         .in(copy)
@@ -85,7 +107,7 @@ public final class LakeInfoStore {
   }
 
   /** The lakes whose rows only a later release can read. */
-  Set<String> standInsIn(CachingStateStore.Copy copy) {
+  Set<String> standInsIn(StateCopy copy) {
     return orStandIns.in(copy).values().stream()
         .filter(Stored::standIn)
         .map(Stored::key)

@@ -61,6 +61,10 @@ final class LineageReports {
     sources = new ReportRows<>(store, Partition.LINEAGE, Sources.class);
   }
 
+  Rows<?> rows() {
+    return sources.rows();
+  }
+
   void forget(String id, Places places) {
     sources.forget(id, places);
   }
@@ -74,7 +78,7 @@ final class LineageReports {
     return lakes;
   }
 
-  ReportedLineage in(CachingStateStore.Copy copy, Places places, Collection<String> everyName) {
+  ReportedLineage in(StateCopy copy, Places places, Collection<String> everyName) {
     Map<String, Stored<Sources>> counted = new HashMap<>();
     Map<String, String> json = new TreeMap<>();
     List<ReportedLineage.Report> reports = new ArrayList<>();
@@ -145,7 +149,7 @@ final class LineageReports {
 
   /** See {@link FactStore#reportSources}. */
   Set<String> replace(
-      CachingStateStore.Copy copy,
+      StateCopy copy,
       Places places,
       AssetIndex tables,
       Map<String, String> jsonByView,

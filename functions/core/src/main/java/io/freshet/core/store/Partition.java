@@ -16,6 +16,10 @@ public enum Partition {
   COMMITS("commits:"),
   /** For each table: the files that its commits added and removed. */
   FILES("files:"),
+  /** By asset id: the newest version that was looked for in the table's log, and is gone. */
+  LOG_STARTS("log-starts"),
+  /** By a hash of their content: the parts of the index of names. */
+  NAMES("names"),
   /** By lake or platform: how its scans went. */
   LAKES("lakes"),
   /** By lake: what Fabric says about it. */
@@ -28,7 +32,7 @@ public enum Partition {
   LINEAGE("lineage"),
   /** By asset id: when today's loads are expected. */
   EXPECTED("expected"),
-  /** By time: which cached rows each writer changed. */
+  /** By time: which cached rows each writer was about to change. */
   JOURNAL("journal"),
   /** By lake: the scan that has been split into batches. */
   SCANS("sweeps"),
@@ -79,6 +83,24 @@ public enum Partition {
 
     /** The key that signs links. */
     static final String SIGNING_KEY = "signing-key";
+
+    /** Which parts make up the index of names. */
+    static final String NAMES = "names";
+
+    /** What the last pass found to be missing from the assets as a whole. */
+    public static final String COVERAGE = "coverage";
+
+    /** It is there while changes are waiting to be announced. */
+    public static final String TO_ANNOUNCE = "to-announce";
+
+    /** How far today's pruning has got. */
+    public static final String PRUNING = "pruning";
+
+    /** Since when each stored gate has been missing from the config. */
+    static final String REMOVED_GATES = "removed-gates";
+
+    /** A row that is written to see whether the state can be written. */
+    static final String PROBE = "probe";
 
     /** The text of the last config that worked. */
     public static final String CONFIG = "config";

@@ -29,7 +29,7 @@ final class ReportRows<T extends ReportRows.Placed> {
   private final Rows<T> rows;
 
   ReportRows(CachingStateStore store, Partition partition, Class<T> type) {
-    rows = partition.open(store, type).remembered();
+    rows = store.copying(partition.open(store, type).remembered());
   }
 
   Rows<T> rows() {
@@ -50,7 +50,7 @@ final class ReportRows<T extends ReportRows.Placed> {
    * Visits the rows of configured lakes and platforms. After a rename, an id can have several. If a
    * lake takes another's name, its rows count under that name only after a pass has scanned it.
    */
-  void forEach(CachingStateStore.Copy copy, Places places, BiConsumer<String, T> visit) {
+  void forEach(StateCopy copy, Places places, BiConsumer<String, T> visit) {
     rows.in(copy)
         .forEach(
             (key, row) ->

@@ -1,7 +1,10 @@
 package io.freshet.core.store;
 
+import io.freshet.core.model.common.IdMap;
 import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.StateStore;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One partition of the state store, holding records of one type. {@link Partition} opens it. */
 public final class Rows<T> {
   private static final int ATTEMPTS = 50;
+  private static final int PAGE = 1_000;
   private static final int SPARE = 50_000;
 
   private final StateStore store;
@@ -72,11 +76,30 @@ public final class Rows<T> {
     return values;
   }
 
-  /** Returns this partition's rows from a cached copy, sorted by key, without a storage call. */
-  public Map<String, Stored<T>> in(CachingStateStore.Copy copy) {
-    Map<String, Stored<T>> rows = new LinkedHashMap<>(2 * copy.of(partition).size());
-    copy.of(partition).forEach((key, row) -> rows.put(key, decode(row)));
-    return rows;
+  /** Returns this partition's rows from a copy, without a storage call. */
+  @SuppressWarnings("unchecked") // A copy holds a partition's rows as these Rows decoded them.
+  IdMap<Stored<T>> in(StateCopy copy) {
+    return (IdMap<Stored<T>>) (IdMap<?>) copy.of(partition);
+  }
+
+  String partition() {
+    return partition;
+  }
+
+  /** The rows whose keys start with a text, in key order. */
+  public List<Stored<T>> startingWith(String prefix) {
+    List<Stored<T>> found = new ArrayList<>();
+    for (String from = prefix; ; ) {
+      List<StateStore.Row> page = store.list(partition, new StateStore.Range(from, null, PAGE));
+      List<StateStore.Row> own =
+          page.stream().takeWhile(row -> row.key().startsWith(prefix)).toList();
+      String last = found.isEmpty() ? null : from;
+      own.stream().filter(row -> !row.key().equals(last)).map(this::decode).forEach(found::add);
+      if (own.size() < PAGE) {
+        return found;
+      }
+      from = own.get(PAGE - 1).key();
+    }
   }
 
   /** Writes unless the row changed since it was read as {@code previous}, or as absent. */
@@ -130,19 +153,24 @@ public final class Rows<T> {
 
   /** Deletes the keys from {@code from} up to, and not including, {@code until}. */
   public void deleteRange(String from, @Nullable String until) {
-    StateStore.Range page = new StateStore.Range(from, until, 1000);
+    deleteRange(from, until, Budget.UNLIMITED);
+  }
+
+  /** Deletes at least a page of them, and returns whether there was time for all. */
+  public boolean deleteRange(String from, @Nullable String until, Budget budget) {
     List<StateStore.Row> rows;
     do {
-      rows = store.list(partition, page);
+      rows = store.list(partition, new StateStore.Range(from, until, PAGE));
       deleteAll(rows.stream().map(StateStore.Row::key).toList());
-    } while (rows.size() == page.limit());
+    } while (rows.size() == PAGE && !budget.isSpent());
+    return rows.size() < PAGE;
   }
 
   private String encode(T value) {
     return Packed.pack(StoredJson.write(value));
   }
 
-  private Stored<T> decode(StateStore.Row row) {
+  Stored<T> decode(StateStore.Row row) {
     Stored<T> known = decoded == null ? null : decoded.get(row.key());
     if (known != null && known.tag().equals(row.tag())) {
       return known;
@@ -177,7 +205,7 @@ public final class Rows<T> {
     return row;
   }
 
-  private void forget(Collection<String> keys) {
+  void forget(Collection<String> keys) {
     if (decoded != null) {
       keys.forEach(decoded::remove);
     }

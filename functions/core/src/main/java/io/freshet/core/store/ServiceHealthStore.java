@@ -2,6 +2,7 @@ package io.freshet.core.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
@@ -32,6 +33,7 @@ public final class ServiceHealthStore {
    * The last pass that ran to its end.
    *
    * @param overdueAt if no other has ended by then, passes have stopped
+   * @param prunedAt only an earlier release reads this
    * @param problems what went wrong without stopping it
    */
   public record LastPass(
@@ -60,7 +62,11 @@ public final class ServiceHealthStore {
             Instant until = now.minus(EVENT_DELAY);
             boolean unannounced =
                 facts.tables().values().stream()
-                    .filter(table -> table.lake().equals(lake))
+                    .filter(
+                        table ->
+                            table.lake().equals(lake)
+                                && table.readAt() != null
+                                && table.readAt().isAfter(last))
                     .flatMap(table -> Stream.ofNullable(table.log()))
                     .map(
                         log ->
@@ -89,18 +95,32 @@ public final class ServiceHealthStore {
     }
   }
 
+  private record Probe(Instant at) {}
+
+  private final Rows<Probe> probes;
   private final Rows<LastPass> passes;
   private final Rows<Events> events;
   private final AtomicReference<Events> unwritten = new AtomicReference<>(Events.NONE);
   private final Map<String, Instant> writtenAt = new ConcurrentHashMap<>();
 
   public ServiceHealthStore(StateStore store) {
+    probes = Partition.META.open(store, Probe.class);
     passes = Partition.META.open(store, LastPass.class);
     events = Partition.META.open(store, Events.class);
   }
 
   public Optional<LastPass> lastPass() {
     return passes.get(Partition.Meta.LAST_PASS);
+  }
+
+  /** Writes a row, and returns the cause if that fails. A store that is full can still be read. */
+  public Optional<String> whyUnwritable(Instant now) {
+    try {
+      probes.put(Partition.Meta.PROBE, new Probe(now));
+      return Optional.empty();
+    } catch (StorageException e) {
+      return Optional.of(e.getMessage());
+    }
   }
 
   public void passEnded(LastPass pass) {

@@ -1,17 +1,22 @@
 package io.freshet.core.store;
 
+import io.freshet.core.model.common.IdMap;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.verdict.PastVerdict;
 import io.freshet.core.model.verdict.Summary;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StepSizes;
 import io.freshet.core.port.Workers;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Stores and reads the history. Keys count time backwards, so the newest row comes first. */
@@ -22,13 +27,17 @@ public final class Snapshots {
   private final StateStore store;
   private final Rows<Pass> passes;
   private final Rows<PastVerdict> latest;
+  private final CachingStateStore cache;
   private final Workers workers;
+  private final StepSizes sizes;
 
-  public Snapshots(StateStore store, Workers workers) {
+  public Snapshots(StateStore store, InstantSource clock, Workers workers, StepSizes sizes) {
     this.workers = workers;
     this.store = store;
+    this.sizes = sizes;
     passes = Partition.SNAPSHOTS.open(store, Pass.class);
-    latest = Partition.VERDICTS.open(store, PastVerdict.class).remembered();
+    cache = new CachingStateStore(store, clock, workers, sizes);
+    latest = cache.copying(Partition.VERDICTS.open(cache, PastVerdict.class).remembered());
   }
 
   private Rows<PastVerdict> history(String id) {
@@ -47,24 +56,41 @@ public final class Snapshots {
         .toList();
   }
 
-  /**
-   * Stores the summary of a pass, and each of its verdicts that differs from the last one stored.
-   */
-  public void record(Instant now, Summary summary, List<PastVerdict> verdicts) {
-    Map<String, PastVerdict> before = latest.all();
-    Map<String, PastVerdict> changed = new TreeMap<>();
-    before.keySet().forEach(id -> changed.put(id, PastVerdict.gone(id, now)));
-    verdicts.forEach(verdict -> changed.put(verdict.id(), verdict));
-    changed
-        .values()
-        .removeIf(
-            next ->
-                Optional.ofNullable(before.get(next.id())).filter(next::saysTheSameAs).isPresent());
-    // The history is written first, so a crash here repeats a row and never loses one.
-    workers.each(
-        changed.values(), verdict -> history(verdict.id()).put(Times.countdown(now), verdict));
-    latest.putAll(changed);
+  /** Stores the summary of a pass. */
+  public void record(Instant now, Summary summary) {
     passes.put(Times.countdown(now), new Pass(now, summary));
+  }
+
+  /**
+   * Stores each verdict that differs from the last one stored. Returns whether there was time for
+   * all.
+   *
+   * @param exists whether an asset is still there, even if it is not among the verdicts
+   */
+  public boolean record(
+      Instant now, Stream<PastVerdict> verdicts, Predicate<String> exists, Budget budget) {
+    IdMap<Stored<PastVerdict>> before = latest.in(cache.audited(partition -> true));
+    Stream<PastVerdict> gone =
+        before.keySet().stream().filter(exists.negate()).map(id -> PastVerdict.gone(id, now));
+    List<PastVerdict> changed =
+        Stream.concat(verdicts, gone)
+            .filter(
+                next ->
+                    Optional.ofNullable(before.get(next.id()))
+                        .map(Stored::value)
+                        .filter(next::saysTheSameAs)
+                        .isEmpty())
+            .toList();
+    for (int from = 0; from < changed.size(); from += sizes.rows()) {
+      if (from > 0 && budget.isSpent()) {
+        return false;
+      }
+      List<PastVerdict> some = changed.subList(from, Math.min(changed.size(), from + sizes.rows()));
+      // The history is written first, so a crash here repeats a row and never loses one.
+      workers.each(some, verdict -> history(verdict.id()).put(Times.countdown(now), verdict));
+      latest.putAll(some.stream().collect(Collectors.toMap(PastVerdict::id, verdict -> verdict)));
+    }
+    return true;
   }
 
   /** Newest first, both ends included. */
@@ -79,31 +105,32 @@ public final class Snapshots {
 
   /** Every asset that has a history, dropped ones too. */
   public Set<String> ids() {
-    return latest.all().keySet();
+    return newest().keySet();
   }
 
-  /**
-   * Deletes rows older than the cutoff, except each asset's newest: that one still says what held
-   * at the cutoff.
-   *
-   * @param onGone is called for each asset that was dropped before the cutoff
-   */
-  public void prune(Instant cutoff, Consumer<String> onGone) {
-    String old = Times.countdown(cutoff.minusMillis(1));
-    passes.deleteRange(old, null);
-    workers.each(
-        latest.list(StateStore.Range.ALL),
-        row -> {
-          Rows<PastVerdict> history = history(row.key());
-          if (row.value().status() == null && row.value().time().isBefore(cutoff)) {
-            onGone.accept(row.key());
-            history.deleteRange("", null);
-            latest.deleteIf(row);
-          } else {
-            history.list(new StateStore.Range(old, null, 2)).stream()
-                .skip(1)
-                .forEach(second -> history.deleteRange(second.key(), null));
-          }
-        });
+  /** Each asset's newest verdict, in the order of the ids. */
+  public Map<String, Stored<PastVerdict>> newest() {
+    return latest.in(cache.current());
+  }
+
+  /** Returns whether there was time to delete all that is older than the cutoff. */
+  public boolean prunePasses(Instant cutoff, Budget budget) {
+    return passes.deleteRange(Times.countdown(cutoff.minusMillis(1)), null, budget);
+  }
+
+  /** The newest of an asset's old rows stays, because it still says what held at the cutoff. */
+  public boolean pruneHistory(String id, Instant cutoff, Budget budget) {
+    Rows<PastVerdict> history = history(id);
+    return history
+        .list(new StateStore.Range(Times.countdown(cutoff.minusMillis(1)), null, 2))
+        .stream()
+        .skip(1)
+        .allMatch(second -> history.deleteRange(second.key(), null, budget));
+  }
+
+  /** Deletes the history of an asset that is long gone. */
+  public void forget(Stored<PastVerdict> newest) {
+    history(newest.key()).deleteRange("", null);
+    latest.deleteIf(newest);
   }
 }

@@ -207,7 +207,8 @@ public final class GivenTable {
             read ? readAt : null,
             described,
             lost,
-            List.of());
+            List.of(),
+            null);
     for (UnaryOperator<TableFacts> edit : edits) {
       table = edit.apply(table);
     }

@@ -6,7 +6,6 @@ import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
-import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
@@ -17,12 +16,16 @@ import io.freshet.core.rules.gate.GateEvaluation;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.ResignalSources;
 import io.freshet.core.rules.gate.SourceCommits;
+import io.freshet.core.rules.landing.Landing;
+import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.staleness.Assessment;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -71,13 +74,18 @@ public final class StoredGate {
     return new SourceCommits() {
       @Override
       public CommitSlice of(TableFacts table) {
-        return new CommitSlice(
+        return CommitSlice.of(
             table.log().since(window.start()), table.log().reachesBackTo(window.start()));
       }
 
       @Override
-      public Map<Long, FileChanges> files(TableFacts table, List<Commit> commits) {
-        return Map.of();
+      public Optional<Landing> landing(
+          TableFacts table,
+          LandingRule rule,
+          List<Commit> commits,
+          List<Instant> reports,
+          Instant until) {
+        return Optional.of(rule.apply(commits, Map.of(), reports, until));
       }
     };
   }

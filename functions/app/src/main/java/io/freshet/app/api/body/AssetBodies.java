@@ -29,10 +29,10 @@ public final class AssetBodies {
 
   /** The summary counts {@code scope}, and {@code assets} lists {@code shown}. */
   public static Fields staleness(
-      Assessment assessment, Collection<Verdict> scope, Collection<Verdict> shown) {
+      Assessment assessment, Summary summary, Collection<Verdict> shown) {
     return new Fields()
         .time("asOf", assessment.asOf())
-        .object("summary", summary(new Fields(), Verdict.summarize(scope)))
+        .object("summary", summary(new Fields(), summary))
         .objects("assets", shown, verdict -> asset(verdict, assessment))
         .texts("warnings", assessment.warnings());
   }

@@ -121,7 +121,7 @@ public final class AzureHost implements Api.Source {
     return new Ports(
         new ConfiguredLakes(config, signIn),
         new ConfiguredPlatforms(config, signIn, clock),
-        new DeltaLogReader(),
+        new DeltaLogReader(workers),
         state(),
         new Queues(queue(EVENTS_QUEUE), queue(GATES_QUEUE), queue(NOTIFY_QUEUE)),
         new HttpSender(),

@@ -1,6 +1,7 @@
 package io.freshet.core.model.asset;
 
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.common.Words;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** Finds ids as people type them: letter case is ignored where that leaves one answer. */
@@ -20,6 +22,10 @@ public final class AssetIndex {
 
   private final Map<String, String> aliases = new HashMap<>();
   private final Map<String, List<String>> aliasesById = new HashMap<>();
+
+  private final Map<String, List<String>> byPattern = new ConcurrentHashMap<>();
+
+  private final Map<String, String> whyNots = new ConcurrentHashMap<>();
 
   public AssetIndex(Collection<String> ids) {
     this(ids, Map.of());
@@ -45,6 +51,16 @@ public final class AssetIndex {
         : Optional.ofNullable(aliases.get(Texts.fold(id)));
   }
 
+  /** The ids that a pattern of the config stands for, sorted. Each pattern is tried only once. */
+  public List<String> selectedBy(String pattern) {
+    return byPattern.computeIfAbsent(
+        pattern,
+        any -> {
+          Glob glob = new Glob(pattern);
+          return ids.stream().filter(id -> SystemTables.selects(glob, id)).sorted().toList();
+        });
+  }
+
   public List<String> aliasesOf(String id) {
     return List.copyOf(aliasesById.getOrDefault(id, List.of()));
   }
@@ -56,6 +72,11 @@ public final class AssetIndex {
 
   private List<String> alike(String id) {
     return byLowerCase.getOrDefault(Texts.fold(id), List.of());
+  }
+
+  /** {@link #whyNot} for an id of the config, which is asked about again and again. */
+  public String whyNotConfigured(String typed) {
+    return whyNots.computeIfAbsent(typed, this::whyNot);
   }
 
   /** Says why {@link #find} had no answer, and what may have been meant. */

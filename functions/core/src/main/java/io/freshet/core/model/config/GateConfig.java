@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,11 @@ public record GateConfig(
 
   /** How long the views get after each signal, and how often to signal again. */
   public record Confirm(Duration within, int maxResignals) {}
+
+  /** Its sources and views, as typed. */
+  public Stream<String> named() {
+    return Stream.concat(sources.stream(), views.stream());
+  }
 
   public @Nullable Instant deadlineOn(LocalDate date) {
     return deadline == null ? null : calendar.occurrence(date, deadline);

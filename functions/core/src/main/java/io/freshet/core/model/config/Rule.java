@@ -1,6 +1,7 @@
 package io.freshet.core.model.config;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Texts;
 import java.time.Duration;
 import java.time.LocalTime;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,9 @@ public record Rule(
   /** Combines the entries that match an asset. For each setting, the last match wins. */
   public static Rule of(String id, Config config) {
     Rule rule = new Rule(null, null, null, null, config.calendar());
+    String folded = Texts.fold(id);
     for (RuleConfig next : config.rules()) {
-      if (next.matches(id)) {
+      if (next.matches(id, folded)) {
         rule =
             new Rule(
                 later(rule.maxAge, next.maxAge()),

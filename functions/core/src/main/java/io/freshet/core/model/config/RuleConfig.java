@@ -16,7 +16,14 @@ public record RuleConfig(
     @Nullable LocalTime dueBy,
     @Nullable String owner,
     CalendarSettings calendar) {
-  public boolean matches(String id) {
-    return match.stream().anyMatch(glob -> SystemTables.selects(glob, id));
+
+  /** Takes an id, and the same id folded. */
+  boolean matches(String id, String folded) {
+    for (Glob glob : match) {
+      if (glob.matchesFolded(folded) && SystemTables.selects(glob, id)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

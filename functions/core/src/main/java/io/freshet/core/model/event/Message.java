@@ -11,6 +11,9 @@ public sealed interface Message
         Message.OutsideEvents,
         Message.ScanBatch,
         Message.PlatformPoll,
+        Message.PassEnd,
+        Message.PassRest,
+        Message.Announcement,
         Message.GateCheck,
         Message.RefreshStep,
         Message.Notification {
@@ -27,6 +30,15 @@ public sealed interface Message
    * @param passInterval the time between passes, or null if an event asked for the poll
    */
   record PlatformPoll(String name, @Nullable Duration passInterval) implements Message {}
+
+  /** Asks a worker to conclude a pass whose last batch has been read. */
+  record PassEnd(Instant start, Duration interval) implements Message {}
+
+  /** Asks a worker to go on with what a pass had no time for, until the next pass takes it over. */
+  record PassRest(Instant until) implements Message {}
+
+  /** Asks a worker to add to the feed what has changed, unless another has done that since. */
+  record Announcement() implements Message {}
 
   /**
    * Asks a worker to check one gate.
@@ -46,7 +58,9 @@ public sealed interface Message
     if (this instanceof GateCheck) {
       return QueueName.GATES;
     }
-    return this instanceof RefreshStep || this instanceof Notification
+    return this instanceof RefreshStep
+            || this instanceof Announcement
+            || this instanceof Notification
         ? QueueName.NOTIFY
         : QueueName.EVENTS;
   }

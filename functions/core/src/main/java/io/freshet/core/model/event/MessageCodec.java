@@ -13,6 +13,10 @@ public final class MessageCodec {
   private static final String BATCH = "freshetBatch";
   private static final String PLATFORM = "freshetPlatform";
 
+  private static final String PASS_END = "freshetPassEnd";
+  private static final String PASS_REST = "freshetPassRest";
+  private static final String ANNOUNCE = "announce";
+
   /** On the wire, a hint about a folder has this for its version. */
   private static final long FOLDER = -1;
 
@@ -33,6 +37,12 @@ public final class MessageCodec {
       Duration interval = poll.passInterval();
       json.text(PLATFORM, poll.name())
           .number("intervalSeconds", interval == null ? null : interval.toSeconds());
+    } else if (message instanceof Message.PassEnd end) {
+      json.time(PASS_END, end.start()).number("intervalSeconds", end.interval().toSeconds());
+    } else if (message instanceof Message.PassRest rest) {
+      json.time(PASS_REST, rest.until());
+    } else if (message instanceof Message.Announcement) {
+      json.flag(ANNOUNCE, true);
     } else if (message instanceof Message.GateCheck check) {
       json.text("gate", check.gate()).time("due", check.due());
     } else if (message instanceof Message.RefreshStep step) {
@@ -53,11 +63,17 @@ public final class MessageCodec {
     return switch (queue) {
       case EVENTS -> fromEvents(json);
       case GATES -> gateCheck(json);
-      case NOTIFY ->
-          json.path("refresh").isTextual()
-              ? new Message.RefreshStep(json.path("refresh").asText())
-              : new Message.Notification(json.path("receiver").asText());
+      case NOTIFY -> fromNotify(json);
     };
+  }
+
+  private static Message fromNotify(JsonNode json) {
+    if (json.has(ANNOUNCE)) {
+      return new Message.Announcement();
+    }
+    return json.path("refresh").isTextual()
+        ? new Message.RefreshStep(json.path("refresh").asText())
+        : new Message.Notification(json.path("receiver").asText());
   }
 
   private static Message fromEvents(JsonNode json) {
@@ -75,6 +91,12 @@ public final class MessageCodec {
           seconds.isInt() ? Duration.ofSeconds(seconds.asInt()) : null);
     } else if (json.path(BATCH).isTextual()) {
       return new Message.ScanBatch(json.path("lake").asText(), json.path(BATCH).asText());
+    } else if (json.has(PASS_END)) {
+      return new Message.PassEnd(
+          Times.parse(PASS_END, json.path(PASS_END).asText()),
+          Duration.ofSeconds(json.path("intervalSeconds").asInt()));
+    } else if (json.has(PASS_REST)) {
+      return new Message.PassRest(Times.parse(PASS_REST, json.path(PASS_REST).asText()));
     }
     return new Message.OutsideEvents(json);
   }

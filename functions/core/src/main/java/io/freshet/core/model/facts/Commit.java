@@ -71,6 +71,7 @@ public record Commit(
     }
     // A large lake repeats a few operation names many thousands of times.
     operation = operation == null ? null : operation.intern();
+    partitions = List.copyOf(partitions);
   }
 
   public boolean isData() {

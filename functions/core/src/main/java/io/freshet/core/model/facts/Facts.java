@@ -3,6 +3,7 @@ package io.freshet.core.model.facts;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.IdMap;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.lake.FabricItems;
@@ -14,7 +15,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * All stored facts about the configured lakes and platforms, at one moment.
@@ -31,6 +34,11 @@ public record Facts(
     ReportedJobs reportedJobs,
     Map<String, List<Expectation>> expectations,
     ReportedLineage reportedLineage) {
+
+  /** The tables that have come or gone, or may have other facts. */
+  public Set<String> tablesChangedSince(Facts earlier) {
+    return IdMap.of(tables).changedSince(IdMap.of(earlier.tables));
+  }
 
   /** When each table's loads were reported to have no rows. */
   public Map<String, List<Instant>> emptyLoads() {
@@ -141,11 +149,14 @@ public record Facts(
 
   /** The id of the table that a shortcut leads to, if that is in a configured lake. */
   public Optional<String> shortcutTarget(TableFacts table) {
+    return shortcutTargets(table).filter(tables::containsKey).findFirst();
+  }
+
+  /** The ids that a shortcut's target would have in configured lakes, whether or not it exists. */
+  public Stream<String> shortcutTargets(TableFacts table) {
     return fabricInfoOf(table.lake()).links().shortcuts().stream()
         .flatMap(shortcut -> shortcut.addressOf(table.path()).stream())
         .flatMap(
-            target -> LakeLinks.idAt(target, config, lake -> fabricInfoOf(lake).links()).stream())
-        .filter(tables::containsKey)
-        .findFirst();
+            target -> LakeLinks.idAt(target, config, lake -> fabricInfoOf(lake).links()).stream());
   }
 }

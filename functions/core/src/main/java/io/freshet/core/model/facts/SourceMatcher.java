@@ -18,6 +18,11 @@ public interface SourceMatcher {
   interface Index {
     /** Takes an entity that names one table, and the id of the view that lists it. */
     Match match(String view, JsonNode entity);
+
+    /** Whether a match so far has depended on tables with other names than the entity's. */
+    default boolean hasUsedAllTables() {
+      return false;
+    }
   }
 
   boolean namesOneTable(JsonNode entity);

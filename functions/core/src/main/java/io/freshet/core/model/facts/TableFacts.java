@@ -1,5 +1,6 @@
 package io.freshet.core.model.facts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.common.Essential;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param landmarks older changes, kept to tell since when a view of this table has been stale
  * @param readAt when the last read that found something new began
  * @param landings when it counted as landed in each window for which {@code log} cannot tell that
+ * @param surveyedAt when the poll of its platform began that last changed these facts
  */
 public record TableFacts(
     String lake,
@@ -37,26 +39,39 @@ public record TableFacts(
     @Nullable Instant readAt,
     @Nullable Description described,
     List<String> lost,
-    List<LandedSince> landings) {
+    List<LandedSince> landings,
+    @Nullable Instant surveyedAt) {
   /** The property that says what a Fabric view reads, and its value for a view of files. */
   public static final String SOURCE_TYPE = "fabric.source.sourceType";
 
   public static final String FILES_SOURCE = "OneLake_Files";
 
   /**
-   * A read that failed.
+   * A read that failed, or that has not reached the end of the log.
    *
    * @param inStorage whether storage failed or refused, as opposed to the log being broken
    * @param lasting whether a person must fix it, so that waiting for later passes is pointless
    * @param missedPasses how many passes in a row have failed, up to the limit that makes it unknown
    * @param verifiedAt when the facts were last known to be true
+   * @param behindSince set while the log has more commits than have been read
    */
   public record Failure(
       String cause,
       boolean inStorage,
       boolean lasting,
       int missedPasses,
-      @Nullable Instant verifiedAt) {
+      @Nullable Instant verifiedAt,
+      @Nullable Instant behindSince) {
+    /** A failure that is not about catching up. */
+    public Failure(
+        String cause,
+        boolean inStorage,
+        boolean lasting,
+        int missedPasses,
+        @Nullable Instant verifiedAt) {
+      this(cause, inStorage, lasting, missedPasses, verifiedAt, null);
+    }
+
     /** The asset's row, or its lake's, holds an enum constant that this release does not know. */
     public static final Failure LATER_RELEASE =
         new Failure(
@@ -76,6 +91,11 @@ public record TableFacts(
             true,
             0,
             null);
+
+    /** Whether nothing is wrong, except that more commits are to be read. */
+    public boolean isCutShort() {
+      return behindSince != null && !inStorage;
+    }
 
     /**
      * Returns the failure to store after one more read has failed.
@@ -105,7 +125,8 @@ public record TableFacts(
           error instanceof StorageException,
           lasting,
           Math.min(missed, ScanStatus.PASSES_TO_UNKNOWN),
-          earlier != null ? earlier.verifiedAt : checkedAt.get());
+          earlier != null ? earlier.verifiedAt : checkedAt.get(),
+          earlier == null || lasting ? null : earlier.behindSince);
     }
   }
 
@@ -151,8 +172,25 @@ public record TableFacts(
       @Essential List<Landed> stretches,
       @Essential List<Instant> signalled) {}
 
-  /** The table's first change after an instant. */
-  public record Landmark(Instant after, Commit change) {}
+  /**
+   * The table's first change after an instant, as far as its log still tells.
+   *
+   * @param exact false if an earlier change may have been missed. Null if an earlier release stored
+   *     it.
+   */
+  public record Landmark(Instant after, Commit change, @Nullable Boolean exact) {
+    /** An earlier release stopped its search this far back, and did not say so. */
+    private static final int ONCE_SEARCHED = 2_000 - LogFacts.RECENT;
+
+    /** Whether another search would find nothing earlier. */
+    public boolean isFinalIn(LogFacts log) {
+      return exact != null || log.head().version() - change.version() < ONCE_SEARCHED;
+    }
+
+    public boolean isExactIn(LogFacts log) {
+      return isFinalIn(log) && !Boolean.FALSE.equals(exact);
+    }
+  }
 
   public TableFacts {
     // Every row of a lake repeats this name, and every verdict looks it up.
@@ -173,7 +211,7 @@ public record TableFacts(
 
   public static TableFacts unread(String lake, String path) {
     return new TableFacts(
-        lake, path, null, null, null, List.of(), null, null, List.of(), List.of());
+        lake, path, null, null, null, List.of(), null, null, List.of(), List.of(), null);
   }
 
   /** Tells a lake's table from a platform's asset. Both are stored in this one shape. */
@@ -228,27 +266,80 @@ public record TableFacts(
         now,
         described,
         missing,
-        sameTable ? landings : List.of());
+        sameTable ? landings : List.of(),
+        surveyedAt);
+  }
+
+  /**
+   * Marks the facts of a read that was cut short. They hold for no later time than the earlier ones
+   * did. It is stored as a failure, so that an earlier release takes the table for unknown too.
+   */
+  public TableFacts behind(
+      TableFacts earlier, Supplier<Optional<ScanStatus>> scanStatus, Instant now) {
+    LogFacts read = requireNonNull(log);
+    boolean sameTable =
+        earlier.log != null && earlier.log.identity().epoch().equals(read.identity().epoch());
+    Instant checkedAt = sameTable ? earlier.lastCheckedAt(scanStatus) : Instant.MIN;
+    Instant verifiedAt = checkedAt.equals(Instant.MIN) ? null : checkedAt;
+    String cause =
+        "Freshet is catching up on its log, and has read up to version "
+            + read.head().version()
+            + ".";
+    Failure behind =
+        new Failure(
+            cause,
+            false,
+            false,
+            ScanStatus.PASSES_TO_UNKNOWN,
+            verifiedAt,
+            requireNonNullElse(earlier.behindSince(), now));
+    return new TableFacts(
+        lake,
+        path,
+        log,
+        behind,
+        catalog,
+        landmarks,
+        verifiedAt == null ? null : earlier.readAt,
+        described,
+        lost,
+        landings,
+        surveyedAt);
+  }
+
+  /** Whether its last read went well, and stopped only because it was a whole step. */
+  public boolean isCutShort() {
+    return failure != null && failure.isCutShort();
+  }
+
+  /** Since when its log has had more commits than have been read, if it has. */
+  public @Nullable Instant behindSince() {
+    return failure == null ? null : failure.behindSince();
+  }
+
+  public TableFacts surveyed(Instant start) {
+    return new TableFacts(
+        lake, path, log, failure, catalog, landmarks, readAt, described, lost, landings, start);
   }
 
   public TableFacts failed(Failure next) {
     return new TableFacts(
-        lake, path, log, next, catalog, landmarks, readAt, described, lost, landings);
+        lake, path, log, next, catalog, landmarks, readAt, described, lost, landings, surveyedAt);
   }
 
   public TableFacts with(Description next) {
     return new TableFacts(
-        lake, path, log, failure, catalog, landmarks, readAt, next, lost, landings);
+        lake, path, log, failure, catalog, landmarks, readAt, next, lost, landings, surveyedAt);
   }
 
   public TableFacts withLandmarks(List<Landmark> next) {
     return new TableFacts(
-        lake, path, log, failure, catalog, next, readAt, described, lost, landings);
+        lake, path, log, failure, catalog, next, readAt, described, lost, landings, surveyedAt);
   }
 
   public TableFacts withLandings(List<LandedSince> next) {
     return new TableFacts(
-        lake, path, log, failure, catalog, landmarks, readAt, described, lost, next);
+        lake, path, log, failure, catalog, landmarks, readAt, described, lost, next, surveyedAt);
   }
 
   /** The latest time at which the log is known to have had no commits but the stored ones. */

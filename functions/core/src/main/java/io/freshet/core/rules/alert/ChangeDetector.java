@@ -23,6 +23,7 @@ import io.freshet.core.rules.staleness.Verdict;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,11 +62,37 @@ public final class ChangeDetector {
   public static List<Entry> since(
       LatestEntries latest, Assessment assessment, List<GateStatus> gates) {
     ChangeDetector detector = new ChangeDetector(latest, assessment);
-    assessment.verdicts().values().forEach(detector::compareAsset);
+    assessment.verdicts().values().stream()
+        .filter(verdict -> !assessment.isCatchingUp(verdict))
+        .forEach(detector::compareAsset);
     detector.findRemovedAssets();
     gates.stream().filter(status -> !status.gate().shadow()).forEach(detector::compareGate);
     detector.compareIncidents(new IncidentRules(assessment, gates));
     return detector.entries;
+  }
+
+  /** Keeps so many entries, in their order: those about gates, then incidents, then assets. */
+  public static List<Entry> mostUrgent(List<Entry> entries, int most) {
+    return IntStream.range(0, entries.size())
+        .boxed()
+        .sorted(
+            Comparator.comparing(
+                i -> entries.get(i).day() != null ? 0 : entries.get(i).incident() != null ? 1 : 2))
+        .limit(most)
+        .sorted()
+        .map(entries::get)
+        .toList();
+  }
+
+  /**
+   * Whether an entry may be wrong if a gate was left out, since a gate can explain a late view or
+   * keep an incident open.
+   */
+  public static boolean needsEveryGate(Entry entry) {
+    Incident incident = entry.incident();
+    return incident != null
+        && (incident.resolvedAt() != null
+            || incident.problem().kind() == Problem.Kind.NOT_REFRESHED);
   }
 
   /** Whether forgetting an entry changes nothing that {@link #since} would say. */
@@ -72,10 +100,12 @@ public final class ChangeDetector {
     Entry.Day day = entry.day();
     boolean dayIsOver =
         day != null
-            && entry.type() != ChangeType.GATE_HELD
             && config
                 .gate(entry.about())
-                .filter(gate -> !day.date().isBefore(gate.oldestKeptDate(now)))
+                .filter(
+                    gate ->
+                        entry.type() == ChangeType.GATE_HELD
+                            || !day.date().isBefore(gate.oldestKeptDate(now)))
                 .isEmpty();
     return entry.time().isBefore(now.minus(SETTLED_AFTER))
         && (dayIsOver || NORMAL.contains(entry.type()));

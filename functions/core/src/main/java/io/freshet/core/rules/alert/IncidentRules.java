@@ -43,7 +43,7 @@ public final class IncidentRules {
   private final Causes causes = new Causes();
   private final UpstreamIndex upstream;
   private final Arrivals arrivals;
-  private final Map<String, Set<String>> watchedByGate = new HashMap<>();
+  private final Map<String, List<GateStatus>> gatesByView = new HashMap<>();
   private final Map<String, Problem> problems;
 
   /** Takes each gate's status on its live dates, oldest first. */
@@ -71,6 +71,7 @@ public final class IncidentRules {
     for (GateStatus status : gates) {
       traceSignals(status);
       traceLateGate(status);
+      indexViewsOf(status);
     }
     inOrder.stream()
         .filter(verdict -> verdict.node().isView() && verdict.isSurelyLate())
@@ -193,6 +194,9 @@ public final class IncidentRules {
       return fault;
     }
     Verdict verdict = assessment.verdicts().get(id);
+    if (verdict != null && assessment.isCatchingUp(verdict)) {
+      return Optional.empty();
+    }
     DataSystem system = assessment.config().system(AssetIds.lake(id)).orElse(null);
     if (system != null && (verdict == null || verdict.status() == Status.UNKNOWN)) {
       boolean passesStopped =
@@ -282,7 +286,7 @@ public final class IncidentRules {
   /** Adds a cause for each source that the gate still lacks, and returns those causes. */
   private List<Cause> awaitedCauses(GateStatus status) {
     List<Cause> found = new ArrayList<>();
-    List<String> missing = status.missing();
+    Set<String> missing = Set.copyOf(status.missing());
     GateDecision decision = status.decision();
     boolean lacksRequiredSource =
         decision.sources().stream()
@@ -293,7 +297,7 @@ public final class IncidentRules {
       // An optional source is not to blame while the gate also lacks a required one.
       boolean excused =
           source.problem() == null && decision.waivedAt(source) != null && lacksRequiredSource;
-      if (missing.contains(source.id()) && !landedSince && !excused) {
+      if (missing.contains(source.id()) && !landedSince && !excused && !source.isBeingRead()) {
         Verdict verdict = assessment.verdicts().get(source.id());
         Collection<String> roots =
             verdict == null || verdict.status() != Status.UNKNOWN
@@ -307,6 +311,12 @@ public final class IncidentRules {
     return found;
   }
 
+  private void indexViewsOf(GateStatus status) {
+    Set<String> watched = status.resolved().watched(assessment.lineage());
+    status.resolved().ids().forEach(watched::remove);
+    watched.forEach(id -> gatesByView.computeIfAbsent(id, any -> new ArrayList<>()).add(status));
+  }
+
   /** Blames a late view on a source or a gate that holds it up, or else on its own refresh. */
   private void traceView(Verdict view) {
     List<Cause> found = new ArrayList<>(upstream.causesOf(view.id()));
@@ -314,25 +324,19 @@ public final class IncidentRules {
         || causes.find(Kind.MISSING_ROWS, view.id()).isPresent()) {
       return;
     }
-    for (GateStatus status : gates) {
-      Set<String> watched =
-          watchedByGate.computeIfAbsent(
-              status.gate().name() + status.date(),
-              key -> status.resolved().watched(assessment.lineage()));
-      if (watched.contains(view.id()) && !status.resolved().ids().contains(view.id())) {
-        Stream.of(Kind.UNCONFIRMED_GATE, Kind.LATE_GATE)
-            .forEach(kind -> causes.find(kind, status.gate().name()).ifPresent(found::add));
-        if ((status.isToday() && status.state() == GateStatus.State.HELD)
-            || isBeingRefreshed(view, status)) {
-          return;
-        }
-        if (found.isEmpty()
-            && status.isToday()
-            && status.state() == GateStatus.State.WAITING
-            && !requireNonNullElse(view.staleSince(), Instant.MIN)
-                .isBefore(status.decision().window().start())) {
-          found.addAll(awaitedCauses(status));
-        }
+    for (GateStatus status : gatesByView.getOrDefault(view.id(), List.of())) {
+      Stream.of(Kind.UNCONFIRMED_GATE, Kind.LATE_GATE)
+          .forEach(kind -> causes.find(kind, status.gate().name()).ifPresent(found::add));
+      if ((status.isToday() && status.state() == GateStatus.State.HELD)
+          || isBeingRefreshed(view, status)) {
+        return;
+      }
+      if (found.isEmpty()
+          && status.isToday()
+          && status.state() == GateStatus.State.WAITING
+          && !requireNonNullElse(view.staleSince(), Instant.MIN)
+              .isBefore(status.decision().window().start())) {
+        found.addAll(awaitedCauses(status));
       }
     }
     if (found.isEmpty() && view.oldestChange() != null) {

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param opensAt since when the conditions have held or, if nothing more happens, when they will
  * @param readyAt equal to {@code opensAt} once that time has come, and null until then
+ * @param firstLanded when the first of the sources landed
  */
 public record GateDecision(
     GateConfig gate,
@@ -34,6 +35,7 @@ public record GateDecision(
     List<SourceDay> sources,
     @Nullable Instant opensAt,
     @Nullable Instant readyAt,
+    @Nullable Instant firstLanded,
     Instant now) {
 
   /**
@@ -47,9 +49,16 @@ public record GateDecision(
       List<SourceDay> sources,
       @Nullable Instant releasedAt,
       Instant now) {
-    Instant holds = new GateDecision(gate, window, sources, null, null, now).conditionsHoldFrom();
+    Instant first =
+        sources.stream()
+            .map(SourceDay::landedAt)
+            .filter(Objects::nonNull)
+            .min(Comparator.naturalOrder())
+            .orElse(null);
+    Instant holds =
+        new GateDecision(gate, window, sources, null, null, first, now).conditionsHoldFrom();
     if (holds == null || holds.isAfter(now)) {
-      return new GateDecision(gate, window, sources, holds, null, now);
+      return new GateDecision(gate, window, sources, holds, null, first, now);
     }
     // A release works once it is stored, even if the clock that dated it is ahead of ours.
     Instant ready = Times.latest(holds, releasedAt);
@@ -59,16 +68,11 @@ public record GateDecision(
         ready = Times.latest(ready, source.landedAt());
       }
     }
-    return new GateDecision(gate, window, sources, ready, ready, now);
+    return new GateDecision(gate, window, sources, ready, ready, first, now);
   }
 
   private @Nullable Instant conditionsHoldFrom() {
-    Instant at =
-        sources.stream()
-            .map(this::landedAt)
-            .filter(Objects::nonNull)
-            .min(Comparator.naturalOrder())
-            .orElse(null);
+    Instant at = firstLanded != null && firstLanded.isAfter(now) ? now : firstLanded;
     if (at == null || sources.stream().anyMatch(source -> source.problem() != null)) {
       return null;
     }
@@ -126,8 +130,7 @@ public record GateDecision(
       return SourceState.REPORTED_EMPTY;
     }
     // With nothing landed, the gate still waits for any one of its sources, optional or not.
-    boolean anyLanded =
-        sources.stream().anyMatch(other -> hasCome(other.landedAt(), evidenceUntil()));
+    boolean anyLanded = hasCome(firstLanded, evidenceUntil());
     boolean needed = gate.require() == GateConfig.Require.ALL && !hasCome(waivedAt(source), at);
     return anyLanded && !needed ? SourceState.WAIVED : SourceState.AWAITED;
   }

@@ -69,9 +69,27 @@ public final class GateEvaluation {
             ? Confirmation.of(day, decision, resolved.views(), assessment, evidence)
             : Confirmation.NONE,
         refresh != null && refresh.date().equals(decision.window().date()) ? refresh : null,
-        Times.latest(resolved.checkedAt(assessment), record.verifiedAt()),
+        verifiedAt(),
         liveDates,
         new GateWarnings(decision, assessment).of(resolved, decision.sources()));
+  }
+
+  /** Whether the evidence lacks commits that a later check will have read. */
+  public boolean isBeingRead() {
+    return evidence.isBeingRead();
+  }
+
+  /**
+   * A gate that waits only for Freshet's own reading is not known to be late, or to have missed.
+   */
+  private Instant verifiedAt() {
+    boolean catchingUp =
+        decision.sources().stream().anyMatch(SourceDay::isBeingRead)
+            || resolved.watched(assessment.lineage()).stream()
+                .anyMatch(id -> assessment.verdict(id).trust().catchingUp());
+    return catchingUp && decision.awaited().isEmpty()
+        ? Instant.MIN
+        : Times.latest(resolved.checkedAt(assessment), record.verifiedAt());
   }
 
   /**

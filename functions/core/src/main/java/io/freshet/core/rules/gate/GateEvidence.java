@@ -4,7 +4,6 @@ import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LoadConfig;
-import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
@@ -22,6 +21,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a gate's sources did in one window, for {@link GateDecision}. */
@@ -32,6 +33,8 @@ public final class GateEvidence {
   private final SourceCommits reader;
   private final Map<String, CommitSlice> slices = new HashMap<>();
   private final Map<String, Optional<RefreshEvidence>> refreshes = new HashMap<>();
+
+  private final Set<String> beingRead = new TreeSet<>();
 
   public GateEvidence(GateConfig gate, Window window, Assessment assessment, SourceCommits reader) {
     this.gate = gate;
@@ -47,12 +50,25 @@ public final class GateEvidence {
    */
   public List<SourceDay> sources(GateSources resolved, Instant until) {
     Map<String, SourceDay> sources = new LinkedHashMap<>();
+    reader.prepare(
+        resolved.ids().stream()
+            .flatMap(id -> assessment.table(id).stream())
+            .filter(table -> table.failure() == null)
+            .toList());
     ViewSourceRules views = viewSources(resolved, until);
     resolved.ids().forEach(id -> sources.put(id, views.afterItsTables(source(id, until))));
     resolved.unresolved().forEach((id, problem) -> sources.put(id, SourceDay.unknown(id, problem)));
+    beingRead.forEach(id -> sources.put(id, SourceDay.unknown(id, SourceWording.BEING_READ)));
     holdIfRowsAreMissing(resolved, sources);
     holdIfNoneIsPartitioned(sources);
     return List.copyOf(sources.values());
+  }
+
+  /** Whether some of what was asked for is still to be read from a log. */
+  boolean isBeingRead() {
+    return !beingRead.isEmpty()
+        || slices.values().stream()
+            .anyMatch(slice -> slice.extent() == CommitSlice.Extent.BEING_READ);
   }
 
   /** A table's log, with all the commits of the window. */
@@ -127,12 +143,19 @@ public final class GateEvidence {
   }
 
   private Landing landing(String id, LandingRule rule, Instant until) {
-    List<Commit> commits = LandingRule.upTo(slice(id).commits(), until);
-    return rule.apply(
-        commits,
-        reader.files(assessment.table(id).orElseThrow(), rule.needingFiles(commits)),
-        assessment.facts().emptyLoads().getOrDefault(id, List.of()),
-        until);
+    Optional<Landing> landing =
+        slice(id).extent() == CommitSlice.Extent.BEING_READ
+            ? Optional.empty()
+            : reader.landing(
+                assessment.table(id).orElseThrow(),
+                rule,
+                LandingRule.upTo(slice(id).commits(), until),
+                assessment.facts().emptyLoads().getOrDefault(id, List.of()),
+                until);
+    if (landing.isEmpty()) {
+      beingRead.add(id);
+    }
+    return landing.orElse(Landing.NONE);
   }
 
   /** When a load was reported as failed in the window, unless another load came after it. */

@@ -68,10 +68,11 @@ public record GateSources(
     for (String typed : gate.sources()) {
       expand(typed, id -> takesLoads(id, lineage), assessment, unresolved)
           .forEach(id -> ids.addAll(loadsOf(id, assessment, unresolved)));
-      for (String id : earlier) {
-        if (Glob.isPattern(typed) && new Glob(typed).matches(id) && wasDropped(id, assessment)) {
-          unresolved.put(id, SourceWording.dropped(typed));
-        }
+      if (Glob.isPattern(typed)) {
+        Glob glob = new Glob(typed);
+        earlier.stream()
+            .filter(id -> wasDropped(id, assessment) && glob.matches(id))
+            .forEach(id -> unresolved.put(id, SourceWording.dropped(typed)));
       }
     }
     return new GateSources(List.copyOf(ids), List.copyOf(views), unresolved, missingViews);
@@ -109,8 +110,12 @@ public record GateSources(
 
   /** A job may drop a table and write it anew. The gate must not open without it in between. */
   private static boolean wasDropped(String id, Assessment assessment) {
-    Optional<DataSystem> system = assessment.config().system(AssetIds.lake(id));
-    return assessment.table(id).isEmpty() && system.isPresent() && !system.get().excludes(id);
+    return assessment.table(id).isEmpty()
+        && assessment
+            .config()
+            .system(AssetIds.lake(id))
+            .filter(system -> !system.excludes(id))
+            .isPresent();
   }
 
   private static List<String> expand(
@@ -128,15 +133,17 @@ public record GateSources(
             .flatMap(lake -> assessment.blindSpotsOf(lake.name()).stream())
             .findFirst();
     if (!Glob.isPattern(typed)) {
-      unresolved.put(typed, blindSpot.orElseGet(() -> index.whyNot(typed)));
+      unresolved.put(typed, blindSpot.orElseGet(() -> index.whyNotConfigured(typed)));
       return List.of();
     }
     Glob glob = new Glob(typed);
+    List<String> tables =
+        index.selectedBy(typed).stream().filter(assessment.facts().tables()::containsKey).toList();
     List<String> ids =
         Stream.concat(
-                assessment.facts().tables().keySet().stream(),
-                assessment.facts().twins().keySet().stream())
-            .filter(id -> SystemTables.selects(glob, id))
+                tables.stream(),
+                assessment.facts().twins().keySet().stream()
+                    .filter(id -> SystemTables.selects(glob, id)))
             .flatMap(id -> index.find(id).stream())
             .filter(wanted)
             .distinct()
@@ -145,10 +152,9 @@ public record GateSources(
         .filter(id -> glob.matches(id) && index.find(id).isEmpty())
         .forEach(id -> unresolved.put(id, SourceWording.NOT_IN_ITS_LAKE));
     // A row that a later release stored may be a table or a view, so it holds any pattern.
-    assessment.facts().tables().entrySet().stream()
-        .filter(table -> Failure.LATER_RELEASE.equals(table.getValue().failure()))
-        .filter(table -> SystemTables.selects(glob, table.getKey()))
-        .forEach(table -> unresolved.put(table.getKey(), Failure.LATER_RELEASE.cause()));
+    tables.stream()
+        .filter(id -> Failure.LATER_RELEASE.equals(assessment.table(id).orElseThrow().failure()))
+        .forEach(id -> unresolved.put(id, Failure.LATER_RELEASE.cause()));
     if (blindSpot.isPresent() || ids.isEmpty()) {
       unresolved.put(typed, blindSpot.orElse(SourceWording.MATCHES_NOTHING));
     }

@@ -1,6 +1,5 @@
 package io.freshet.core.rules.gate;
 
-import io.freshet.core.model.asset.SystemTables;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.GateConfig;
@@ -63,14 +62,14 @@ final class GateWarnings {
 
   /** A table that a notebook builds looks like a base table, so a pattern for views skips it. */
   private Optional<String> leftOut(String pattern, GateSources resolved) {
-    Glob glob = new Glob(pattern);
+
     Set<String> named = new HashSet<>(resolved.ids());
     named.addAll(resolved.views());
     List<String> tables =
-        assessment.facts().tables().keySet().stream()
+        lineage.index().selectedBy(pattern).stream()
             .filter(
                 id -> !lineage.node(id).isView() && !lineage.isSource(id) && !named.contains(id))
-            .filter(id -> SystemTables.selects(glob, id) && GateSources.takesLoads(id, lineage))
+            .filter(id -> GateSources.takesLoads(id, lineage))
             .toList();
     return tables.isEmpty()
         ? Optional.empty()

@@ -8,6 +8,7 @@ import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 
 /** The sentences that explain a gate's state, its warnings and the mistakes in its config. */
 final class GateWording {
@@ -83,10 +84,13 @@ final class GateWording {
       return "The sources have landed. It opens at %s if they stay quiet."
           .formatted(Times.spoken(decision.opensAt(), decision.now()));
     }
-    return "Waiting for " + Words.list(missing) + "." + whatWentWrong(decision.sources(), missing);
+    return "Waiting for "
+        + Words.list(missing)
+        + "."
+        + whatWentWrong(decision.sources(), Set.copyOf(missing));
   }
 
-  private static String whatWentWrong(List<SourceDay> sources, List<String> missing) {
+  private static String whatWentWrong(List<SourceDay> sources, Set<String> missing) {
     for (SourceDay source : sources) {
       if (source.problem() != null) {
         return " " + source.id() + " is unknown. " + source.problem();

@@ -45,9 +45,9 @@ public final class RefreshTaskPlanner {
             Comparator.comparingInt(Stage::number)
                 .thenComparing(Stage::lake)
                 .thenComparing(Stage::lakehouse));
-    for (Node node : assessment.lineage().inOrder()) {
+    for (Node node : assessment.lineage().inOrder(wanted)) {
       TableFacts table = assessment.table(node.id()).orElse(null);
-      if (table == null || !wanted.contains(node.id())) {
+      if (table == null) {
         continue;
       }
       Stage own = new Stage(0, table.lake(), TableLayout.itemOf(table.path()));

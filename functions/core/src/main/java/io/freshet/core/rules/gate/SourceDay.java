@@ -29,6 +29,11 @@ public record SourceDay(
     return new SourceDay(id, null, problem, Landing.NONE, problem, false, false);
   }
 
+  /** Whether it is unknown only until its commits of the window have been read. */
+  public boolean isBeingRead() {
+    return SourceWording.BEING_READ.equals(problem);
+  }
+
   /** Since when the source has counted as landed, or null if it does not. */
   public @Nullable Instant landedAt() {
     return landing.landedAt();

@@ -30,6 +30,8 @@ final class SourceWording {
       "Its lineage lists no sources. List them under views in the config, as [] if it has none.";
   static final String NO_BASE_TABLE = doubtfulLineage("Its lineage leads to no base table.");
 
+  static final String BEING_READ = "Freshet is still reading its commits of this window.";
+
   private SourceWording() {}
 
   static String doubtfulLineage(String why) {

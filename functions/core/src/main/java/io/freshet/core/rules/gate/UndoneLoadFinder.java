@@ -6,6 +6,7 @@ import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Restores;
 import io.freshet.core.model.gate.GateDay;
+import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.landing.Loss;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Duration;
@@ -34,6 +35,9 @@ record UndoneLoadFinder(
    *     again after a RESTORE accepts the loads that it left, if they are enough.
    */
   Optional<UndoneLoad> lastOf(SourceDay source, Instant loadedAt, Instant acceptedUntil) {
+    if (source.landing().losses().isEmpty()) {
+      return Optional.empty();
+    }
     Optional<Commit> load = loadAt(source, loadedAt);
     long version = load.map(Commit::version).orElse(0L);
     UndoneLoad last = null;
@@ -70,24 +74,26 @@ record UndoneLoadFinder(
    * being confirmed. It is no incident, since the next day's job may begin by clearing the table.
    */
   boolean wentAfterWindow(SourceDay source, Instant loadedAt) {
-    Commit load = loadAt(source, loadedAt).orElse(null);
     Commit last =
         assessment.log(source.id()).flatMap(log -> log.newest(Commit::isData)).orElse(null);
-    if (load == null
-        || last == null
+    if (last == null
+        || !(last.isRestore() || last.empties())
         || last.time().isBefore(window.end())
         || last.time().isAfter(assessment.asOf())) {
       return false;
     }
-    return last.isRestore()
-        ? Restores.undoes(last, load)
-        : last.empties() && wentUnread(source.id(), load.time(), last.time());
+    return loadAt(source, loadedAt)
+        .filter(
+            load ->
+                last.isRestore()
+                    ? Restores.undoes(last, load)
+                    : wentUnread(source.id(), load.time(), last.time()))
+        .isPresent();
   }
 
   private static Optional<Commit> loadAt(SourceDay source, Instant time) {
-    return source.landing().loads().stream()
-        .filter(commit -> !commit.time().isAfter(time))
-        .reduce((first, last) -> last);
+    List<Commit> loads = LandingRule.upTo(source.landing().loads(), time);
+    return loads.isEmpty() ? Optional.empty() : Optional.of(loads.get(loads.size() - 1));
   }
 
   /** Whether a view of the gate needs the rows, and did not read them while they were there. */

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param uncounted whether a load's writer counted no rows
  * @param dataCommits every data commit of the window, oldest first
  * @param loads the data commits that were loads, whatever became of their rows
+ * @param latestLoad the load with the latest time
  * @param newestLoads the newest load that still had rows, from each instant at which that changed
  * @param losses the commits that undid loads, oldest first
  * @param takenBy the commit that took the last of the loaded rows away, if none has come since
@@ -32,21 +32,17 @@ public record Landing(
     boolean uncounted,
     List<Commit> dataCommits,
     List<Commit> loads,
-    NavigableMap<Instant, Commit> newestLoads,
+    @Nullable Commit latestLoad,
+    List<Newest> newestLoads,
     List<Loss> losses,
     @Nullable Commit takenBy) {
 
+  /** A load, and when it became the newest one with rows. */
+  public record Newest(Instant from, Commit load) {}
+
   public static final Landing NONE =
       new Landing(
-          List.of(),
-          null,
-          0,
-          false,
-          List.of(),
-          List.of(),
-          Collections.emptyNavigableMap(),
-          List.of(),
-          null);
+          List.of(), null, 0, false, List.of(), List.of(), null, List.of(), List.of(), null);
 
   /** Since when it has counted as landed, if it does now. */
   public @Nullable Instant landedAt() {
@@ -64,17 +60,20 @@ public record Landing(
   }
 
   public boolean hasLoadAfter(Instant time) {
-    return loads.stream().anyMatch(load -> load.time().isAfter(time));
+    return latestLoad != null && latestLoad.time().isAfter(time);
   }
 
   /** The newest load that had rows at an instant, unless it has been rolled back since. */
   public Optional<Commit> newestLoadAt(Instant time) {
-    return Optional.ofNullable(newestLoads.floorEntry(time))
-        .map(
-            then ->
-                Collections.min(
-                    List.of(then.getValue(), newestLoads.lastEntry().getValue()),
-                    Comparator.comparingLong(Commit::version)));
+    if (newestLoads.isEmpty() || newestLoads.get(0).from().isAfter(time)) {
+      return Optional.empty();
+    }
+    Newest last = newestLoads.get(newestLoads.size() - 1);
+    int found =
+        Collections.binarySearch(
+            newestLoads, new Newest(time, last.load()), Comparator.comparing(Newest::from));
+    Commit then = newestLoads.get(found >= 0 ? found : -found - 2).load();
+    return Optional.of(then.version() < last.load().version() ? then : last.load());
   }
 
   /** Cuts a span out of the time in which the table counts as landed. Its end may be open. */
@@ -97,6 +96,15 @@ public record Landing(
     }
     Instant loaded = until == null || loadedAt == null ? null : Times.latest(until, loadedAt);
     return new Landing(
-        left, loaded, rows, uncounted, dataCommits, loads, newestLoads, losses, takenBy);
+        left,
+        loaded,
+        rows,
+        uncounted,
+        dataCommits,
+        loads,
+        latestLoad,
+        newestLoads,
+        losses,
+        takenBy);
   }
 }

@@ -12,7 +12,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +77,11 @@ public record LandingRule(
         .toList();
   }
 
+  /** Whether a sum of the commits before this one may not be enough to take it in. */
+  boolean looksBack(Commit commit) {
+    return commit.isRestore() || needsFiles(commit, true);
+  }
+
   private boolean needsFiles(Commit commit, boolean followsLoad) {
     Effect effect = commit.effect();
     boolean takesRows =
@@ -117,12 +121,26 @@ public record LandingRule(
     if (commits.isEmpty() && emptyReports.isEmpty()) {
       return Landing.NONE;
     }
-    Deque<Instant> reports =
-        emptyReports.stream()
-            .filter(time -> counts(time, until))
-            .sorted()
-            .collect(Collectors.toCollection(ArrayDeque::new));
+    Deque<Instant> reports = new ArrayDeque<>(reportsThatCount(emptyReports, until));
     LandingTimeline timeline = new LandingTimeline(this);
+    feed(timeline, commits, files, reports, until);
+    reports.forEach(timeline::reportEmpty);
+    return timeline.result();
+  }
+
+  List<Instant> reportsThatCount(List<Instant> emptyReports, Instant until) {
+    return emptyReports.stream().filter(time -> counts(time, until)).sorted().toList();
+  }
+
+  /**
+   * Gives the timeline the commits, and takes from {@code reports} those that come between them.
+   */
+  void feed(
+      LandingTimeline timeline,
+      List<Commit> commits,
+      Map<Long, FileChanges> files,
+      Deque<Instant> reports,
+      Instant until) {
     for (Commit stored : commits) {
       FileChanges changes = files.get(stored.version());
       Commit commit =
@@ -132,8 +150,6 @@ public record LandingRule(
       }
       timeline.take(commit, changes, counts(commit.time(), until));
     }
-    reports.forEach(timeline::reportEmpty);
-    return timeline.result();
   }
 
   private boolean counts(Instant time, Instant until) {

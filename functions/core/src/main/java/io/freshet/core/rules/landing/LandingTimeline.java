@@ -9,9 +9,7 @@ import io.freshet.core.model.facts.Landed;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a window's commits and reports in order, and notes when the table counted as landed. */
@@ -19,26 +17,47 @@ final class LandingTimeline {
   private final LandingRule rule;
 
   /** Whether any row is left. A load whose writer counted no rows is taken to have one. */
-  private final RowLedger present = new RowLedger();
+  private RowLedger present = new RowLedger();
 
   /** The rows for {@code minRows}. An uncounted load is taken to have none, as it proves none. */
-  private final RowLedger counted = new RowLedger();
+  private RowLedger counted = new RowLedger();
 
   private final List<Landed> stretches = new ArrayList<>();
   private final List<Commit> dataCommits = new ArrayList<>();
   private final List<Commit> loads = new ArrayList<>();
-  private final NavigableMap<Instant, Commit> newestLoads = new TreeMap<>();
+  private final List<Landing.Newest> newestLoads = new ArrayList<>();
   private final List<Loss> losses = new ArrayList<>();
   private Instant time;
   private boolean ranEmpty;
   private boolean uncounted;
   private @Nullable Commit acceptedDelete;
+  private @Nullable Commit latestLoad;
   private @Nullable Commit takenBy;
   private @Nullable Instant loadedAt;
 
   LandingTimeline(LandingRule rule) {
     this.rule = rule;
     time = rule.window().start();
+  }
+
+  /** A copy that goes on by itself. See {@link RowLedger#summed} for what it can take. */
+  LandingTimeline summed() {
+    LandingTimeline copy = new LandingTimeline(rule);
+    copy.present = present.summed();
+    copy.counted = counted.summed();
+    copy.stretches.addAll(stretches);
+    copy.dataCommits.addAll(dataCommits);
+    copy.loads.addAll(loads);
+    copy.newestLoads.addAll(newestLoads);
+    copy.losses.addAll(losses);
+    copy.time = time;
+    copy.ranEmpty = ranEmpty;
+    copy.uncounted = uncounted;
+    copy.acceptedDelete = acceptedDelete;
+    copy.latestLoad = latestLoad;
+    copy.takenBy = takenBy;
+    copy.loadedAt = loadedAt;
+    return copy;
   }
 
   void reportEmpty(Instant at) {
@@ -107,10 +126,20 @@ final class LandingTimeline {
     dataCommits.add(commit);
     if (rule.acceptDeletes() && isInPartition(write)) {
       acceptedDelete = commit;
-      loads.add(commit);
-    } else if (write.loaded() > 0) {
-      loads.add(commit);
+    } else if (write.loaded() <= 0) {
+      return;
     }
+    loads.add(commit);
+    latestLoad =
+        latestLoad == null || commit.time().isAfter(latestLoad.time()) ? commit : latestLoad;
+  }
+
+  private void noteNewest(Commit load) {
+    int last = newestLoads.size() - 1;
+    if (last >= 0 && newestLoads.get(last).from().equals(time)) {
+      newestLoads.remove(last);
+    }
+    newestLoads.add(new Landing.Newest(time, load));
   }
 
   /** A file that comes back with a deletion vector is in its partition, and adds no row there. */
@@ -129,9 +158,7 @@ final class LandingTimeline {
     boolean enough =
         rule.minRows() > 0 ? rule.meetsMinRows(counted.rows()) : hasRows || acceptedDelete != null;
     loadedAt = !enough ? null : requireNonNullElse(loadedAt, time);
-    Optional.ofNullable(acceptedDelete)
-        .or(present::newestLoad)
-        .ifPresent(load -> newestLoads.put(time, load));
+    Optional.ofNullable(acceptedDelete).or(present::newestLoad).ifPresent(this::noteNewest);
     int last = stretches.size() - 1;
     boolean wasLanded = last >= 0 && stretches.get(last).lasts();
     if (wasLanded && !enough && !ranEmpty) {
@@ -147,6 +174,15 @@ final class LandingTimeline {
   Landing result() {
     long rows = rule.minRows() > 0 ? counted.rows() : present.rows();
     return new Landing(
-        stretches, loadedAt, rows, uncounted, dataCommits, loads, newestLoads, losses, takenBy);
+        stretches,
+        loadedAt,
+        rows,
+        uncounted,
+        dataCommits,
+        loads,
+        latestLoad,
+        newestLoads,
+        losses,
+        takenBy);
   }
 }

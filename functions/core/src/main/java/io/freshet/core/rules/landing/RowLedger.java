@@ -115,6 +115,17 @@ final class RowLedger {
     return Optional.ofNullable(standingLoads.lastEntry()).map(Map.Entry::getKey);
   }
 
+  /**
+   * A ledger with the same count that knows no file or version. It gives the same answers for as
+   * long as no write comes with its files, and none is a RESTORE.
+   */
+  RowLedger summed() {
+    RowLedger sum = new RowLedger();
+    sum.rows = rows;
+    newestLoad().ifPresent(load -> sum.standingLoads.put(load, 1));
+    return sum;
+  }
+
   /** Takes writes in the order of their versions. */
   void apply(Write write) {
     Long target = write.commit().restoredVersion();
@@ -156,8 +167,13 @@ final class RowLedger {
           .earlier()
           .forEach((hash, left) -> setRowsLeft(files.get(hash), left, before, touched));
     }
+    // New files that hold only the commit's own rows, as with deletion vectors, have taken in no
+    // others.
     boolean copies =
-        changes != null && changes.effect().copies() && write.written() > 0 && !commit.isRestore();
+        changes != null
+            && changes.effect().copies()
+            && write.written() > write.loaded()
+            && !commit.isRestore();
     CopiedRows copied = new CopiedRows();
     if (copies) {
       before.forEach((batch, had) -> copied.add(batch.place, batch.taken(had)));

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,9 +35,12 @@ public final class Lineage {
   private final Map<String, List<String>> readers = new HashMap<>();
   private final AssetIndex index;
   private final List<Node> order = new ArrayList<>();
+  private final Map<String, Integer> ranks = new HashMap<>();
   private final Map<String, List<String>> cycles = new HashMap<>();
+  private final boolean restsOnAllTables;
 
-  Lineage(Map<String, Node> nodes, Map<String, String> aliases) {
+  Lineage(Map<String, Node> nodes, Map<String, String> aliases, boolean restsOnAllTables) {
+    this.restsOnAllTables = restsOnAllTables;
     this.nodes = new LinkedHashMap<>(new TreeMap<>(nodes));
     index = new AssetIndex(nodes.keySet(), aliases);
     for (Node node : nodes.values()) {
@@ -56,6 +60,7 @@ public final class Lineage {
               .sorted()
               .toList();
       for (String member : component) {
+        ranks.put(member, order.size());
         order.add(node(member));
         if (component.size() > 1 || node(member).sources().contains(member)) {
           cycles.put(member, component);
@@ -115,6 +120,32 @@ public final class Lineage {
   /** Every node, after its sources unless they are in a cycle with it. */
   public List<Node> inOrder() {
     return Collections.unmodifiableList(order);
+  }
+
+  /** The nodes of some assets, in the order of {@link #inOrder()}. */
+  public List<Node> inOrder(Collection<String> ids) {
+    return ids.stream().map(ranks::get).filter(Objects::nonNull).sorted().map(order::get).toList();
+  }
+
+  /** The asset and all that is upstream of it, in order, less those seen. They become seen. */
+  public List<Node> unseenUpstream(String id, Set<String> seen) {
+    return inOrder(walk(id, member -> node(member).sources(), Integer.MAX_VALUE, seen));
+  }
+
+  /** The assets that are new, or stand otherwise than they did in an earlier graph. */
+  public List<String> changedSince(Lineage earlier) {
+    return order.stream()
+        .filter(
+            node ->
+                !node.equals(earlier.nodes.get(node.id()))
+                    || !cycleOf(node.id()).equals(earlier.cycleOf(node.id())))
+        .map(Node::id)
+        .toList();
+  }
+
+  /** Whether a source was matched by looking at tables of other names than its own. */
+  public boolean restsOnAllTables() {
+    return restsOnAllTables;
   }
 
   /** The members of the cycle that the asset is in, or none. */

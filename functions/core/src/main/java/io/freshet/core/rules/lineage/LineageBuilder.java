@@ -10,6 +10,7 @@ import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Location;
@@ -85,29 +86,29 @@ public final class LineageBuilder {
         .map(id -> Map.entry(id, builder.lineageLength(id)))
         .sorted(Map.Entry.comparingByValue())
         .forEach(entry -> builder.add(entry.getKey()));
-    return new Lineage(builder.nodes, aliases);
+    return new Lineage(builder.nodes, aliases, builder.entities.hasUsedAllTables());
   }
 
   /** Whether two sets of facts must give the same graph. Most commits change nothing in it. */
   public static boolean buildsTheSame(Facts a, Facts b) {
     return a.config().equals(b.config())
-        && a.fabricInfo().equals(b.fabricInfo())
+        && a.config().lakes().stream()
+            .map(LakeConfig::name)
+            .allMatch(lake -> a.fabricInfoOf(lake).links().equals(b.fabricInfoOf(lake).links()))
         && a.twins().equals(b.twins())
         && a.reportedLineage().sources().equals(b.reportedLineage().sources())
-        && a.tables().size() == b.tables().size()
-        && a.tables().entrySet().stream()
-            .allMatch(row -> hasSameLineage(row.getValue(), b.tables().get(row.getKey())));
+        && a.tablesChangedSince(b).stream()
+            .allMatch(id -> hasSameLineage(a.tables().get(id), b.tables().get(id)));
   }
 
-  @SuppressWarnings("ReferenceEquality") // An unchanged row is the same object.
-  private static boolean hasSameLineage(TableFacts a, @Nullable TableFacts b) {
-    return a == b
-        || (b != null
-            && a.lake().equals(b.lake())
-            && a.path().equals(b.path())
-            && a.description().equals(b.description())
-            && Objects.equals(a.catalog(), b.catalog())
-            && properties(a).equals(properties(b)));
+  private static boolean hasSameLineage(@Nullable TableFacts a, @Nullable TableFacts b) {
+    return a != null
+        && b != null
+        && a.lake().equals(b.lake())
+        && a.path().equals(b.path())
+        && a.description().equals(b.description())
+        && Objects.equals(a.catalog(), b.catalog())
+        && properties(a).equals(properties(b));
   }
 
   private static Map<String, String> properties(TableFacts table) {

@@ -12,10 +12,18 @@ import io.freshet.core.rules.lineage.Lineage;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Says whether tables have landed since an instant, by {@link LandingRule} and stored facts. */
-public record Arrivals(Facts facts, Lineage lineage) {
+/**
+ * Says whether tables have landed since an instant, by {@link LandingRule} and stored facts.
+ *
+ * @param onViewsAsked is told of each table whose answer depended on the views that read it
+ */
+public record Arrivals(Facts facts, Lineage lineage, Consumer<String> onViewsAsked) {
+  public Arrivals(Facts facts, Lineage lineage) {
+    this(facts, lineage, id -> {});
+  }
 
   /** Whether a table has landed since an instant, and has not been rolled back. */
   public boolean hasLandedSince(String id, Instant start) {
@@ -38,6 +46,7 @@ public record Arrivals(Facts facts, Lineage lineage) {
 
   /** Whether a view read the load or, for a table with no views, a gate signalled it. */
   private boolean wasUsed(String id, Instant start, Instant from, Instant until) {
+    onViewsAsked.accept(id);
     boolean signalled =
         requireNonNull(facts.tables().get(id))
             .landedSince(start)

@@ -2,8 +2,8 @@ package io.freshet.core.rules.staleness;
 
 import static java.util.Objects.requireNonNull;
 
-import io.freshet.core.model.asset.Follows;
-import io.freshet.core.model.asset.SystemTables;
+import io.freshet.core.model.common.IdMap;
+import io.freshet.core.model.common.Lazy;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
@@ -18,7 +18,7 @@ import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,20 +30,44 @@ import java.util.stream.Stream;
  * @param verdicts in the order of their ids
  */
 public record Assessment(
-    Facts facts, Lineage lineage, Map<String, Verdict> verdicts, Instant asOf) {
+    Facts facts,
+    Lineage lineage,
+    Map<String, Verdict> verdicts,
+    Summary summary,
+    Lazy<Coverage> coverage,
+    Instant asOf) {
 
-  /** Takes the lineage of these facts, or of earlier ones that build the same graph. */
+  /**
+   * Judges every asset. {@link Reassessment} must give the same answer.
+   *
+   * @param lineage that of these facts, or of earlier ones that build the same graph
+   */
   public static Assessment of(Facts facts, Lineage lineage, Instant now) {
-    Map<String, Verdict> judged = StalenessRules.all(facts, lineage, now);
-    Map<String, Verdict> verdicts = new LinkedHashMap<>(2 * judged.size());
-    DueByEvidence evidence = new DueByEvidence(facts, lineage);
-    for (String id : lineage.ids()) {
-      Verdict verdict = requireNonNull(judged.get(id));
-      Rule rule = Rule.of(id, facts.config());
-      Timing timing = new TimelinessRules(verdict, rule, facts, lineage, evidence, now).judge();
-      verdicts.put(id, verdict.with(timing));
+    AssetRules rules = new AssetRules(facts, lineage, now, id -> {});
+    Map<String, Verdict> verdicts = new HashMap<>();
+    for (Node node : lineage.inOrder()) {
+      Rule rule = Rule.of(node.id(), facts.config());
+      verdicts.put(
+          node.id(), rules.judge(node, rule, id -> requireNonNull(verdicts.get(id))).verdict());
     }
-    return new Assessment(facts, lineage, verdicts, now);
+    return new Assessment(
+        facts,
+        lineage,
+        IdMap.of(verdicts),
+        Verdict.summarize(verdicts.values()),
+        new Lazy<>(() -> Coverage.of(facts, lineage)),
+        now);
+  }
+
+  /** An assessment of only some assets takes its coverage from one of all. */
+  public Assessment with(Coverage ofAll) {
+    return new Assessment(facts, lineage, verdicts, summary, new Lazy<>(() -> ofAll), asOf);
+  }
+
+  /** Whether the asset is unknown only because logs are being caught up on, which soon ends. */
+  public boolean isCatchingUp(Verdict verdict) {
+    return verdict.status() == Status.UNKNOWN
+        && verdict.blockedBy().stream().allMatch(id -> verdict(id).trust().catchingUp());
   }
 
   public Config config() {
@@ -52,10 +76,6 @@ public record Assessment(
 
   public Verdict verdict(String id) {
     return requireNonNull(verdicts.get(id), id);
-  }
-
-  public Summary summary() {
-    return Verdict.summarize(verdicts.values());
   }
 
   public Optional<TableFacts> table(String id) {
@@ -75,22 +95,7 @@ public record Assessment(
 
   /** The lakes whose system tables show that they have views, though none of those is known. */
   public List<String> lakesWithHiddenViews() {
-    return facts.tables().entrySet().stream()
-        .filter(row -> row.getValue().isInLake() && SystemTables.includes(row.getKey()))
-        .map(row -> row.getValue().lake())
-        .distinct()
-        .filter(lake -> !hasKnownView(lake))
-        .sorted()
-        .toList();
-  }
-
-  private boolean hasKnownView(String lake) {
-    return facts.tables().entrySet().stream()
-        .filter(row -> row.getValue().lake().equals(lake))
-        .anyMatch(
-            row ->
-                lineage.node(row.getKey()).follows() == Follows.REFRESH
-                    || row.getValue().ingestsFiles());
+    return coverage.get().lakesWithHiddenViews();
   }
 
   /** What may make the list of assets incomplete. Each counts as something unknown. */
@@ -104,7 +109,7 @@ public record Assessment(
 
   /** The lakes whose reported lineage stopped counting when the config changed. */
   public List<LostLineage.Warning> lostLineage() {
-    return LostLineage.in(facts, lineage);
+    return coverage.get().lostLineage();
   }
 
   /** Counts the unknown assets, and the blind spots in which there may be more. */
@@ -138,26 +143,22 @@ public record Assessment(
     if (config().rules().isEmpty() || !blindSpots().isEmpty()) {
       return List.of();
     }
-    return config().rules().stream()
-        .flatMap(rule -> rule.match().stream())
-        .filter(glob -> verdicts.keySet().stream().noneMatch(id -> SystemTables.selects(glob, id)))
-        .map(CoverageWording::idleRule)
-        .distinct()
-        .toList();
+    return coverage.get().idlePatterns().stream().map(CoverageWording::idleRule).toList();
   }
 
   /** What a reader of the verdicts should know about them as a whole. */
   public List<String> warnings() {
-    return Stream.of(coverage(), fabricWarnings(), idleRules()).flatMap(List::stream).toList();
+    return Stream.of(gaps(), fabricWarnings(), idleRules()).flatMap(List::stream).toList();
   }
 
   /** If lineage was not found, every view looks like a fresh table, so having none is suspect. */
-  private List<String> coverage() {
+  private List<String> gaps() {
     List<String> spots = blindSpots();
-    if (spots.isEmpty() && facts.tables().isEmpty()) {
+    if (spots.isEmpty() && !coverage.get().hasTables()) {
       return List.of(CoverageWording.NO_TABLES);
     }
-    boolean noViews = lineage.inOrder().stream().noneMatch(Node::isView);
-    return spots.isEmpty() && noViews ? List.of(CoverageWording.NO_VIEWS) : spots;
+    return spots.isEmpty() && !coverage.get().hasViews()
+        ? List.of(CoverageWording.NO_VIEWS)
+        : spots;
   }
 }

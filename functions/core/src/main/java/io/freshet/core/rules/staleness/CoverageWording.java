@@ -1,6 +1,5 @@
 package io.freshet.core.rules.staleness;
 
-import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.Words;
 import java.util.List;
 import java.util.Set;
@@ -40,9 +39,9 @@ public final class CoverageWording {
         .formatted(lake, problem);
   }
 
-  static String idleRule(Glob glob) {
+  static String idleRule(String pattern) {
     return "The rule for %s matches nothing. Patterns match whole ids, which start with the lake's name."
-        .formatted(Words.quote(glob.pattern()));
+        .formatted(Words.quote(pattern));
   }
 
   static String lakeMoved(String lake, Set<String> views) {

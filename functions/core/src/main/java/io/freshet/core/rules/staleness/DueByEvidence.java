@@ -9,17 +9,18 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * Says whether assets have a business day's data, for {@code dueBy}. It walks the graph once for
- * each deadline.
+ * Says whether assets have a business day's data, for {@code dueBy}. It visits an asset once for
+ * each deadline, and only if it is upstream of a view that is asked about.
  */
 final class DueByEvidence {
   /** Whether an asset has the day's data. */
@@ -32,25 +33,15 @@ final class DueByEvidence {
 
   private record Day(Window window, Instant due) {}
 
-  /**
-   * What had landed in the base tables by some instant.
-   *
-   * @param withRows the assets downstream of a table that got rows
-   * @param withNone those downstream of one whose load had no rows
-   * @param agedOut those downstream of one whose load may have aged out of its log
-   */
-  private record Loads(
-      Propagation propagation, Set<String> withRows, Set<String> withNone, Set<String> agedOut) {}
-
   private final Facts facts;
   private final Lineage lineage;
   private final Arrivals arrivals;
   private final Map<Map.Entry<Day, Instant>, Loads> walks = new HashMap<>();
 
-  DueByEvidence(Facts facts, Lineage lineage) {
+  DueByEvidence(Facts facts, Lineage lineage, Consumer<String> onViewsAsked) {
     this.facts = facts;
     this.lineage = lineage;
-    arrivals = new Arrivals(facts, lineage);
+    arrivals = new Arrivals(facts, lineage, onViewsAsked);
   }
 
   /**
@@ -67,13 +58,14 @@ final class DueByEvidence {
     Day day = new Day(window, due);
     boolean agedOut = false;
     for (Instant cutoff : List.of(due, window.end(), Instant.MAX)) {
-      Loads loads = walks.computeIfAbsent(Map.entry(day, cutoff), key -> loadsBy(day, cutoff));
-      agedOut = loads.agedOut().contains(id);
-      if (loads.withRows().contains(id)) {
-        return loads.propagation().caughtUpAt(id).isPresent() ? Answer.YES : Answer.NO;
+      Loads loads = walks.computeIfAbsent(Map.entry(day, cutoff), key -> new Loads(day, cutoff));
+      loads.reach(id);
+      agedOut = loads.agedOut.contains(id);
+      if (loads.withRows.contains(id)) {
+        return loads.propagation.caughtUpAt(id).isPresent() ? Answer.YES : Answer.NO;
       }
       Instant staleSince = verdict.staleSince();
-      if (loads.withNone().contains(id) && (staleSince == null || staleSince.isAfter(cutoff))) {
+      if (loads.withNone.contains(id) && (staleSince == null || staleSince.isAfter(cutoff))) {
         return Answer.YES;
       }
     }
@@ -102,36 +94,62 @@ final class DueByEvidence {
         .isPresent();
   }
 
-  private Loads loadsBy(Day day, Instant cutoff) {
-    Instant start = day.window().start();
-    Map<String, Instant> withRows = new HashMap<>();
-    List<String> withNone = new ArrayList<>();
-    List<String> agedOut = new ArrayList<>();
-    for (Node node : lineage.inOrder()) {
-      if (!node.isLoadedItself()) {
-        continue;
-      }
+  /** What had landed in the base tables by some instant, and which assets are downstream of it. */
+  private final class Loads {
+    /** The assets downstream of a table that got rows. */
+    final Set<String> withRows = new HashSet<>();
+
+    /** Those downstream of one whose load had no rows. */
+    final Set<String> withNone = new HashSet<>();
+
+    /** Those downstream of one whose load may have aged out of its log. */
+    final Set<String> agedOut = new HashSet<>();
+
+    final Propagation propagation = Propagation.fromStoredCommits(facts, lineage);
+    private final Set<String> seen = new HashSet<>();
+    private final Day day;
+    private final Instant cutoff;
+
+    Loads(Day day, Instant cutoff) {
+      this.day = day;
+      this.cutoff = cutoff;
+    }
+
+    void reach(String view) {
+      List<Node> nodes = lineage.unseenUpstream(view, seen);
+      nodes.stream().filter(Node::isLoadedItself).map(Node::id).forEach(this::noteLoad);
+      nodes.stream().filter(Node::isView).forEach(propagation::follow);
+      Stream.of(withRows, withNone, agedOut).forEach(marked -> spread(marked, nodes));
+    }
+
+    private void noteLoad(String id) {
+      Instant start = day.window().start();
       List<Landed> landed =
-          arrivals.standing(node.id(), start, day.due()).stream()
+          arrivals.standing(id, start, day.due()).stream()
               .filter(each -> !each.from().isAfter(cutoff))
               .toList();
       Optional<Landed> first = landed.stream().filter(each -> !each.empty()).findFirst();
       if (first.isPresent()) {
-        withRows.put(node.id(), first.get().from());
-      } else if (!landed.isEmpty() || hasRunSince(node.id(), start)) {
-        withNone.add(node.id());
-      } else if (mayHaveAgedOut(node.id(), start)) {
-        agedOut.add(node.id());
+        withRows.add(id);
+        propagation.addLoad(id, first.get().from());
+      } else if (!landed.isEmpty() || hasRunSince(id, start)) {
+        withNone.add(id);
+      } else if (mayHaveAgedOut(id, start)) {
+        agedOut.add(id);
       }
     }
-    return new Loads(
-        Propagation.fromStoredCommits(withRows, facts, lineage),
-        downstream(withRows.keySet()),
-        downstream(withNone),
-        downstream(agedOut));
-  }
 
-  private Set<String> downstream(Collection<String> ids) {
-    return lineage.reachedFrom(ids, Lineage.Direction.DOWNSTREAM);
+    /** One round is enough for nodes that are in order, but the members of a cycle are not. */
+    private void spread(Set<String> marked, List<Node> nodes) {
+      int before;
+      do {
+        before = marked.size();
+        for (Node node : nodes) {
+          if (node.sources().stream().anyMatch(marked::contains)) {
+            marked.add(node.id());
+          }
+        }
+      } while (marked.size() > before);
+    }
   }
 }

@@ -51,7 +51,20 @@ public record Edge(
     } else if (table.log().hiddenUntil(Commit::isChange).filter(until::isBefore).isPresent()) {
       doubt = Doubt.CHANGE_AGED_OUT;
     }
+    if (oldest != null && !hasFirstChangeAfter(until, table, table.log())) {
+      oldest = oldest.orAsEarlyAs(until);
+    }
     return new Edge(source, holder.id(), until, oldest, doubt);
+  }
+
+  private static boolean hasFirstChangeAfter(Instant until, TableFacts table, LogFacts log) {
+    return log.reachesBackTo(until.plusNanos(1))
+        || table.landmarks().stream()
+            .anyMatch(
+                mark ->
+                    mark.isExactIn(log)
+                        && !mark.after().isAfter(until)
+                        && mark.change().time().isAfter(until));
   }
 
   /** Whether a refresh that began at this time would have had a change to consume. */
@@ -65,10 +78,12 @@ public record Edge(
     Stream.concat(
             log.commits().stream(), table.landmarks().stream().map(TableFacts.Landmark::change))
         .filter(commit -> commit.time().isAfter(until) && commit.isChange())
-        .forEach(commit -> later.add(new UnconsumedChange(id, commit.time(), commit, null)));
+        .forEach(
+            commit ->
+                later.add(new UnconsumedChange(id, commit.time(), commit, null, commit.time())));
     Instant swappedAt = log.identity().swappedAt();
     if (swappedAt != null && swappedAt.isAfter(until)) {
-      later.add(new UnconsumedChange(id, swappedAt, null, null));
+      later.add(new UnconsumedChange(id, swappedAt, null, null, swappedAt));
     }
     return later;
   }

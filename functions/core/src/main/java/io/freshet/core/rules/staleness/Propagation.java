@@ -59,21 +59,22 @@ public final class Propagation {
       Function<String, Optional<RefreshEvidence>> refreshes) {
     Propagation walk =
         new Propagation(loads, assessment.facts(), assessment.lineage(), refreshes, false);
-    assessment.lineage().inOrder().stream()
-        .filter(node -> node.isView() && through.contains(node.id()))
-        .forEach(walk::follow);
+    assessment.lineage().inOrder(through).stream().filter(Node::isView).forEach(walk::follow);
     return walk;
   }
 
   /**
-   * Follows loads through every view, from the stored commits. A view that commits so often that
-   * those do not reach back to a load is taken to have passed it on at once.
+   * Starts a walk over the stored commits, to which the caller adds loads and then views, in order.
+   * A view that commits so often that those do not reach back to a load is taken to have passed it
+   * on at once.
    */
-  static Propagation fromStoredCommits(Map<String, Instant> loads, Facts facts, Lineage lineage) {
-    Propagation walk =
-        new Propagation(loads, facts, lineage, id -> RefreshEvidence.of(id, facts), true);
-    lineage.inOrder().stream().filter(Node::isView).forEach(walk::follow);
-    return walk;
+  static Propagation fromStoredCommits(Facts facts, Lineage lineage) {
+    return new Propagation(Map.of(), facts, lineage, id -> RefreshEvidence.of(id, facts), true);
+  }
+
+  void addLoad(String table, Instant time) {
+    carriedAt.put(table, time);
+    caughtUpAt.put(table, time);
   }
 
   /** Whether the view lacks a load that is upstream of it, or lacks rows for a cause of its own. */
@@ -86,7 +87,7 @@ public final class Propagation {
     return Optional.ofNullable(caughtUpAt.get(id));
   }
 
-  private void follow(Node view) {
+  void follow(Node view) {
     String id = view.id();
     if (carriedAt.containsKey(id)) {
       return;

@@ -14,44 +14,40 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Works out each asset's status, sources first. */
+/** Works out one asset's status from the verdicts of its sources. */
 final class StalenessRules {
   private static final NavigableSet<String> NONE = Collections.emptyNavigableSet();
 
   private final Facts facts;
   private final Lineage lineage;
+  private final Now clock;
   private final Instant now;
   private final StalenessWording say;
-  private final Map<String, Verdict> verdicts = new HashMap<>();
+  private final Function<String, Verdict> sources;
 
-  private StalenessRules(Facts facts, Lineage lineage, Instant now) {
+  StalenessRules(Facts facts, Lineage lineage, Function<String, Verdict> sources, Now clock) {
     this.facts = facts;
     this.lineage = lineage;
-    this.now = now;
+    this.sources = sources;
+    this.clock = clock;
+    now = clock.forWording();
     say = new StalenessWording(now);
   }
 
-  /** The verdict of each asset, whose timeliness is still to be judged. */
-  static Map<String, Verdict> all(Facts facts, Lineage lineage, Instant now) {
-    StalenessRules rules = new StalenessRules(facts, lineage, now);
-    lineage.inOrder().forEach(node -> rules.verdicts.put(node.id(), rules.judge(node)));
-    return rules.verdicts;
-  }
-
-  private Verdict judge(Node node) {
+  /** The verdict, whose timeliness is still to be judged. */
+  Verdict judge(Node node) {
     TableFacts table = facts.tables().get(node.id());
     Trust trust =
-        table == null ? Trust.NO_LOG : Trust.of(table, facts.scanStatusOf(table.lake()), now);
+        table == null ? Trust.NO_LOG : Trust.of(table, facts.scanStatusOf(table.lake()), clock);
     String problem = trust.problem() != null ? trust.problem() : lineageProblem(node);
     if (problem != null || table == null || table.log() == null) {
       return withoutSources(node, Status.UNKNOWN, requireNonNull(problem), trust);
@@ -101,7 +97,7 @@ final class StalenessRules {
     List<UnconsumedChange> changes = new ArrayList<>();
     Health.Trouble fault = facts.faultsOf(view.id()).stream().findFirst().orElse(emptied);
     if (fault != null) {
-      changes.add(new UnconsumedChange(view.id(), fault.since(), null, fault));
+      changes.add(new UnconsumedChange(view.id(), fault.since(), null, fault, fault.since()));
     }
     edges.stream().map(Edge::unconsumed).filter(Objects::nonNull).forEach(changes::add);
     NavigableSet<String> rootCauses = new TreeSet<>();
@@ -121,6 +117,9 @@ final class StalenessRules {
 
     UnconsumedChange oldest =
         changes.stream().min(Comparator.comparing(UnconsumedChange::time)).orElse(null);
+    for (UnconsumedChange change : changes) {
+      oldest = requireNonNull(oldest).orAsEarlyAs(change.earliest());
+    }
     Optional<Edge> doubtful = edges.stream().filter(edge -> edge.doubt() != null).findFirst();
     String reason;
     if (oldest != null) {
@@ -143,6 +142,6 @@ final class StalenessRules {
   }
 
   private Verdict verdict(String id) {
-    return requireNonNull(verdicts.get(id), id);
+    return sources.apply(id);
   }
 }

@@ -24,6 +24,10 @@ record StalenessWording(Instant now) {
   static final String JOBS_UNREAD =
       "Fabric's refresh jobs cannot be read, so a refresh that wrote nothing may be missed.";
 
+  static final String STALE_FOR_LONGER =
+      "It may have been stale for longer than is shown: older commits of its sources have not been"
+          + " read yet, or are gone.";
+
   private static final int CYCLE_MEMBERS_NAMED = 50;
 
   private String at(Instant time) {

@@ -1,10 +1,12 @@
 package io.freshet.core.rules.staleness;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Expectation;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges one asset against its rule. The worst of its checks stands. */
 record TimelinessRules(
-    Verdict verdict, Rule rule, Facts facts, Lineage lineage, DueByEvidence evidence, Instant now) {
+    Verdict verdict, Rule rule, Facts facts, Lineage lineage, DueByEvidence evidence, Now now) {
 
   /** The log that dates the asset. For a plain view it is that of the source that changed last. */
   private @Nullable LogFacts log() {
@@ -76,7 +78,7 @@ record TimelinessRules(
   /** A platform's view that is behind is slow to query, which makes it late even with no rule. */
   private Optional<Timing> lag(Health health, @Nullable Duration limit) {
     if (health.lag() != null) {
-      return Optional.of(late(health.lag().sentences(now), health.lag().since()));
+      return Optional.of(late(health.lag().sentences(now.forWording()), health.lag().since()));
     }
     Instant since = health.behindSince();
     Instant checkedAt = verdict.trust().checkedAt();
@@ -98,7 +100,7 @@ record TimelinessRules(
     Optional<Commit> last =
         log.newest(Commit::resetsAge)
             .or(() -> log.commits().stream().filter(Commit::isChange).findFirst());
-    Instant changed = bound.or(() -> last.map(Commit::time)).orElse(now);
+    Instant changed = bound.or(() -> last.map(Commit::time)).orElseGet(now::exactly);
     Instant due = rule.calendar().plusOpenTime(changed, limit);
     if (now.isAfter(due)) {
       return late(say().tooOld(changed, limit), due);
@@ -114,13 +116,19 @@ record TimelinessRules(
           : onTime(null);
     }
     Instant due = rule.calendar().plusOpenTime(since, limit);
-    return now.isAfter(due) ? late(say().staleTooLong(since, limit), due) : onTime(due);
+    if (now.isAfter(due)) {
+      return late(say().staleTooLong(since, limit), due);
+    }
+    Instant earliest =
+        Times.latest(Instant.EPOCH, requireNonNull(verdict.oldestChange()).earliest());
+    Instant soonest = rule.calendar().plusOpenTime(earliest, limit);
+    return now.isAfter(soonest) ? unknown(TimelinessWording.LAG_UNKNOWN) : onTime(soonest);
   }
 
   /** It is late from a deadline that it missed until it next lands, through closed days too. */
   private Timing dueBy(LocalTime time, LogFacts log) {
     BusinessCalendar calendar = rule.calendar();
-    LocalDate today = calendar.dateAt(now);
+    LocalDate today = now.dateIn(calendar);
     LocalDate date =
         calendar.isOpen(today) && now.isAfter(calendar.occurrence(today, time))
             ? today
@@ -173,6 +181,6 @@ record TimelinessRules(
   }
 
   private TimelinessWording say() {
-    return new TimelinessWording(now);
+    return new TimelinessWording(now.forWording());
   }
 }

@@ -16,6 +16,8 @@ record TimelinessWording(Instant now) {
   static final String CHANGE_AGED_OUT = "Its last data change has aged out of its log.";
   static final String STATUS_UNKNOWN = "It is not known whether it is stale.";
 
+  static final String LAG_UNKNOWN = "It is stale, and it is not known for how long.";
+
   String tooOld(Instant changed, Duration maxAge) {
     return "Its data has not changed since " + overLimit(changed, "maxAge", maxAge);
   }

@@ -18,35 +18,45 @@ import org.jspecify.annotations.Nullable;
  * @param problem why they cannot
  * @param unverified whether the problem is only that they could not be checked
  * @param checkedAt when they were last known to hold
+ * @param catchingUp whether the problem is only that its newest commits are still being read
  */
 public record Trust(
     @Nullable String problem,
     boolean unverified,
     @Nullable Instant checkedAt,
-    List<String> warnings) {
+    List<String> warnings,
+    boolean catchingUp) {
   /** The trust of an asset that has no stored facts, such as an external one. */
-  static final Trust NO_LOG = new Trust(null, false, null, List.of());
+  static final Trust NO_LOG = new Trust(null, false, null, List.of(), false);
 
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final Duration TIME_TO_FINISH_A_COMMIT = Duration.ofMinutes(10);
 
-  static Trust of(TableFacts table, ScanStatus lake, Instant now) {
+  /** A table that is behind for longer than this is worth an alert, like any unknown one. */
+  private static final Duration TIME_TO_CATCH_UP = Duration.ofMinutes(15);
+
+  static Trust of(TableFacts table, ScanStatus lake, Now now) {
     TableFacts.Failure failure = table.failure();
     LogFacts log = table.log();
+    if (failure != null && failure.behindSince() != null) {
+      boolean inTime = !now.isAfter(failure.behindSince().plus(TIME_TO_CATCH_UP));
+      return new Trust(failure.cause(), true, failure.verifiedAt(), List.of(), inTime);
+    }
     if (log == null || table.readAt() == null) {
       String cause = failure == null ? TrustWording.UNREAD : failure.cause();
-      return new Trust(cause, false, null, List.of());
+      return new Trust(cause, false, null, List.of(), false);
     }
     Instant checkedAt =
         Times.latest(table.readAt(), failure == null ? lake.checkedAt() : failure.verifiedAt());
     List<String> warnings = logWarnings(log);
     if (failure != null && failure.lasting()) {
-      return new Trust(failure.cause(), false, checkedAt, warnings);
+      return new Trust(failure.cause(), false, checkedAt, warnings, false);
     }
     String outage = failure != null ? failure.cause() : lake.problem();
     int missed = lake.missedPasses() + (failure == null ? 0 : failure.missedPasses());
     if (missed >= ScanStatus.PASSES_TO_UNKNOWN || now.isAfter(checkedAt.plus(lake.trustFor()))) {
-      return new Trust(TrustWording.unverified(checkedAt, outage), true, checkedAt, warnings);
+      return new Trust(
+          TrustWording.unverified(checkedAt, outage), true, checkedAt, warnings, false);
     }
     if (outage != null) {
       warnings.add(TrustWording.earlierFacts(outage));
@@ -60,12 +70,12 @@ public record Trust(
         problem = TrustWording.abandoned(version, log.unfinishedSince());
       }
     }
-    return new Trust(problem, false, checkedAt, warnings);
+    return new Trust(problem, false, checkedAt, warnings, false);
   }
 
   Trust withWarnings(List<String> more) {
     List<String> all = Stream.concat(warnings.stream(), more.stream()).toList();
-    return new Trust(problem, unverified, checkedAt, all);
+    return new Trust(problem, unverified, checkedAt, all, catchingUp);
   }
 
   private static List<String> logWarnings(LogFacts log) {

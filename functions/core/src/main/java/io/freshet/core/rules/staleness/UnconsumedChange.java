@@ -10,6 +10,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param commit null when the table was swapped for one with older commits, or has a fault
  * @param fault set if the source itself missed rows
+ * @param earliest the view has been stale since no earlier than this. It is before {@code time} if
+ *     older changes may lie in commits that have not been read.
  */
 public record UnconsumedChange(
-    String source, Instant time, @Nullable Commit commit, Health.@Nullable Trouble fault) {}
+    String source,
+    Instant time,
+    @Nullable Commit commit,
+    Health.@Nullable Trouble fault,
+    Instant earliest) {
+
+  UnconsumedChange orAsEarlyAs(Instant bound) {
+    return bound.isBefore(earliest)
+        ? new UnconsumedChange(source, time, commit, fault, bound)
+        : this;
+  }
+
+  boolean isOnlyABound() {
+    return earliest.isBefore(time);
+  }
+}

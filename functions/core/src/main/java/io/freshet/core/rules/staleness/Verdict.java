@@ -7,11 +7,11 @@ import io.freshet.core.model.verdict.Summary;
 import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.lineage.Node;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,12 @@ public record Verdict(
   }
 
   public List<String> warnings() {
-    return Stream.concat(trust.warnings().stream(), node.warnings().stream()).toList();
+    List<String> warnings = new ArrayList<>(trust.warnings());
+    warnings.addAll(node.warnings());
+    if (oldestChange != null && oldestChange.isOnlyABound()) {
+      warnings.add(StalenessWording.STALE_FOR_LONGER);
+    }
+    return warnings;
   }
 
   /** What the history keeps of this verdict. */

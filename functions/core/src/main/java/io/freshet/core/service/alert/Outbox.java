@@ -8,6 +8,7 @@ import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.ReceiverConfig;
 import io.freshet.core.model.event.Message;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
@@ -18,11 +19,14 @@ import io.freshet.core.store.Stored;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +41,6 @@ public final class Outbox {
   private static final Duration REPORT_SKIP_FOR = Duration.ofDays(1);
   private static final int TRIES_IF_REJECTED = 5;
   private static final int READ_AHEAD = 1_000;
-  private static final int MESSAGES_PER_RUN = 100;
 
   /**
    * How far a receiver has got in the feed.
@@ -166,25 +169,39 @@ public final class Outbox {
   }
 
   /**
-   * Sends a receiver what it has not had, until it is up to date or a try fails. A receiver whose
-   * secret is missing keeps its position, so that it misses nothing.
+   * Sends a receiver what it has not had, until it is up to date or a try fails, and queues what
+   * there is no time for. A receiver whose secret is missing keeps its position, so that it misses
+   * nothing.
    */
-  public void deliver(String name) {
-    receiver(name)
-        .filter(receiver -> receiver.problem().isEmpty())
-        .ifPresent(
-            receiver -> {
-              for (int sent = 0; sendNext(receiver); sent++) {
-                if (sent == MESSAGES_PER_RUN) {
-                  queueDelivery(name, Duration.ZERO);
-                  return;
-                }
-              }
-            });
+  public void deliver(String name, Budget budget) {
+    ReceiverConfig receiver =
+        receiver(name).filter(known -> known.problem().isEmpty()).orElse(null);
+    Deque<Posted> read = new ArrayDeque<>();
+    while (receiver != null && sendNext(receiver, read)) {
+      if (budget.isSpent()) {
+        queueDelivery(name, Duration.ZERO);
+        return;
+      }
+    }
+  }
+
+  /**
+   * A webhook takes one entry at a time, so the others stay in {@code read} for its next message.
+   */
+  private Stream<Posted> after(Cursor done, ReceiverConfig receiver, Deque<Posted> read) {
+    while (!read.isEmpty()
+        && (receiver.type() != ReceiverConfig.Type.WEBHOOK
+            || read.getFirst().cursor().compareTo(done) <= 0)) {
+      read.removeFirst();
+    }
+    if (read.isEmpty()) {
+      read.addAll(feed.after(done, READ_AHEAD));
+    }
+    return read.stream();
   }
 
   /** Returns whether there may be more to send now. */
-  private boolean sendNext(ReceiverConfig receiver) {
+  private boolean sendNext(ReceiverConfig receiver, Deque<Posted> read) {
     Stored<Position> row = positions.stored(receiver.name()).orElse(null);
     if (row == null || isPausing(row.value())) {
       return false;
@@ -199,7 +216,7 @@ public final class Outbox {
           .isPresent();
     }
     List<Posted> ahead =
-        feed.after(position.done(), READ_AHEAD).stream()
+        after(position.done(), receiver, read)
             .filter(
                 posted ->
                     position.sending() == null

@@ -11,7 +11,6 @@ import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.TableFacts;
-import io.freshet.core.port.Workers;
 import io.freshet.core.rules.forecast.UsualArrival;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.landing.LandingRule;
@@ -30,12 +29,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Learns when each source with a deadline usually lands, and stores that once a day. */
-public record Forecaster(
-    FactStore facts, CommitHistory history, CommitHistory.Backfill backfill, Workers workers) {
+public record Forecaster(FactStore facts, CommitHistory history) {
   private static final int DAYS_LEARNED = 56;
   private static final int VERSIONS_SEARCHED = 1_000;
 
@@ -47,7 +46,7 @@ public record Forecaster(
   }
 
   /** Returns whether any facts changed. */
-  public boolean update(Assessment assessment) {
+  boolean update(Assessment assessment, Searches searches) {
     Map<String, Set<Due>> dues = new TreeMap<>();
     assessment.facts().expectations().keySet().forEach(id -> dues.put(id, new LinkedHashSet<>()));
     for (String id : assessment.facts().tables().keySet()) {
@@ -65,9 +64,15 @@ public record Forecaster(
         }
       }
     }
-    return workers
-        .map(dues.entrySet(), entry -> update(entry.getKey(), entry.getValue(), assessment))
-        .contains(true);
+    AtomicBoolean changed = new AtomicBoolean();
+    searches.each(
+        dues.entrySet(),
+        (entry, backfill) -> {
+          if (update(entry.getKey(), entry.getValue(), assessment, backfill)) {
+            changed.set(true);
+          }
+        });
+    return changed.get();
   }
 
   private static void note(
@@ -83,7 +88,8 @@ public record Forecaster(
     }
   }
 
-  private boolean update(String id, Set<Due> dues, Assessment assessment) {
+  private boolean update(
+      String id, Set<Due> dues, Assessment assessment, CommitHistory.Backfill backfill) {
     List<Expectation> before = assessment.facts().expectations().getOrDefault(id, List.of());
     Optional<TableFacts> table =
         assessment.table(id).filter(known -> known.log() != null && known.failure() == null);
@@ -92,7 +98,7 @@ public record Forecaster(
       before.stream()
           .filter(known -> known.basis().equals(due.basis()))
           .findFirst()
-          .or(() -> table.flatMap(known -> learn(known, due, assessment)))
+          .or(() -> table.flatMap(known -> learn(known, due, assessment, backfill)))
           .ifPresent(after::add);
     }
     if (after.equals(before)) {
@@ -102,7 +108,8 @@ public record Forecaster(
     return true;
   }
 
-  private Optional<Expectation> learn(TableFacts table, Due due, Assessment assessment) {
+  private Optional<Expectation> learn(
+      TableFacts table, Due due, Assessment assessment, CommitHistory.Backfill backfill) {
     BusinessCalendar calendar = due.calendar();
     LocalDate first = due.date().minusDays(DAYS_LEARNED);
     CommitSlice slice;
@@ -110,6 +117,9 @@ public record Forecaster(
       slice = history.since(table, calendar.window(first).start(), VERSIONS_SEARCHED, backfill);
     } catch (StorageException e) {
       // A forecast can wait for the next pass.
+      return Optional.empty();
+    }
+    if (!slice.complete() && backfill.isSpent()) {
       return Optional.empty();
     }
     List<Instant> reports = assessment.facts().emptyLoads().getOrDefault(table.id(), List.of());

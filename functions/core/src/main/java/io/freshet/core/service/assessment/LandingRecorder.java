@@ -7,17 +7,17 @@ import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.Expectation;
-import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.Landed;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
-import io.freshet.core.port.Workers;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
+import io.freshet.core.store.FileHistory;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -34,12 +34,7 @@ import java.util.stream.Stream;
  * Stores when each table with a deadline counted as landed, where finding that out takes its files
  * or its older commits. Verdicts then need only the facts.
  */
-public record LandingRecorder(
-    FactStore facts,
-    CommitHistory history,
-    CommitHistory.Backfill backfill,
-    Signals signals,
-    Workers workers) {
+public record LandingRecorder(FactStore facts, CommitHistory history, Signals signals) {
 
   private static final int STRETCHES_KEPT = 10;
 
@@ -48,17 +43,17 @@ public record LandingRecorder(
     boolean covered(String table, Instant from, Instant until);
   }
 
-  /** Returns whether any facts changed. */
-  public boolean update(Assessment assessment) {
+  void update(Assessment assessment, Searches searches) {
     Map<String, Set<Instant>> wanted = windowStarts(assessment);
     List<TableFacts> tables =
         assessment.facts().tables().entrySet().stream()
             .filter(row -> wanted.containsKey(row.getKey()) || !row.getValue().landings().isEmpty())
             .map(Map.Entry::getValue)
             .toList();
-    return workers
-        .map(tables, table -> record(table, wanted.getOrDefault(table.id(), Set.of()), assessment))
-        .contains(true);
+    searches.each(
+        tables,
+        (table, backfill) ->
+            record(table, wanted.getOrDefault(table.id(), Set.of()), assessment, backfill));
   }
 
   /** For each table, the windows that its own deadline, or that of a view above it, asks about. */
@@ -89,22 +84,28 @@ public record LandingRecorder(
     return starts;
   }
 
-  private boolean record(TableFacts table, Set<Instant> starts, Assessment assessment) {
+  private void record(
+      TableFacts table,
+      Set<Instant> starts,
+      Assessment assessment,
+      CommitHistory.Backfill backfill) {
     List<TableFacts.LandedSince> landings =
-        starts.stream().flatMap(start -> find(table, start, assessment).stream()).toList();
-    // If the row has changed meanwhile, the next pass tries again.
-    return !landings.equals(table.landings())
-        && facts
-            .tables()
-            .stored(table.id())
-            .filter(row -> Objects.equals(row.value().log(), table.log()))
-            .flatMap(
-                row -> facts.tables().putIf(table.id(), row.value().withLandings(landings), row))
-            .isPresent();
+        starts.stream()
+            .flatMap(start -> find(table, start, assessment, backfill).stream())
+            .toList();
+    if (!landings.equals(table.landings())) {
+      // If the row has changed meanwhile, the next pass tries again.
+      facts
+          .tables()
+          .stored(table.id())
+          .filter(row -> Objects.equals(row.value().log(), table.log()))
+          .ifPresent(
+              row -> facts.tables().putIf(table.id(), row.value().withLandings(landings), row));
+    }
   }
 
   private Optional<TableFacts.LandedSince> find(
-      TableFacts table, Instant start, Assessment assessment) {
+      TableFacts table, Instant start, Assessment assessment, CommitHistory.Backfill backfill) {
     Optional<TableFacts.LandedSince> known = table.landedSince(start);
     LogFacts log = table.log();
     if (log == null || table.failure() != null) {
@@ -130,12 +131,18 @@ public record LandingRecorder(
       return Optional.empty();
     }
     try {
-      List<Commit> commits =
-          history.since(table, start, CommitHistory.WINDOW_VERSIONS, backfill).commits();
-      Map<Long, FileChanges> files =
-          history.files().of(table, rule.needingFiles(commits), backfill);
+      CommitSlice slice = history.windows().since(table, start, backfill);
+      if (slice.extent() == CommitSlice.Extent.BEING_READ) {
+        return known;
+      }
+      FileHistory.Found files =
+          history.files().of(table, rule.needingFiles(slice.commits()), backfill);
+      if (files.cutShort()) {
+        return known;
+      }
       List<Landed> stretches =
-          firstAndLast(rule.apply(commits, files, reports, Instant.MAX).stretches());
+          firstAndLast(
+              rule.apply(slice.commits(), files.byVersion(), reports, Instant.MAX).stretches());
       boolean hasViews = !assessment.lineage().refreshedFrom(table.id()).isEmpty();
       List<Instant> signalled =
           stretches.stream()

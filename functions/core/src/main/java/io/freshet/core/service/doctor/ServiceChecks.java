@@ -41,6 +41,14 @@ public record ServiceChecks(
           (pass == null ? "No pass has finished yet." : "Passes have stopped.")
               + " Check the SnapshotFreshness timer and its log.");
     }
+    store
+        .whyUnwritable(assessment.asOf())
+        .ifPresent(
+            cause ->
+                warnings.add(
+                    0,
+                    "The state cannot be written, so no commit is tracked and no gate can open. "
+                        + cause));
     Optional.ofNullable(pass).ifPresent(last -> warnings.addAll(last.problems()));
     warnings.addAll(events.stopped(assessment.facts(), assessment.asOf()).values());
     warnings.addAll(assessment.fabricWarnings());

@@ -1,13 +1,8 @@
 package io.freshet.core.service.gate;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
-import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
-import io.freshet.core.model.facts.Commit;
-import io.freshet.core.model.facts.CommitSlice;
-import io.freshet.core.model.facts.FileChanges;
-import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
@@ -17,7 +12,6 @@ import io.freshet.core.rules.gate.DaySummary;
 import io.freshet.core.rules.gate.GateEvaluation;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.ResignalSources;
-import io.freshet.core.rules.gate.SourceCommits;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.GateStore;
@@ -29,18 +23,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Answers where gates stand. It fetches what is stored, and the rules in rules.gate decide.
  *
- * @param backfill reads from the lake the commits that the store lacks. With {@link
- *     CommitHistory.Backfill#NONE}, a query never touches a lake.
+ * @param backfills each reads from the lake, for one evaluation, the commits that the store lacks.
+ *     With {@link CommitHistory.Backfill#NONE}, a query never touches a lake.
  */
 public record GateQueries(
     GateStore store,
-    CommitHistory history,
-    CommitHistory.Backfill backfill,
+    StoredEvidence evidence,
+    Supplier<CommitHistory.Backfill> backfills,
     InstantSource clock,
     Workers workers) {
 
@@ -80,15 +75,14 @@ public record GateQueries(
 
   /** Every gate on the last business day that has ended, and then on today. */
   public List<GateStatus> live(Assessment assessment) {
-    return workers
-        .map(
-            assessment.config().gates(),
-            gate ->
-                gate.liveDates(assessment.asOf()).stream()
-                    .map(date -> status(gate, date, assessment))
-                    .toList())
-        .stream()
+    return workers.map(assessment.config().gates(), gate -> live(gate, assessment)).stream()
         .flatMap(List::stream)
+        .toList();
+  }
+
+  public List<GateStatus> live(GateConfig gate, Assessment assessment) {
+    return gate.liveDates(assessment.asOf()).stream()
+        .map(date -> status(gate, date, assessment))
         .toList();
   }
 
@@ -111,7 +105,13 @@ public record GateQueries(
             (live.contains(date) ? live.get(1) : date).plusDays(DAYS_MOVED));
     GateEvaluation evaluation =
         new GateEvaluation(
-            gate, date, record, days, assessment, this::storedCommits, horizon(assessment));
+            gate,
+            date,
+            record,
+            days,
+            assessment,
+            window -> evidence.in(window, live.contains(date), backfills.get()),
+            horizon(assessment));
     return new Evaluated(evaluation, status(gate, evaluation, days.get(date)));
   }
 
@@ -138,19 +138,5 @@ public record GateQueries(
   /** A clock that a person has set hides later commits. The real clock hides none. */
   private Instant horizon(Assessment assessment) {
     return clock instanceof SetClock ? assessment.asOf() : Instant.MAX;
-  }
-
-  private SourceCommits storedCommits(Window window) {
-    return new SourceCommits() {
-      @Override
-      public CommitSlice of(TableFacts table) {
-        return history.since(table, window.start(), CommitHistory.WINDOW_VERSIONS, backfill);
-      }
-
-      @Override
-      public Map<Long, FileChanges> files(TableFacts table, List<Commit> commits) {
-        return history.files().of(table, commits, backfill);
-      }
-    };
   }
 }

@@ -44,6 +44,13 @@ public final class GateRunner {
   private final DelayedChecks delayedChecks;
   private final Set<String> checkedHere = ConcurrentHashMap.newKeySet();
 
+  /**
+   * Where a gate stands after a check.
+   *
+   * @param cutShort whether more of its sources' commits must be read before it can be decided
+   */
+  public record Checked(List<GateStatus> statuses, boolean cutShort) {}
+
   /** The queries must be able to read from the lake the commits that the store lacks. */
   public GateRunner(
       GateStore store,
@@ -68,7 +75,7 @@ public final class GateRunner {
    * @return where the gate stands on both
    * @throws StorageException after both, if a log could not be verified or a marker written
    */
-  public List<GateStatus> check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
+  public Checked check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
     Instant now = assessment.asOf();
     List<LocalDate> dates = gate.liveDates(now);
     Set<String> watched = storeWatchedAssets(gate, assessment);
@@ -82,9 +89,12 @@ public final class GateRunner {
                 .ifPresent(commit -> next.add(commit.time())));
     List<GateStatus> statuses = new ArrayList<>();
     StorageException failure = null;
+    boolean cutShort = false;
     for (LocalDate date : dates) {
       try {
-        GateStatus status = check(gate, date, assessment);
+        GateQueries.Evaluated checked = check(gate, date, assessment);
+        GateStatus status = checked.status();
+        cutShort |= checked.evaluation().isBeingRead();
         statuses.add(status);
         DelayedChecks.of(status).forEach(next::add);
         Optional.ofNullable(status.day()).flatMap(publisher::claimedUntil).ifPresent(next::add);
@@ -102,15 +112,16 @@ public final class GateRunner {
     if (failure != null) {
       throw failure;
     }
-    return statuses;
+    return new Checked(statuses, cutShort);
   }
 
-  private GateStatus check(GateConfig gate, LocalDate date, Assessment assessment) {
+  private GateQueries.Evaluated check(GateConfig gate, LocalDate date, Assessment assessment) {
     publisher.recover(store.days(gate), date.toString());
     GateQueries.Evaluated evaluated = gates.evaluate(gate, date, assessment);
     GateStatus status = evaluated.status();
-    if (status.day() != null && publisher.claimedUntil(status.day()).isPresent()) {
-      return status;
+    if (mustWait(evaluated)
+        || (status.day() != null && publisher.claimedUntil(status.day()).isPresent())) {
+      return evaluated;
     }
     // A load may have been undone since its log was read, so a confirmation is verified too.
     boolean confirming =
@@ -124,12 +135,20 @@ public final class GateRunner {
       evaluated = gates.evaluate(gate, date, current);
       status = evaluated.status();
     }
+    if (mustWait(evaluated)) {
+      return evaluated;
+    }
     if (status.shouldOpen()) {
       signals.open(status);
       status = gates.afterPublishing(evaluated);
     }
     recordIfMissed(gate, status, current.asOf());
-    return followOpenDay(gate, status, current);
+    return new GateQueries.Evaluated(evaluated.evaluation(), followOpenDay(gate, status, current));
+  }
+
+  /** Nothing is decided on a part of a window's commits, except what a person has forced. */
+  private static boolean mustWait(GateQueries.Evaluated evaluated) {
+    return evaluated.evaluation().isBeingRead() && !evaluated.status().isBeingForced();
   }
 
   private void recordIfMissed(GateConfig gate, GateStatus status, Instant now) {
@@ -164,12 +183,12 @@ public final class GateRunner {
    */
   private Assessment verifySources(GateConfig gate, GateStatus status, Assessment assessment) {
     SourceVerifier.Round round = verifier.begin(status, assessment);
-    Assessment current = assessor.current();
+    Assessment current = assessor.forGate(gate);
     // A view that was read again may have gained a source, which must then be read too.
     for (Set<String> ids = storeWatchedAssets(gate, current);
         round.read(ids, current);
         ids = storeWatchedAssets(gate, current)) {
-      current = assessor.current();
+      current = assessor.forGate(gate);
     }
     return current;
   }
@@ -188,7 +207,7 @@ public final class GateRunner {
     try {
       return verifySources(gate, status, assessment);
     } catch (StorageException e) {
-      return assessor.current();
+      return assessor.forGate(gate);
     }
   }
 
@@ -262,7 +281,7 @@ public final class GateRunner {
     Map<String, Marker.Source> late = new TreeMap<>();
     day.lateArrivals().forEach(source -> late.put(source.id(), source));
     for (SourceDay source : status.decision().sources()) {
-      source.landing().loads().stream()
+      Optional.ofNullable(source.landing().latestLoad()).stream()
           .filter(load -> !load.time().isBefore(day.marker().usedUntil()))
           .forEach(
               load ->

@@ -7,7 +7,6 @@ import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
-import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.DeltaLogs;
@@ -18,6 +17,7 @@ import io.freshet.core.rules.gate.GateEvidence;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.SourceCommits;
 import io.freshet.core.rules.gate.SourceDay;
+import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
@@ -32,6 +32,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -51,10 +52,13 @@ public final class Replay {
   private final Assessment assessment;
   private final GateSources sources;
   private final FileHistory.Reader reader;
+  private final Workers workers;
   private final Map<String, Past> pasts = new ConcurrentHashMap<>();
 
-  private Replay(GateConfig gate, Assessment assessment, FileHistory.Reader reader) {
+  private Replay(
+      GateConfig gate, Assessment assessment, FileHistory.Reader reader, Workers workers) {
     this.reader = reader;
+    this.workers = workers;
     this.gate = gate;
     this.assessment = assessment;
     sources = GateSources.of(gate, assessment, List.of());
@@ -78,7 +82,7 @@ public final class Replay {
           "The dates run from %s to %s. Give the earlier first, and at most %s days."
               .formatted(from, to, MAX_DAYS));
     }
-    Replay replay = new Replay(gate, assessment, reader);
+    Replay replay = new Replay(gate, assessment, reader, workers);
     Instant start = gate.calendar().window(from).start();
     workers.each(
         assessment.lineage().reachedFrom(replay.sources.ids(), Lineage.Direction.UPSTREAM),
@@ -180,14 +184,14 @@ public final class Replay {
   }
 
   private SourceCommits commitsOf(Window window) {
-    FileHistory read = new FileHistory(new MemoryStore());
+    FileHistory read = new FileHistory(new MemoryStore(), workers);
     return new SourceCommits() {
       @Override
       public CommitSlice of(TableFacts table) {
         Past past = pasts.get(table.id());
         return past == null
-            ? new CommitSlice(List.of(), false)
-            : new CommitSlice(
+            ? CommitSlice.of(List.of(), false)
+            : CommitSlice.of(
                 LandingRule.upTo(
                     past.commits().stream()
                         .dropWhile(commit -> commit.time().isBefore(window.start()))
@@ -197,8 +201,18 @@ public final class Replay {
       }
 
       @Override
-      public Map<Long, FileChanges> files(TableFacts table, List<Commit> commits) {
-        return read.of(table, commits, reader);
+      public Optional<Landing> landing(
+          TableFacts table,
+          LandingRule rule,
+          List<Commit> commits,
+          List<Instant> emptyReports,
+          Instant until) {
+        return Optional.of(
+            rule.apply(
+                commits,
+                read.of(table, rule.needingFiles(commits), reader).byVersion(),
+                emptyReports,
+                until));
       }
     };
   }

@@ -3,8 +3,10 @@ package io.freshet.core.service.gate;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.TableFacts;
@@ -13,6 +15,7 @@ import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.GateSources;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.service.tracking.HintFollower;
 import io.freshet.core.service.tracking.PlatformTracker;
 import io.freshet.core.service.tracking.TableTracker;
@@ -24,7 +27,11 @@ import java.util.stream.Collectors;
 
 /** Reads a gate's assets afresh, from their logs or their platforms. */
 public record SourceVerifier(
-    TableTracker tracker, HintFollower follower, PlatformTracker platforms, Workers workers) {
+    TableTracker tracker,
+    HintFollower follower,
+    PlatformTracker platforms,
+    Assessor assessor,
+    Workers workers) {
 
   /**
    * Looks for new tables that may be sources of the gate. Throws if a lake or platform cannot be
@@ -32,21 +39,34 @@ public record SourceVerifier(
    */
   Round begin(GateStatus status, Assessment assessment) {
     Round round = new Round(status.isOverdue());
+    GateConfig gate = status.gate();
     Set<DataSystem> systems =
-        new LinkedHashSet<>(GateSources.systemsSearched(status.gate(), assessment.config()));
+        new LinkedHashSet<>(GateSources.systemsSearched(gate, assessment.config()));
+    Set<Glob> sought =
+        gate.named()
+            .map(AssetIds::canonical)
+            .map(Glob::new)
+            .collect(Collectors.toCollection(HashSet::new));
     // A source that is not known may only be newer than the last discovery.
-    status.missing().stream()
-        .filter(id -> assessment.table(id).isEmpty())
-        .forEach(
-            id ->
-                assessment
-                    .config()
-                    .lake(AssetIds.lake(id))
-                    .filter(lake -> assessment.blindSpotsOf(lake.name()).isEmpty())
-                    .ifPresent(systems::add));
+    for (String id : status.missing()) {
+      if (assessment.table(id).isEmpty()) {
+        assessment
+            .config()
+            .lake(AssetIds.lake(id))
+            .filter(lake -> assessment.blindSpotsOf(lake.name()).isEmpty())
+            .ifPresent(systems::add);
+        // Lineage may spell a table otherwise than its id, so such a source can be anywhere in its
+        // lake.
+        sought.add(
+            new Glob(
+                gate.named().anyMatch(id::equals)
+                    ? id
+                    : AssetIds.of(AssetIds.lake(id), List.of("*"))));
+      }
+    }
     for (DataSystem system : systems) {
       if (system instanceof LakeConfig lake) {
-        requireVerified(follower.findNew(lake));
+        requireVerified(follower.findNew(lake, sought, assessor.current().facts()));
       } else {
         round.poll(system);
       }
@@ -68,7 +88,12 @@ public record SourceVerifier(
      * Returns whether any of the assets was new to this round. Throws if one could not be verified.
      */
     boolean read(Set<String> ids, Assessment assessment) {
-      List<String> unread = ids.stream().filter(read::add).toList();
+      // A table that is being caught up on is unknown, so no decision rests on it yet.
+      List<String> unread =
+          ids.stream()
+              .filter(id -> assessment.table(id).filter(TableFacts::isCutShort).isEmpty())
+              .filter(read::add)
+              .toList();
       List<TableFacts> tables =
           unread.stream().flatMap(id -> assessment.table(id).stream()).toList();
       requireVerified(

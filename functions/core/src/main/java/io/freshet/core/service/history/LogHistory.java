@@ -7,9 +7,9 @@ import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.assessment.Backfills;
 import io.freshet.core.service.gate.Replay;
 import io.freshet.core.service.gate.ReplayedDay;
-import io.freshet.core.service.tracking.TableTracker;
 import io.freshet.core.store.CommitHistory;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -20,11 +20,11 @@ import java.util.List;
  * them.
  */
 public record LogHistory(
-    CommitHistory commits, TableTracker tracker, OpenLakes lakes, DeltaLogs logs, Workers workers) {
+    CommitHistory commits, Backfills backfills, OpenLakes lakes, DeltaLogs logs, Workers workers) {
 
   /** The times of a table's loads since an instant, among its last thousand commits. */
   public List<Instant> loadTimes(TableFacts table, Instant since) {
-    return commits.since(table, since, 1_000, tracker).commits().stream()
+    return commits.since(table, since, 1_000, backfills.unlimited()).commits().stream()
         .filter(Commit::isLoad)
         .map(Commit::time)
         .toList();
@@ -32,6 +32,6 @@ public record LogHistory(
 
   public List<ReplayedDay> replay(
       GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
-    return Replay.of(gate, from, to, assessment, lakes, logs, tracker, workers);
+    return Replay.of(gate, from, to, assessment, lakes, logs, backfills.unlimited(), workers);
   }
 }

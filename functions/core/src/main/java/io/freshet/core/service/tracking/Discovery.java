@@ -8,11 +8,13 @@ import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.Workers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** Finds the tables below a folder. It never lists a table's own folder, where data files lie. */
 public final class Discovery {
@@ -20,31 +22,80 @@ public final class Discovery {
    * What a search found.
    *
    * @param warnings the folders that could not be searched, each with the cause
+   * @param unvisited the folders that were left for another search
    */
-  public record Found(Set<String> tables, List<String> warnings) {}
+  public record Found(Set<String> tables, List<String> warnings, List<String> unvisited) {
+    static Found of(Set<String> tables) {
+      return new Found(tables, List.of(), List.of());
+    }
+  }
+
+  /**
+   * How far a search goes.
+   *
+   * @param known whether a folder is known to be a table, so that it costs no call
+   * @param wanted whether a folder is worth a look
+   * @param widest it stops at a level that has more unknown folders than this
+   */
+  public record Reach(Predicate<String> known, Predicate<String> wanted, int widest) {
+    public static Reach beyond(Predicate<String> known) {
+      return new Reach(known, path -> true, Integer.MAX_VALUE);
+    }
+  }
+
+  static final int MOST_WARNINGS = 20;
 
   private final LakeFiles files;
   private final LakeConfig lake;
-  private final Set<String> known;
+  private final Reach reach;
   private final Set<String> tables = ConcurrentHashMap.newKeySet();
   private final Set<String> warnings = ConcurrentHashMap.newKeySet();
 
-  private Discovery(LakeFiles files, LakeConfig lake, Set<String> known) {
+  private Discovery(LakeFiles files, LakeConfig lake, Reach reach) {
     this.files = files;
     this.lake = lake;
-    this.known = known;
+    this.reach = reach;
   }
 
-  /** Searches from a folder down. Tables in {@code known} cost no call. */
+  /** Searches from a folder down. It throws if that folder cannot be read. */
   public static Found below(
-      String folder, LakeFiles files, LakeConfig lake, Set<String> known, Workers workers) {
-    Discovery search = new Discovery(files, lake, known);
-    List<String> level = search.visit(folder);
-    while (!level.isEmpty()) {
-      level = workers.map(level, search::visitOrWarn).stream().flatMap(List::stream).toList();
+      String folder, LakeFiles files, LakeConfig lake, Reach reach, Workers workers) {
+    Discovery search = new Discovery(files, lake, reach);
+    return search.descend(
+        search.unknownOf(List.of(folder)).isEmpty() ? List.of() : search.visit(folder), workers);
+  }
+
+  /** Goes on with the folders that another search left. */
+  static Found resume(
+      List<String> unvisited, LakeFiles files, LakeConfig lake, Reach reach, Workers workers) {
+    Discovery search = new Discovery(files, lake, reach);
+    return search.descend(search.visitAll(unvisited, workers), workers);
+  }
+
+  private Found descend(List<String> folders, Workers workers) {
+    List<String> level = unknownOf(folders);
+    while (!level.isEmpty() && level.size() <= reach.widest()) {
+      level = unknownOf(visitAll(level, workers));
     }
     return new Found(
-        new TreeSet<>(search.tables), search.warnings.stream().sorted().limit(20).toList());
+        new TreeSet<>(tables), warnings.stream().sorted().limit(MOST_WARNINGS).toList(), level);
+  }
+
+  /** Notes the folders that are known tables, and returns those that must be visited. */
+  private List<String> unknownOf(List<String> folders) {
+    List<String> unknown = new ArrayList<>();
+    for (String folder : folders.stream().filter(reach.wanted()).toList()) {
+      if (reach.known().test(folder)) {
+        add(folder);
+      } else {
+        unknown.add(folder);
+      }
+    }
+    return unknown;
+  }
+
+  private List<String> visitAll(List<String> level, Workers workers) {
+    return workers.map(level, this::visitOrWarn).stream().flatMap(List::stream).toList();
   }
 
   /**
@@ -90,7 +141,7 @@ public final class Discovery {
 
   /** Notes the folder if it is a table, and otherwise returns the folders to visit next. */
   private List<String> visit(String folder) {
-    if (known.contains(folder) || files.isFolder(TableLayout.logOf(folder))) {
+    if (files.isFolder(TableLayout.logOf(folder))) {
       add(folder);
       return List.of();
     }

@@ -3,36 +3,29 @@ package io.freshet.core.service.tracking;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.AssetIds;
-import io.freshet.core.model.common.Lazy;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.event.Message;
+import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
+import io.freshet.core.port.Budget;
 import io.freshet.core.port.LakeFiles;
-import io.freshet.core.port.Mutex;
 import io.freshet.core.port.OpenLakes;
-import io.freshet.core.port.ReadMode;
-import io.freshet.core.port.StateStore;
 import io.freshet.core.port.Workers;
 import io.freshet.core.store.FactStore;
-import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** Scans each lake for a pass: it brings every table up to date, whether or not events came. */
@@ -41,13 +34,11 @@ public record LakeScanner(
     OpenLakes lakes,
     FactStore facts,
     TableTracker tracker,
+    ScanReader reader,
     ScanBatches scans,
     InstantSource clock,
     Workers workers) {
   private static final Duration DISCOVERY_INTERVAL = Duration.ofHours(1);
-
-  /** No table is begun after this, which leaves an invocation time to end within five minutes. */
-  private static final Duration TIME_TO_READ = Duration.ofMinutes(2);
 
   /**
    * Every pass looks for a dropped table for this long, because jobs often drop and recreate one.
@@ -61,49 +52,32 @@ public record LakeScanner(
   private static final Duration GIVE_UP_AFTER = Duration.ofHours(1);
 
   /** Returns whether every lake is done. A lake that is not has its batches on the queue. */
-  public boolean run(PassOptions options) {
-    List<Stored<TableFacts>> rows = facts.tables().list(StateStore.Range.ALL);
-    config.lakes().forEach(lake -> markExcludedUnknown(lake, rows));
+  public boolean run(PassOptions options, Budget budget) {
+    Map<String, Map<String, Stored<TableFacts>>> byLake = new HashMap<>();
+    for (Stored<TableFacts> row : facts.allTables()) {
+      if (row.value().isInLake()) {
+        byLake
+            .computeIfAbsent(row.value().lake(), lake -> new HashMap<>())
+            .put(row.value().path(), row);
+      }
+    }
     return !workers
-        .map(config.lakes(), lake -> scanLake(lake, byPath(lake, rows), options))
+        .map(
+            config.lakes(),
+            lake -> scanLake(lake, byLake.getOrDefault(lake.name(), Map.of()), options, budget))
         .contains(false);
   }
 
-  /**
-   * A scan vouches for every table of its lake. An excluded table is not read, so it is marked, or
-   * its old facts would pass for current if the exclusion were lifted.
-   */
-  private void markExcludedUnknown(LakeConfig lake, List<Stored<TableFacts>> rows) {
-    for (Stored<TableFacts> row : rows) {
-      TableFacts table = row.value();
-      if (table.lake().equals(lake.name()) && table.failure() == null && lake.excludes(row.key())) {
-        facts
-            .tables()
-            .putIf(
-                row.key(),
-                table.failed(
-                    new TableFacts.Failure(
-                        "It was excluded, and has not been read since.",
-                        false,
-                        false,
-                        0,
-                        table.readAt())),
-                row);
-      }
-    }
+  /** The tables whose logs a scan has not read to their ends. */
+  public List<TableFacts> behind() {
+    return facts.load(config).tables().values().stream()
+        .filter(table -> table.isCutShort() && table.isInLake())
+        .toList();
   }
 
-  private static Map<String, Stored<TableFacts>> byPath(
-      LakeConfig lake, Collection<Stored<TableFacts>> rows) {
-    Map<String, Stored<TableFacts>> own = new HashMap<>();
-    rows.stream()
-        .filter(
-            row ->
-                row.value().lake().equals(lake.name())
-                    && row.value().isInLake()
-                    && !lake.excludes(row.key()))
-        .forEach(row -> own.put(row.value().path(), row));
-    return own;
+  /** Reads these logs to their ends, for a command, which has no queue to leave them to. */
+  public void catchUp(List<TableFacts> behind) {
+    workers.each(behind, tracker::catchUp);
   }
 
   /** Queues again the unread batches of an earlier scan, and returns whether there were any. */
@@ -124,7 +98,9 @@ public record LakeScanner(
   }
 
   private boolean scanLake(
-      LakeConfig lake, Map<String, Stored<TableFacts>> rows, PassOptions options) {
+      LakeConfig lake, Map<String, Stored<TableFacts>> stored, PassOptions options, Budget budget) {
+    Map<String, Stored<TableFacts>> rows = new HashMap<>(stored);
+    rows.values().removeIf(row -> lake.excludes(row.key()));
     ScanStatus before = statusAtCurrentAddress(lake);
     Instant start = clock.instant();
     boolean discover =
@@ -142,8 +118,8 @@ public record LakeScanner(
       }
       found =
           discover
-              ? discover(lake, rows)
-              : new Discovery.Found(recreatedTables(lake, rows.keySet(), start), List.of());
+              ? discover(lake, rows, options.batchSize())
+              : Discovery.Found.of(recreatedTables(lake, rows.keySet(), start));
     } catch (StorageException e) {
       facts.scanStatuses().put(lake.name(), before.missed(e, start));
       scans.of(lake.name()).ifPresent(scan -> scans.end(lake.name(), scan));
@@ -151,25 +127,49 @@ public record LakeScanner(
     }
     Set<String> paths = new TreeSet<>(rows.keySet());
     paths.addAll(found.tables());
+    stored.forEach(
+        (path, row) -> {
+          if (row.value().failure() == null) {
+            paths.add(path);
+          }
+        });
     ScanBatches.Scan scan =
         new ScanBatches.Scan(
             Times.wire(start), start, discover, options.interval(), found.warnings());
-    List<String> left =
-        !options.standalone() && paths.size() > options.batchSize()
-            ? List.copyOf(paths)
-            : read(
-                lake,
-                paths,
-                rows,
-                scan,
-                options.standalone() ? Instant.MAX : start.plus(TIME_TO_READ),
-                options.progress());
-    if (left.isEmpty()) {
-      facts.scanStatuses().put(lake.name(), verified(before, scan));
-    } else {
-      scans.begin(lake.name(), scan.withOwnId(), left, options.batchSize());
+    List<String> left = List.copyOf(paths);
+    if (paths.size() <= options.batchSize() && found.unvisited().isEmpty()) {
+      left =
+          reader.read(
+              lake,
+              new ScanBatches.Batch(left, Map.of(), List.of()),
+              stored::get,
+              scan,
+              options,
+              budget);
     }
-    return left.isEmpty();
+    ScanBatches.Batch rest =
+        new ScanBatches.Batch(left, discover ? Map.of() : headsOf(left, rows), found.unvisited());
+    if (rest.isEmpty()) {
+      facts.scanStatuses().put(lake.name(), reader.verified(before, scan));
+    } else {
+      scans.begin(lake.name(), scan.withOwnId(), rest, options.batchSize());
+    }
+    return rest.isEmpty();
+  }
+
+  /** The heads of those logs whose facts stay as they are for as long as the head does. */
+  private static Map<String, LogFacts.Head> headsOf(
+      List<String> paths, Map<String, Stored<TableFacts>> rows) {
+    Map<String, LogFacts.Head> heads = new HashMap<>();
+    for (String path : paths) {
+      Optional.ofNullable(rows.get(path))
+          .map(Stored::value)
+          .filter(table -> table.failure() == null)
+          .map(TableFacts::log)
+          .filter(log -> log.unfinishedSince() == null)
+          .ifPresent(log -> heads.put(path, log.head()));
+    }
+    return heads;
   }
 
   /** A new address is stored at once, since the pass may fan out or die before it stores more. */
@@ -179,111 +179,6 @@ public record LakeScanner(
     return stored.isEmpty() || stored.get().equals(status)
         ? status
         : facts.scanStatuses().update(lake.name(), row -> row.orElse(status).at(lake.address()));
-  }
-
-  /** Returns the tables that there was no time for. */
-  private List<String> read(
-      LakeConfig lake,
-      Collection<String> paths,
-      Map<String, Stored<TableFacts>> rows,
-      ScanBatches.Scan scan,
-      Instant until,
-      Progress progress) {
-    TableTracker.Occasion occasion =
-        scan.discovers() ? TableTracker.Occasion.DISCOVERY : TableTracker.Occasion.PASS;
-    AtomicInteger done = new AtomicInteger();
-    Lazy<Optional<ScanStatus>> lastScan = new Lazy<>(() -> facts.scanStatuses().get(lake.name()));
-    Mutex reading = workers.newMutex();
-    Set<String> left = new ConcurrentSkipListSet<>();
-    workers.each(
-        paths,
-        path -> {
-          if (clock.instant().isAfter(until)) {
-            left.add(path);
-          } else {
-            tracker.track(
-                TableFacts.unread(lake.name(), path),
-                rows.get(path),
-                occasion,
-                ReadMode.NEXT_COMMITS,
-                () -> reading.get(lastScan::get));
-            progress.tablesRead(lake.name(), done.incrementAndGet(), paths.size());
-          }
-        });
-    facts.shareChanges();
-    return List.copyOf(left);
-  }
-
-  private ScanStatus verified(ScanStatus before, ScanBatches.Scan scan) {
-    Duration trustFor = scan.options().trustFor(Duration.between(scan.start(), clock.instant()));
-    return new ScanStatus(
-        scan.start(),
-        scan.discovers() ? scan.start() : before.discoveredAt(),
-        trustFor,
-        0,
-        null,
-        null,
-        scan.warnings(),
-        before.place(),
-        before.firstPlace());
-  }
-
-  /** A scan whose last batch has been read. */
-  public record Finished(PassOptions options, Instant start) {}
-
-  /** Reads one batch, and returns its scan if this was the last batch that the lake lacked. */
-  public Optional<Finished> read(Message.ScanBatch batch) {
-    return config
-        .lake(batch.lake())
-        .flatMap(
-            lake ->
-                scans
-                    .of(lake.name())
-                    .filter(
-                        scan ->
-                            batch.key().startsWith(scan.value().id())
-                                && readBatch(lake, scan, batch.key())))
-        .map(scan -> new Finished(scan.value().options(), scan.value().start()));
-  }
-
-  /** Returns whether the scan has no batch left. */
-  private boolean readBatch(LakeConfig lake, Stored<ScanBatches.Scan> row, String key) {
-    ScanBatches.Scan scan = row.value();
-    Rows<ScanBatches.Batch> batches = scans.batches(lake.name());
-    batches
-        .stored(key)
-        .ifPresent(
-            batch -> {
-              List<String> left =
-                  read(
-                      lake,
-                      batch.value().paths(),
-                      byPath(lake, facts.cachedTables().values()),
-                      scan,
-                      clock.instant().plus(TIME_TO_READ),
-                      Progress.NONE);
-              if (left.isEmpty()) {
-                batches.deleteAll(List.of(key));
-              } else if (batches.putIf(key, new ScanBatches.Batch(left), batch).isPresent()) {
-                scans.queue(lake.name(), key);
-              }
-            });
-    if (!scans.remaining(lake.name(), scan, 1).isEmpty()) {
-      return false;
-    }
-    facts
-        .scanStatuses()
-        .update(
-            lake.name(),
-            stored ->
-                stored
-                    .filter(
-                        known ->
-                            known.checkedAt() != null && !known.checkedAt().isBefore(scan.start()))
-                    .orElseGet(
-                        () -> verified(stored.orElse(ScanStatus.NEVER).at(lake.address()), scan)));
-    scans.end(lake.name(), row);
-    return true;
   }
 
   /** Proves that the lake answers before its tables are read. */
@@ -323,7 +218,8 @@ public record LakeScanner(
     }
   }
 
-  private Discovery.Found discover(LakeConfig lake, Map<String, Stored<TableFacts>> rows) {
+  private Discovery.Found discover(
+      LakeConfig lake, Map<String, Stored<TableFacts>> rows, int widest) {
     LakeFiles files = lakes.files(lake.name());
     boolean hadTablesFolder = rows.keySet().stream().anyMatch(TableLayout::isInTables);
     Set<String> known =
@@ -334,7 +230,7 @@ public record LakeScanner(
         hadTablesFolder ? TableLayout.TABLES : Discovery.tablesFolder(files),
         files,
         lake,
-        known,
+        new Discovery.Reach(known::contains, path -> true, widest),
         workers);
   }
 }

@@ -52,7 +52,18 @@ public record PlatformPolls(
     PassOptions pass = interval == null ? null : PassOptions.ofTimer(interval);
     tracker.polled().stream()
         .filter(system -> system.name().equals(poll.name()))
-        .forEach(system -> gateChecks.sendFor(tracker.poll(system, pass).changed()));
+        .forEach(system -> follow(system, tracker.poll(system, pass)));
+  }
+
+  private void follow(DataSystem system, PlatformTracker.PollResult result) {
+    if (system instanceof LakeConfig) {
+      result.changed().forEach(gateChecks::sendForLake);
+    } else {
+      gateChecks.sendFor(result.changed());
+    }
+    if (result.cutShort()) {
+      queue(system, null);
+    }
   }
 
   /**
@@ -92,8 +103,9 @@ public record PlatformPolls(
         queue(lake, null);
       } else if (lakehouse.isPresent() && event.run().scheduled()) {
         JobRun run = event.run().in(lakehouse.get());
-        gateChecks.sendFor(
-            tracker.updateFabricInfo(lake.name(), info -> info.withRuns(List.of(run))));
+        if (tracker.updateFabricInfo(lake.name(), null, info -> info.withRuns(List.of(run)))) {
+          gateChecks.sendForLake(lake.name());
+        }
       }
       ours |= lakehouse.isPresent();
     }

@@ -1,10 +1,9 @@
 package io.freshet.core.service.tracking;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.model.common.StorageException;
-import io.freshet.core.model.facts.Commit;
-import io.freshet.core.model.facts.FileChanges;
-import io.freshet.core.model.facts.FollowedFiles;
-import io.freshet.core.model.facts.Location;
+import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -14,12 +13,15 @@ import io.freshet.core.port.BrokenLogException;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
+import io.freshet.core.port.Queues;
 import io.freshet.core.port.ReadMode;
+import io.freshet.core.port.StepSizes;
 import io.freshet.core.rules.landing.EmptyingDetector;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -29,9 +31,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings one table's stored facts up to date with its log. Safe to run many times at once. */
 public record TableTracker(
-    OpenLakes lakes, DeltaLogs logs, FactStore facts, CommitHistory history, InstantSource clock)
-    implements CommitHistory.Backfill {
+    OpenLakes lakes,
+    DeltaLogs logs,
+    FactStore facts,
+    CommitHistory history,
+    Queues queues,
+    StepSizes sizes,
+    InstantSource clock) {
   private static final int ATTEMPTS = 50;
+
+  /**
+   * A worker that leaves a long log to another looks again after this, in case that one has died.
+   */
+  private static final Duration LOOK_AGAIN = Duration.ofSeconds(30);
 
   /** Why the table is being read, which decides how closely to look. */
   public enum Occasion {
@@ -58,7 +70,7 @@ public record TableTracker(
 
     /** Whether trying again soon may work. */
     public boolean isOutage() {
-      return failure != null && !failure.lasting();
+      return failure != null && !failure.lasting() && !failure.isCutShort();
     }
   }
 
@@ -71,34 +83,79 @@ public record TableTracker(
   /** Reads a table whose row the caller has already read, or has found absent. */
   ReadResult track(
       TableFacts unread, @Nullable Stored<TableFacts> first, Occasion occasion, ReadMode mode) {
-    return track(unread, first, occasion, mode, () -> facts.scanStatuses().get(unread.lake()));
+    return track(
+        unread,
+        first,
+        occasion,
+        mode,
+        StepSizes.STEPS_IN_PASSING,
+        () -> facts.scanStatuses().get(unread.lake()));
   }
 
-  /** Reads one of many tables, which share one read of their lake's scan status. */
+  /** Reads a table to its end, however far behind it is. */
+  void catchUp(TableFacts table) {
+    track(
+        TableFacts.unread(table.lake(), table.path()),
+        facts.tables().stored(table.id()).orElse(null),
+        Occasion.ON_DEMAND,
+        ReadMode.NEXT_COMMITS,
+        Integer.MAX_VALUE,
+        () -> facts.scanStatuses().get(table.lake()));
+  }
+
+  /**
+   * Reads one of many tables, which share one read of their lake's scan status. Each step through a
+   * long log is stored.
+   *
+   * @param steps after this many, the rest is queued
+   */
   ReadResult track(
       TableFacts unread,
       @Nullable Stored<TableFacts> first,
       Occasion occasion,
       ReadMode mode,
+      int steps,
       Supplier<Optional<ScanStatus>> scanStatus) {
     String id = unread.id();
     Stored<TableFacts> row = first;
-    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+    int stepsLeft = steps;
+    for (int lost = 0; lost < ATTEMPTS; ) {
       if (row != null && facts.skips(row)) {
         return ReadResult.of(id, row.value());
       }
       TableFacts before =
           row != null && row.value().path().equals(unread.path()) ? row.value() : unread;
-      Optional<TableFacts> after = next(before, occasion, mode, scanStatus);
-      if (after.isEmpty()
+      TableFacts after = next(before, occasion, mode, scanStatus).orElse(null);
+      if (after == null
           ? row == null || !row.value().equals(before) || facts.tables().deleteIf(row)
-          : save(id, row, after.get())) {
-        return ReadResult.of(id, after.orElse(null));
+          : !after.isCutShort() && save(id, row, after)) {
+        return ReadResult.of(id, after);
       }
-      row = facts.tables().stored(id).orElse(null);
+      boolean cutShort = after != null && after.isCutShort();
+      Stored<TableFacts> saved =
+          after != null && cutShort ? facts.tables().putIf(id, after, row).orElse(null) : null;
+      row = saved != null ? saved : facts.tables().stored(id).orElse(null);
+      lost = saved == null ? lost + 1 : 0;
+      if (saved != null && --stepsLeft == 0) {
+        return queueRest(saved.value(), Duration.ZERO);
+      }
+      if (saved == null
+          && cutShort
+          && steps < Integer.MAX_VALUE
+          && row != null
+          && row.value().isCutShort()) {
+        return queueRest(row.value(), LOOK_AGAIN);
+      }
     }
     throw StorageException.unavailable(
         "Too many workers are reading " + id + " at once. Try again.", null);
+  }
+
+  private ReadResult queueRest(TableFacts table, Duration delay) {
+    queues.send(
+        Hint.commit(table.lake(), table.path(), requireNonNull(table.log()).head().version() + 1),
+        delay);
+    return ReadResult.of(table.id(), table);
   }
 
   private boolean save(String id, @Nullable Stored<TableFacts> row, TableFacts after) {
@@ -124,11 +181,12 @@ public record TableTracker(
     Instant start = clock.instant();
     LogFacts known = before.log();
     LogFacts log;
+    boolean cutShort;
     boolean overtaken;
     TableFacts.CatalogFile catalog = before.catalog();
     try {
-      log = read(files, before, modeFor(before, occasion, mode)).orElse(null);
-      if (log == null) {
+      DeltaLogs.Step step = read(files, before, modeFor(before, occasion, mode)).orElse(null);
+      if (step == null) {
         if (known != null) {
           Discovery.requireReachable(files, TableLayout.isInTables(before.path()));
           Discovery.requireSomeTables(files, () -> facts.hasSeveralTables(before.lake()));
@@ -136,11 +194,12 @@ public record TableTracker(
         }
         return Optional.empty();
       }
-      LogFacts stated = log;
+      cutShort = step.cutShort();
+      LogFacts stated = step.log();
       log =
           CommitTimes.correct(
               known,
-              log,
+              stated,
               () -> before.lastCheckedAt(scanStatus),
               version -> logs.writtenAt(files, before.path(), version),
               clock);
@@ -176,6 +235,7 @@ public record TableTracker(
     }
     TableFacts after =
         before.read(log.trimmed(), catalog, facts.featuresBefore(before, log), start);
+    after = cutShort ? after.behind(before, scanStatus, start) : after;
     return Optional.of(
         after.equals(before) || Rows.fits(after) ? after : before.failed(Failure.TOO_LARGE));
   }
@@ -194,28 +254,15 @@ public record TableTracker(
   }
 
   /** A log that is cleaned up during a read looks broken, so a healthy table is read again. */
-  private Optional<LogFacts> read(LakeFiles files, TableFacts before, ReadMode mode) {
+  private Optional<DeltaLogs.Step> read(LakeFiles files, TableFacts before, ReadMode mode) {
     try {
-      return logs.read(files, before.path(), before.log(), mode, clock.instant());
+      return logs.read(files, before.path(), before.log(), mode, sizes.commits(), clock.instant());
     } catch (BrokenLogException e) {
       if (before.log() == null || before.failure() != null) {
         throw e;
       }
-      return logs.read(files, before.path(), before.log(), ReadMode.WHOLE_LOG, clock.instant());
+      return logs.read(
+          files, before.path(), before.log(), ReadMode.WHOLE_LOG, sizes.commits(), clock.instant());
     }
-  }
-
-  @Override
-  public Optional<Commit> read(TableFacts table, long version) {
-    return table.location() instanceof Location.InLake at
-        ? logs.commit(lakes.files(at.lake()), at.path(), version, clock.instant())
-        : Optional.empty();
-  }
-
-  @Override
-  public Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed) {
-    return table.location() instanceof Location.InLake at
-        ? logs.files(lakes.files(at.lake()), at.path(), commit, followed, clock.instant())
-        : Optional.empty();
   }
 }

@@ -293,7 +293,24 @@ class LineageBuilderTest {
         change("a report", false, given -> given.reportedSources.put("sales.summary", "[]")),
         change("a twin", false, given -> given.twin("dbx.main.t", "sales.summary")),
         change(
-            "Fabric's answer", false, given -> given.fabricInfo.put("sales", FabricLakeInfo.NONE)),
+            "Fabric's outage",
+            true,
+            given -> given.fabricInfo.put("sales", FabricLakeInfo.NONE.withProblem("It is down."))),
+        change(
+            "Fabric's names",
+            false,
+            given ->
+                given.fabricInfo.put(
+                    "sales",
+                    new FabricLakeInfo(
+                        new LakeLinks(
+                            List.of(new LakeLinks.Link("", LakeAddress.folder("/lake"))),
+                            List.of()),
+                        List.of(),
+                        List.of(),
+                        JobScopes.NONE,
+                        null,
+                        null))),
         change(
             "a catalog file",
             false,

@@ -26,7 +26,7 @@ class LongChainTest {
               null,
               List.of()));
     }
-    Lineage lineage = new Lineage(nodes, Map.of());
+    Lineage lineage = new Lineage(nodes, Map.of(), false);
 
     assertThat(lineage.inOrder().stream().map(Node::id).toList())
         .isEqualTo(IntStream.range(0, 5_000).mapToObj(i -> "v" + i).toList());

@@ -169,7 +169,8 @@ class StalenessRulesTest {
 
   @Test
   void aChangeThatWasFoundFurtherBackInTheLogDatesTheStaleness() {
-    TableFacts.Landmark older = new TableFacts.Landmark(at("02:00"), Steps.commit(1, "load 02:30"));
+    TableFacts.Landmark older =
+        new TableFacts.Landmark(at("02:00"), Steps.commit(1, "load 02:30"), true);
     given
         .table("orders", "load 02:30, load 05:00")
         .editCommits(commits -> commits.remove(1))
