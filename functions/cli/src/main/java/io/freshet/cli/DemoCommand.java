@@ -74,7 +74,7 @@ final class DemoCommand extends Subcommand {
         }
         Runnable watch = host.prepareWatching();
         host.startPasses(LakeOptions.USUAL_INTERVAL, Progress.NONE);
-        server.start(host);
+        server.start(host, host::report);
         watch.run();
         narrator.println("Serving it now (Ctrl-C stops it).");
         narrator.println("Open " + server.url() + "/ui in a browser, or try:");

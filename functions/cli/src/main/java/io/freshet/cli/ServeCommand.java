@@ -56,7 +56,7 @@ final class ServeCommand extends Subcommand {
         new LocalHost(config, store, main.signIn, lakes.clock.running(), terminal::warn)) {
       Runnable watch = noWatch ? () -> {} : local.prepareWatching();
       local.startPasses(interval, terminal.progress());
-      server.start(local);
+      server.start(local, local::report);
       watch.run();
       String url = server.url();
       terminal.println(

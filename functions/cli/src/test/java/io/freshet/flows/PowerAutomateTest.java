@@ -80,7 +80,7 @@ class PowerAutomateTest {
             clock,
             System.err::println);
     server = new WebServer("127.0.0.1", 0, KEYS);
-    server.start(host);
+    server.start(host, host::report);
     reader = new PowerAutomate(server.url(), "r");
     passAt("02 00:30");
   }

@@ -9,6 +9,7 @@ import io.freshet.app.api.Api;
 import io.freshet.app.api.ApiKeys;
 import io.freshet.app.api.Request;
 import io.freshet.app.api.Response;
+import io.freshet.cli.local.Callers.Caller;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.lake.LakeAddress;
@@ -18,27 +19,45 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Serves the API with the JDK's own HTTP server. */
+/**
+ * Serves the API with the JDK's own HTTP server. A request takes one of the few handlers only after
+ * it has arrived whole, and gives it up before its answer is sent, so no caller can hold one.
+ */
 public final class WebServer implements AutoCloseable {
-  private static final int THREADS = 16;
+  /** How many answers are computed at once. */
+  static final int HANDLERS = 16;
+
+  /** The bytes that a caller sends or reads in one step. */
+  private static final int STEP = 16 << 10;
 
   private final HttpServer server;
-  private final ExecutorService workers = Executors.newFixedThreadPool(THREADS);
+  private final Callers callers;
+  private final Semaphore handlers = new Semaphore(HANDLERS, true);
   private final ApiKeys keys;
   private final boolean loopback;
 
   /** Takes the port at once, so that a clash shows early, but answers only after {@link #start}. */
   public WebServer(String host, int port, Map<String, String> environment) {
-    // Without these, each small answer waits 40 ms, and a stalled caller keeps its thread for ever.
+    this(host, port, environment, System::nanoTime);
+  }
+
+  WebServer(String host, int port, Map<String, String> environment, LongSupplier nanoTime) {
+    // Without this, each small answer waits 40 ms.
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("sun.net.httpserver.maxReqTime", "60");
+    callers = new Callers(nanoTime);
     keys = ApiKeys.optional(environment);
     try {
       InetAddress address = InetAddress.getByName(host);
@@ -73,20 +92,26 @@ public final class WebServer implements AutoCloseable {
         + "/api/v1";
   }
 
-  public void start(LocalHost host) {
-    Api api = new Api(host, keys);
-    server.createContext(
-        "/",
-        exchange -> {
-          try (exchange) {
-            send(exchange, answer(exchange, api, host));
-          }
-        });
-    server.setExecutor(workers);
+  /** Starts answering. A bug's details go to {@code onBug}, and not to the caller. */
+  public void start(Api.Source source, Consumer<RuntimeException> onBug) {
+    Api api = new Api(source, keys);
+    server.createContext("/", exchange -> serve(exchange, request -> api.handle(request, onBug)));
+    server.setExecutor(callers);
+    callers.start();
     server.start();
   }
 
-  private Response answer(HttpExchange exchange, Api api, LocalHost host) throws IOException {
+  private void serve(HttpExchange exchange, Function<Request, Response> api) throws IOException {
+    Caller caller = callers.current();
+    try (exchange) {
+      send(exchange, caller, answer(exchange, caller, api));
+    }
+    // Closing hides a failure, and the server forgets a dropped connection only if this throws.
+    caller.endSteps();
+  }
+
+  private Answer answer(HttpExchange exchange, Caller caller, Function<Request, Response> api)
+      throws IOException {
     Map<String, String> headers = new HashMap<>();
     exchange
         .getRequestHeaders()
@@ -94,31 +119,92 @@ public final class WebServer implements AutoCloseable {
             (name, values) -> headers.put(name.toLowerCase(Locale.ROOT), String.join(",", values)));
     String authority = headers.getOrDefault("host", "");
     if (loopback && isAnotherSite(authority, headers.get("origin"))) {
-      return Response.problem(
-          403,
-          "The request's Host or Origin is another site's. Call this server as 127.0.0.1 or"
-              + " localhost, and not from another site's page.");
+      return new Answer(
+          Response.problem(
+              403,
+              "The request's Host or Origin is another site's. Call this server as 127.0.0.1 or"
+                  + " localhost, and not from another site's page."));
     }
-    InputStream in = exchange.getRequestBody();
-    byte[] body = in.readNBytes(Request.MAX_BODY + 1);
-    if (body.length > Request.MAX_BODY) {
+    List<byte[]> body = new ArrayList<>();
+    Optional<Response> refusal = receive(exchange.getRequestBody(), caller, body);
+    if (refusal.isPresent()) {
+      body.clear();
+      caller.hold(0);
       // Unread bytes would reset the connection before the caller has seen the answer.
-      in.transferTo(OutputStream.nullOutputStream());
-      return Response.tooLarge();
+      exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
+      return new Answer(refusal.get());
     }
+    if ("/".equals(exchange.getRequestURI().getRawPath())) {
+      return new Answer(Response.redirect("api/v1/ui"));
+    }
+    caller.endSteps();
+    try {
+      handlers.acquire();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("The server is closing.", e);
+    }
+    try {
+      Request request = request(exchange, headers, body);
+      return held(new Answer(api.apply(request)), request, caller);
+    } finally {
+      handlers.release();
+    }
+  }
+
+  /** Adds the body to {@code parts} as it comes, or returns why it is refused. */
+  private static Optional<Response> receive(InputStream in, Caller caller, List<byte[]> parts)
+      throws IOException {
+    long size = 0;
+    byte[] part;
+    do {
+      caller.beginStep();
+      part = in.readNBytes(STEP);
+      parts.add(part);
+      size += part.length;
+      if (size > Request.MAX_BODY) {
+        return Optional.of(Response.tooLarge());
+      }
+      if (part.length > 0 && !caller.tryToHold(size)) {
+        return Optional.of(noRoom());
+      }
+    } while (part.length == STEP);
+    return Optional.empty();
+  }
+
+  private static Request request(
+      HttpExchange exchange, Map<String, String> headers, List<byte[]> parts) {
+    ByteBuffer body = ByteBuffer.allocate(parts.stream().mapToInt(part -> part.length).sum());
+    parts.forEach(body::put);
+    parts.clear();
     URI uri = exchange.getRequestURI();
-    if ("/".equals(uri.getRawPath())) {
-      return Response.redirect("api/v1/ui");
+    return new Request(
+        exchange.getRequestMethod(),
+        "http://" + headers.getOrDefault("host", ""),
+        requireNonNullElse(uri.getRawPath(), ""),
+        Request.parseQuery(uri.getRawQuery()),
+        headers,
+        Texts.decode(body.array()));
+  }
+
+  /** Only a read is refused for lack of room, since a write has already taken effect. */
+  private static Answer held(Answer answer, Request request, Caller caller) {
+    if (request.method().equals("HEAD")) {
+      caller.hold(0);
+      return new Answer(answer.status, answer.headers, new byte[0]);
     }
-    Request request =
-        new Request(
-            exchange.getRequestMethod(),
-            "http://" + authority,
-            requireNonNullElse(uri.getRawPath(), ""),
-            Request.parseQuery(uri.getRawQuery()),
-            headers,
-            Texts.decode(body));
-    return api.handle(request, host::report);
+    if (request.method().equals("GET")) {
+      return caller.tryToHold(answer.body.length) ? answer : new Answer(noRoom());
+    }
+    caller.hold(answer.body.length);
+    return answer;
+  }
+
+  private static Response noRoom() {
+    return Response.problem(
+        503,
+        "Other callers' large bodies and answers fill the limit of 128 MiB. Try again in a few"
+            + " seconds.");
   }
 
   /** A page on any site can send requests to loopback, directly or by rebinding its own name. */
@@ -127,17 +213,37 @@ public final class WebServer implements AutoCloseable {
         || (origin != null && !origin.equalsIgnoreCase("http://" + host));
   }
 
-  private static void send(HttpExchange exchange, Response response) throws IOException {
-    response.headers().forEach(exchange.getResponseHeaders()::set);
-    byte[] body =
-        exchange.getRequestMethod().equals("HEAD") ? new byte[0] : response.body().getBytes(UTF_8);
-    exchange.sendResponseHeaders(response.status(), body.length == 0 ? -1 : body.length);
-    exchange.getResponseBody().write(body);
+  private static void send(HttpExchange exchange, Caller caller, Answer answer) throws IOException {
+    answer.headers.forEach(exchange.getResponseHeaders()::set);
+    int length = exchange.getRequestMethod().equals("HEAD") ? 0 : answer.body.length;
+    caller.beginStep();
+    exchange.sendResponseHeaders(answer.status, length == 0 ? -1 : length);
+    for (int sent = 0; sent < length; sent += STEP) {
+      caller.beginStep();
+      exchange.getResponseBody().write(answer.body, sent, Math.min(STEP, length - sent));
+    }
   }
 
   @Override
   public void close() {
     server.stop(0);
-    workers.shutdownNow();
+    callers.close();
+  }
+
+  /** A response as bytes, so that its text is not also kept while a caller reads slowly. */
+  private static final class Answer {
+    private final int status;
+    private final Map<String, String> headers;
+    private final byte[] body;
+
+    Answer(Response response) {
+      this(response.status(), response.headers(), response.body().getBytes(UTF_8));
+    }
+
+    Answer(int status, Map<String, String> headers, byte[] body) {
+      this.status = status;
+      this.headers = headers;
+      this.body = body;
+    }
   }
 }
