@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.microsoft.azure.functions.ExecutionContext;
 import io.freshet.app.api.Response;
 import io.freshet.core.model.common.Json;
+import java.io.EOFException;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -24,7 +25,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ExecutionException;
 
 /**
  * A stand-in for the Functions host. It starts a {@link JavaWorker} with the app's settings and no
@@ -33,9 +37,12 @@ import java.util.TreeSet;
  * <p>The system property {@code worker.java.home} chooses another Java for the worker.
  */
 final class FunctionsHost implements AutoCloseable {
-  private static final String TIMER = "{\"Schedule\":{\"AdjustForDST\":true},\"IsPastDue\":false}";
+  static final String TIMER = "{\"Schedule\":{\"AdjustForDST\":true},\"IsPastDue\":false}";
 
-  final Set<String> called = new TreeSet<>();
+  /** A call under way. Its result fails if the worker ends first. */
+  record Invocation(CompletableFuture<Void> begun, CompletableFuture<Object> result) {}
+
+  final Set<String> called = new ConcurrentSkipListSet<>();
 
   private final DeployedZip zip;
   private final Map<String, String> settings;
@@ -43,6 +50,9 @@ final class FunctionsHost implements AutoCloseable {
   private final Process worker;
   private final ObjectOutputStream toWorker;
   private final ObjectInputStream fromWorker;
+  private final Map<Long, Invocation> invocations = new ConcurrentHashMap<>();
+  private long lastId;
+  private boolean ended;
 
   FunctionsHost(DeployedZip zip, Map<String, String> settings) throws Exception {
     this.zip = zip;
@@ -65,6 +75,9 @@ final class FunctionsHost implements AutoCloseable {
     worker = builder.start();
     toWorker = new ObjectOutputStream(worker.getOutputStream());
     fromWorker = new ObjectInputStream(worker.getInputStream());
+    Thread reader = new Thread(this::readAnswers, "worker-answers");
+    reader.setDaemon(true);
+    reader.start();
   }
 
   private static Path home(Class<?> type) throws URISyntaxException {
@@ -87,6 +100,10 @@ final class FunctionsHost implements AutoCloseable {
   }
 
   QueueClient queueOf(String function) {
+    return queueOf(zip, settings, function);
+  }
+
+  static QueueClient queueOf(DeployedZip zip, Map<String, String> settings, String function) {
     QueueClient queue =
         new QueueClientBuilder()
             .connectionString(settings.get(zip.trigger(function).path("connection").asText()))
@@ -152,7 +169,7 @@ final class FunctionsHost implements AutoCloseable {
   }
 
   List<String> loadedPackages() throws Exception {
-    return ((List<?>) ask(JavaWorker.PACKAGES)).stream().map(String.class::cast).toList();
+    return ((List<?>) await(ask(JavaWorker.PACKAGES))).stream().map(String.class::cast).toList();
   }
 
   /** What the app has logged so far. */
@@ -165,6 +182,11 @@ final class FunctionsHost implements AutoCloseable {
   }
 
   private Object call(String function, Object input) throws Exception {
+    return await(begin(function, input));
+  }
+
+  /** Starts a function without waiting for it. Like Microsoft's, the worker runs many at once. */
+  Invocation begin(String function, Object input) {
     called.add(function);
     JsonNode declared = zip.functions.get(function);
     assertThat(zip.root.resolve(function).resolve(declared.path("scriptFile").asText()))
@@ -172,18 +194,53 @@ final class FunctionsHost implements AutoCloseable {
     return ask(new JavaWorker.Call(function, declared.path("entryPoint").asText(), input));
   }
 
-  private Object ask(Object message) throws Exception {
+  private Object await(Invocation invocation) throws Exception {
     try {
-      toWorker.writeObject(message);
-      toWorker.flush();
-      return fromWorker.readObject();
-    } catch (IOException e) {
+      return invocation.result().get();
+    } catch (ExecutionException e) {
       throw new AssertionError("The worker has ended. It logged:\n" + log(), e);
     }
   }
 
+  private synchronized Invocation ask(Object question) {
+    Invocation invocation = new Invocation(new CompletableFuture<>(), new CompletableFuture<>());
+    invocations.put(++lastId, invocation);
+    try {
+      if (ended) {
+        throw new EOFException();
+      }
+      toWorker.writeObject(new JavaWorker.Asked(lastId, question));
+      toWorker.reset();
+      toWorker.flush();
+    } catch (IOException e) {
+      invocation.result().completeExceptionally(e);
+    }
+    return invocation;
+  }
+
+  private void readAnswers() {
+    try (fromWorker) {
+      while (true) {
+        Object message = fromWorker.readObject();
+        if (message instanceof JavaWorker.Begun begun) {
+          invocations.get(begun.id()).begun().complete(null);
+        } else if (message instanceof JavaWorker.Done done) {
+          invocations.remove(done.id()).result().complete(done.answer());
+        }
+      }
+    } catch (IOException | ClassNotFoundException e) {
+      synchronized (this) {
+        ended = true;
+      }
+      invocations.values().forEach(invocation -> invocation.result().completeExceptionally(e));
+    }
+  }
+
+  /** {@code kill -9}. */
   @Override
   public void close() {
-    worker.destroyForcibly().onExit().join();
+    // Unlike the process's own method, this leaves the answers that it has sent to be read.
+    worker.toHandle().destroyForcibly();
+    worker.onExit().join();
   }
 }

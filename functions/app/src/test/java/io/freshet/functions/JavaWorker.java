@@ -7,6 +7,7 @@ import com.microsoft.azure.functions.HttpResponseMessage;
 import com.microsoft.azure.functions.HttpStatus;
 import com.microsoft.azure.functions.HttpStatusType;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -20,6 +21,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 
@@ -49,6 +52,13 @@ final class JavaWorker {
   /** A function threw. This is text, because the host has none of the app's classes. */
   record Thrown(String what) implements Serializable {}
 
+  /** A {@link Call} or {@link #PACKAGES}, with a number, since several can be under way. */
+  record Asked(long id, Object question) implements Serializable {}
+
+  record Begun(long id) implements Serializable {}
+
+  record Done(long id, Object answer) implements Serializable {}
+
   private JavaWorker() {}
 
   /** Takes the app's jars, and answers what comes on standard input until that closes. */
@@ -61,17 +71,36 @@ final class JavaWorker {
       urls[i] = Path.of(jars[i]).toUri().toURL();
     }
     ClassLoader app = new URLClassLoader(urls, JavaWorker.class.getClassLoader());
+    ExecutorService threads = Executors.newCachedThreadPool();
     try (ObjectInputStream in = new ObjectInputStream(System.in)) {
       while (true) {
-        out.writeObject(
-            in.readObject() instanceof Call call
-                ? invoke(app, call)
-                : Stream.of(app.getDefinedPackages()).map(Package::getName).toList());
-        out.flush();
+        Asked asked = (Asked) in.readObject();
+        threads.execute(() -> answer(asked, app, out));
       }
     } catch (EOFException e) {
       System.exit(0);
     }
+  }
+
+  private static void answer(Asked asked, ClassLoader app, ObjectOutputStream out) {
+    try {
+      send(new Begun(asked.id()), out);
+      Object answer =
+          asked.question() instanceof Call call
+              ? invoke(app, call)
+              : Stream.of(app.getDefinedPackages()).map(Package::getName).toList();
+      send(new Done(asked.id(), answer), out);
+    } catch (Exception | LinkageError e) {
+      // The host would otherwise wait for this answer for ever.
+      e.printStackTrace();
+      System.exit(1);
+    }
+  }
+
+  private static synchronized void send(Object message, ObjectOutputStream out) throws IOException {
+    out.writeObject(message);
+    out.reset();
+    out.flush();
   }
 
   /** Each call gets a new function object, and the app's loader only while it lasts. */

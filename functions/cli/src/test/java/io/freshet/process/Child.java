@@ -1,5 +1,7 @@
 package io.freshet.process;
 
+import static io.freshet.testkit.Waiting.PATIENCE;
+import static io.freshet.testkit.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,21 +16,16 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** The command line in a process of its own, with a heap of 256 MiB. */
 final class Child implements AutoCloseable {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-  /** Far longer than anything takes, so that only a hang reaches it. */
-  static final Duration PATIENCE = Duration.ofMinutes(3);
 
   private final Process process;
   private final Path out;
@@ -80,23 +77,7 @@ final class Child implements AutoCloseable {
             .toArray());
   }
 
-  /** Repeats a check until it passes. */
-  static void eventually(Runnable check) {
-    long end = System.nanoTime() + PATIENCE.toNanos();
-    while (true) {
-      try {
-        check.run();
-        return;
-      } catch (AssertionError | UncheckedIOException e) {
-        if (System.nanoTime() > end) {
-          throw e;
-        }
-        LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
-      }
-    }
-  }
-
-  static String read(Path file) {
+  private static String read(Path file) {
     try {
       return new String(Files.readAllBytes(file), UTF_8);
     } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.freshet.process;
 
+import static io.freshet.testkit.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.model.common.Times;
@@ -41,7 +42,7 @@ final class Fleet implements AutoCloseable {
   /** Waits until so many are serving, and returns those that are. */
   private List<Child> serving(int least) {
     List<Child> serving = new ArrayList<>();
-    Child.eventually(
+    eventually(
         () -> {
           // One that starts while the state is out of reach says so and exits.
           running.replaceAll(child -> child.isAlive() ? child : start());

@@ -1,5 +1,11 @@
 package io.freshet.process;
 
+import io.freshet.testkit.Workload;
+import io.freshet.testkit.UnreliableEvents;
+import io.freshet.testkit.FeedFollower;
+import java.time.Instant;
+import java.time.Clock;
+import static io.freshet.testkit.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,14 +27,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class KilledProcessesIT {
   private static final int EVENTS = Integer.getInteger("freshet.events", 300);
+  private static final Instant START = Instant.parse("2026-03-02T08:00:00Z");
   private static final long SEED = Long.getLong("freshet.seed", 1);
 
   @TempDir Path folder;
@@ -45,8 +48,7 @@ class KilledProcessesIT {
   private final Random random = new Random(SEED);
   private final Inbox inbox = new Inbox();
 
-  /** What a reader has had that followed the feed throughout, asking any instance. */
-  private final List<JsonNode> followed = new ArrayList<>();
+  private final FeedFollower feed = new FeedFollower();
 
   private Workload workload;
 
@@ -56,7 +58,8 @@ class KilledProcessesIT {
   }
 
   private Fleet begin(String state, int instances, int events) {
-    workload = new Workload(folder.resolve("lake"), 4 + events / 800, random);
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), START));
+    workload = new Workload(folder.resolve("lake"), 4 + events / 800, random, clock);
     TestTable.write(folder.resolve("freshet.yaml"), workload.config(inbox.url()).getBytes(UTF_8));
     return new Fleet(folder, state, instances, random, workload::now);
   }
@@ -99,22 +102,12 @@ class KilledProcessesIT {
   private void send(Fleet fleet, int from, int until, int total) {
     int betweenKills = Math.min(total / 2, 500);
     int nextKill = from + random.nextInt(betweenKills * 3 / 4);
-    List<Fields> heldBack = new ArrayList<>();
+    UnreliableEvents events = new UnreliableEvents(random);
     for (int sent = from; sent < until; ) {
       List<Child> asked = new ArrayList<>();
       List<CompletableFuture<?>> posts = new ArrayList<>();
       for (int i = 0; i < 3; i++) {
-        List<Fields> batch = new ArrayList<>(heldBack);
-        heldBack.clear();
-        for (Fields event : workload.burst(1 + random.nextInt(12), (double) sent / total)) {
-          switch (random.nextInt(10)) {
-            case 0 -> {}
-            case 1 -> heldBack.add(event);
-            case 2 -> List.of(batch, heldBack).forEach(list -> list.add(event));
-            default -> batch.add(event);
-          }
-        }
-        Collections.shuffle(batch, random);
+        List<Fields> batch = events.deliver(workload.burst(1 + random.nextInt(12), (double) sent / total));
         asked.add(fleet.any());
         posts.add(post(asked.get(i), batch));
         sent += batch.size();
@@ -126,7 +119,7 @@ class KilledProcessesIT {
       }
       posts.forEach(CompletableFuture::join);
       workload.takeMarkers();
-      follow(fleet.any());
+      feed.follow(route -> getUnlessDown(fleet.any(), route));
     }
   }
 
@@ -137,31 +130,23 @@ class KilledProcessesIT {
         .exceptionally(lost -> null);
   }
 
-  private void follow(Child instance) {
-    String cursor =
-        followed.isEmpty() ? "" : followed.get(followed.size() - 1).path("cursor").asText();
-    HttpResponse<String> answer = instance.send("GET", "changes?limit=10000&cursor=" + cursor, "");
+  private static JsonNode getUnlessDown(Child instance, String route) {
+    HttpResponse<String> answer = instance.send("GET", route, "");
     assertThat(answer.statusCode()).as(answer.body()).isIn(200, 503);
-    Json.parse("The feed", answer.body()).path("changes").forEach(followed::add);
+    return Json.parse(route, answer.body());
   }
 
   private void checkEverything(Fleet fleet) {
     workload.finish();
     for (Child instance : fleet.everyOne()) {
-      Child.eventually(() -> workload.checkVerdicts(instance.get("staleness")));
+      eventually(() -> workload.checkVerdicts(instance.get("staleness")));
     }
     Child last = fleet.outliveLeases();
-    Child.eventually(
+    eventually(
         () -> {
           workload.checkMarkers();
           workload.checkVerdicts(last.get("staleness"));
-          follow(last);
-          assertThat(last.get("changes?limit=10000").path("changes"))
-              .containsExactlyElementsOf(followed);
-          checkFeed();
-          assertThat(
-                  inbox.received().stream().map(message -> message.json().path("data")).distinct())
-              .containsExactlyInAnyOrderElementsOf(followed);
+          feed.check(last::get, workload, inbox);
         });
     last.close();
     workload.checkMarkers();
@@ -172,29 +157,7 @@ class KilledProcessesIT {
         EVENTS,
         fleet.kills(),
         workload.openGates().size(),
-        followed.size(),
+        feed.size(),
         inbox.received().size());
-  }
-
-  /** Each opening is told once, no status is told twice running, and the last word is the truth. */
-  private void checkFeed() {
-    List<String> opened = new ArrayList<>();
-    Map<String, String> lastWord = new TreeMap<>();
-    for (JsonNode change : followed) {
-      String type = change.path("type").asText();
-      if (type.equals("gateReady")) {
-        opened.add(change.path("gate").asText());
-      } else if (change.path("kind").asText().equals("verdict")) {
-        assertThat(lastWord.put(change.path("asset").asText(), type))
-            .as("before %s", change)
-            .isNotEqualTo(type);
-      }
-    }
-    assertThat(opened).containsExactlyInAnyOrderElementsOf(workload.openGates());
-    lastWord.values().removeIf("assetFresh"::equals);
-    assertThat(lastWord)
-        .isEqualTo(
-            workload.staleViews().stream()
-                .collect(Collectors.toMap(view -> view, view -> "assetStale")));
   }
 }
