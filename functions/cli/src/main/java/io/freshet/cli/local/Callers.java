@@ -39,11 +39,12 @@ final class Callers implements Executor, AutoCloseable {
 
   private static final long SWEEP_MILLIS = 200;
 
+  private static final ThreadLocal<Caller> CURRENT = new ThreadLocal<>();
+
   private final LongSupplier nanoTime;
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
   private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor();
-  private final ThreadLocal<Caller> current = new ThreadLocal<>();
 
   /** Those that have a thread and have not been dropped. */
   private final Set<Caller> served = new HashSet<>();
@@ -66,11 +67,11 @@ final class Callers implements Executor, AutoCloseable {
     threads.execute(
         () -> {
           Caller caller = admit();
-          current.set(caller);
+          CURRENT.set(caller);
           try {
             exchange.run();
           } finally {
-            current.remove();
+            CURRENT.remove();
             forget(caller);
           }
         });
@@ -79,7 +80,7 @@ final class Callers implements Executor, AutoCloseable {
 
   /** The caller whose exchange this thread runs. */
   Caller current() {
-    return current.get();
+    return CURRENT.get();
   }
 
   private synchronized Caller admit() {
