@@ -1,10 +1,5 @@
 package io.freshet.process;
 
-import io.freshet.testkit.Workload;
-import io.freshet.testkit.UnreliableEvents;
-import io.freshet.testkit.FeedFollower;
-import java.time.Instant;
-import java.time.Clock;
 import static io.freshet.testkit.Waiting.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,9 +8,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
 import io.freshet.testkit.DurableAzurite;
+import io.freshet.testkit.FeedFollower;
 import io.freshet.testkit.Fuzz;
 import io.freshet.testkit.Inbox;
 import io.freshet.testkit.TestTable;
+import io.freshet.testkit.UnreliableEvents;
+import io.freshet.testkit.Workload;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -25,7 +23,9 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -107,7 +107,8 @@ class KilledProcessesIT {
       List<Child> asked = new ArrayList<>();
       List<CompletableFuture<?>> posts = new ArrayList<>();
       for (int i = 0; i < 3; i++) {
-        List<Fields> batch = events.deliver(workload.burst(1 + random.nextInt(12), (double) sent / total));
+        List<Fields> batch =
+            events.deliver(workload.burst(1 + random.nextInt(12), (double) sent / total));
         asked.add(fleet.any());
         posts.add(post(asked.get(i), batch));
         sent += batch.size();
@@ -154,10 +155,6 @@ class KilledProcessesIT {
     assertThat(fleet.logs()).doesNotContain("OutOfMemoryError");
     System.out.printf(
         "%d events, %d kills, %d markers, %d changes, %d notifications%n",
-        EVENTS,
-        fleet.kills(),
-        workload.openGates().size(),
-        feed.size(),
-        inbox.received().size());
+        EVENTS, fleet.kills(), workload.openGates().size(), feed.size(), inbox.received().size());
   }
 }
