@@ -62,6 +62,7 @@ class KilledWorkersIT {
   private QueueClient eventQueue;
   private List<QueueListener> listeners;
   private DeadLeases leases;
+  private LeaseKills leaseKills;
   private int sent;
 
   @BeforeEach
@@ -89,6 +90,7 @@ class KilledWorkersIT {
             .map(name -> new QueueListener(FunctionsHost.queueOf(zip, settings, name), name, fleet))
             .toList();
     leases = new DeadLeases(TableStore.open(storage, SignIn.of(Map.of())), workload.gates());
+    leaseKills = new LeaseKills(fleet, webhook, folder.resolve("lake/Files/_freshet/staging"));
     fleet.repeat(
         () -> {
           fleet.invoke(fleet.any(), TIMER, FunctionsHost.TIMER).get();
@@ -110,8 +112,12 @@ class KilledWorkersIT {
       if (round == ROUNDS / 2) {
         fallBehind();
       }
+      if (round % (2 * TARGETS.size()) == 0) {
+        leaseKills.arm();
+      }
       writeAndKill(round);
     }
+    leaseKills.disarm();
     workload.finish();
 
     awaitEveryPromise();
@@ -186,6 +192,7 @@ class KilledWorkersIT {
         .containsOnlyKeys(TARGETS)
         .allSatisfy(
             (function, count) -> assertThat(count).isGreaterThanOrEqualTo(ROUNDS / TARGETS.size()));
+    assertThat(leases.aged()).as("leases left by the dead").isPositive();
     for (QueueListener listener : listeners) {
       assertThat(listener.madeGood()).isPositive();
       assertThat(listener.mostTries()).isBetween(2L, allowedTries);

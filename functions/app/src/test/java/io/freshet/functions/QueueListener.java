@@ -10,8 +10,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /**
  * A stand-in for the host's listener on one Storage queue. It keeps a message hidden while its
@@ -27,8 +27,8 @@ final class QueueListener {
   private final QueueClient queue;
   private final String function;
   private final WorkerFleet fleet;
-  private final Set<String> owed = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger madeGood = new AtomicInteger();
+  private final Set<String> failed = ConcurrentHashMap.newKeySet();
+  private final Set<String> deleted = ConcurrentHashMap.newKeySet();
   private final AtomicLong mostTries = new AtomicLong();
 
   QueueListener(QueueClient queue, String function, WorkerFleet fleet) {
@@ -58,9 +58,9 @@ final class QueueListener {
       }
       if (returned.get()) {
         queue.deleteMessage(id, receipt);
-        madeGood.addAndGet(owed.remove(id) ? 1 : 0);
+        deleted.add(id);
       } else {
-        owed.add(id);
+        failed.add(id);
       }
     } catch (QueueStorageException e) {
       // A message whose renewal came late is another receiver's now, as it would be in Azure.
@@ -81,14 +81,14 @@ final class QueueListener {
     }
   }
 
-  /** The ids of the messages whose function failed or was killed, and has not returned since. */
+  /** The ids of the messages whose function failed or was killed, and that are still queued. */
   Set<String> owed() {
-    return Set.copyOf(owed);
+    return failed.stream().filter(id -> !deleted.contains(id)).collect(Collectors.toSet());
   }
 
   /** How many such messages came again and were then handled. */
   int madeGood() {
-    return madeGood.get();
+    return (int) failed.stream().filter(deleted::contains).count();
   }
 
   /** The most times that one message was received. */

@@ -23,6 +23,8 @@ import java.util.concurrent.locks.LockSupport;
 final class WorkerFleet implements AutoCloseable {
   static final String READ_KEY = "read";
 
+  private record Call(FunctionsHost host, String function) {}
+
   private final DeployedZip zip;
   private final Map<String, String> settings;
   private final int size;
@@ -31,7 +33,7 @@ final class WorkerFleet implements AutoCloseable {
   private final List<FunctionsHost> all = new CopyOnWriteArrayList<>();
   private final List<FunctionsHost> ready = new CopyOnWriteArrayList<>();
   private final Set<FunctionsHost> killed = ConcurrentHashMap.newKeySet();
-  private final Set<CompletableFuture<?>> running = ConcurrentHashMap.newKeySet();
+  private final Map<CompletableFuture<?>, Call> running = new ConcurrentHashMap<>();
   private final Map<String, Long> lastNanos = new ConcurrentHashMap<>();
   private final Map<String, Integer> cutShort = new ConcurrentHashMap<>();
   private final List<String> faults = new CopyOnWriteArrayList<>();
@@ -112,7 +114,7 @@ final class WorkerFleet implements AutoCloseable {
   /** Starts a function. The result is whether it returned, and false if it threw or was killed. */
   CompletableFuture<Boolean> invoke(FunctionsHost host, String function, String input) {
     CompletableFuture<Boolean> returned = new CompletableFuture<>();
-    running.add(returned);
+    running.put(returned, new Call(host, function));
     long began = System.nanoTime();
     FunctionsHost.Invocation invocation = host.begin(function, input);
     if (function.equals(target)) {
@@ -162,6 +164,18 @@ final class WorkerFleet implements AutoCloseable {
     }
   }
 
+  /** Kills and replaces every worker that is in one of these now. Returns whether any was. */
+  synchronized boolean killThoseIn(Set<String> functions) {
+    int before = kills();
+    List<Call> calls = List.copyOf(running.values());
+    calls.stream()
+        .filter(call -> functions.contains(call.function()))
+        .map(Call::host)
+        .forEach(this::kill);
+    start(kills() - before);
+    return kills() > before;
+  }
+
   private boolean kill(FunctionsHost host) {
     if (!killed.add(host)) {
       return false;
@@ -172,7 +186,7 @@ final class WorkerFleet implements AutoCloseable {
   }
 
   /** Kills every worker, and starts new ones only after {@code meanwhile} has run. */
-  void whileAllAreDead(Runnable meanwhile) {
+  synchronized void whileAllAreDead(Runnable meanwhile) {
     ready(size).forEach(this::kill);
     meanwhile.run();
     start(size);
@@ -180,7 +194,7 @@ final class WorkerFleet implements AutoCloseable {
 
   /** Waits for the end of the invocations that are running now. */
   void awaitRunning() {
-    CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
+    CompletableFuture.allOf(running.keySet().toArray(CompletableFuture<?>[]::new))
         .orTimeout(Waiting.PATIENCE.toSeconds(), TimeUnit.SECONDS)
         .join();
   }

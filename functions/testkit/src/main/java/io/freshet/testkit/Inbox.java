@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 
 /** A webhook on loopback that keeps what it is sent. */
 public final class Inbox implements AutoCloseable {
@@ -28,6 +29,7 @@ public final class Inbox implements AutoCloseable {
   private final List<Message> received = new CopyOnWriteArrayList<>();
   private volatile int status = 202;
   private volatile Map<String, String> headers = Map.of();
+  private volatile BooleanSupplier isLost = () -> false;
 
   public Inbox() {
     try {
@@ -39,6 +41,9 @@ public final class Inbox implements AutoCloseable {
         "/",
         exchange -> {
           try (exchange) {
+            if (isLost.getAsBoolean()) {
+              return;
+            }
             Map<String, String> sent = new HashMap<>();
             exchange
                 .getRequestHeaders()
@@ -59,6 +64,11 @@ public final class Inbox implements AutoCloseable {
   public void answer(int nextStatus, Map<String, String> nextHeaders) {
     status = nextStatus;
     headers = nextHeaders;
+  }
+
+  /** Asked while each sender waits. A message that is lost is neither kept nor answered. */
+  public void loseWhen(BooleanSupplier condition) {
+    isLost = condition;
   }
 
   public List<Message> received() {
