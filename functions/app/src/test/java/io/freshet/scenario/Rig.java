@@ -28,6 +28,7 @@ import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
+import io.freshet.core.port.StepSizes;
 import io.freshet.core.port.WorkQueue;
 import io.freshet.core.port.WorkerPool;
 import io.freshet.core.service.doctor.Finding;
@@ -92,6 +93,7 @@ abstract class Rig {
   final List<Queued> queued = new CopyOnWriteArrayList<>();
   final List<String> log = new CopyOnWriteArrayList<>();
   final Map<String, String> environment = new HashMap<>();
+  StepSizes sizes = StepSizes.USUAL;
   Ports ports;
   Freshet freshet;
   Api api;
@@ -171,7 +173,7 @@ abstract class Rig {
             new HttpSender(),
             clock,
             new WorkerPool());
-    freshet = Freshet.wire(config, ports);
+    freshet = Freshet.wire(config, ports, sizes);
     useKeys(ApiKeys.optional(environment));
   }
 
@@ -201,7 +203,9 @@ abstract class Rig {
     for (int round = 0;
         queued.stream().anyMatch(message -> !message.due().isAfter(clock.instant()));
         round++) {
-      assertThat(round).as("rounds of messages that beget messages").isLessThan(20);
+      assertThat(round)
+          .as("rounds of messages that beget messages")
+          .isLessThan(sizes.equals(StepSizes.USUAL) ? 20 : 200);
       for (Queued message : queued) {
         if (!message.due().isAfter(clock.instant()) && queued.remove(message)) {
           message.worker().accept(message.text());

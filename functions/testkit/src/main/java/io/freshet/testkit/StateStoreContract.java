@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -190,6 +191,23 @@ public abstract class StateStoreContract {
     }
     store.deleteAll("p", ODD_KEYS);
     assertThat(keys(Range.ALL)).isEmpty();
+  }
+
+  @Test
+  void aListingGoesOnFromAnyKeyAndKeepsKeysThatStartAlikeTogether() {
+    store.putAll(
+        "p",
+        rows(
+            Stream.concat(ODD_KEYS.stream(), Stream.of("é.1", "é.é", "é/", "é", "ê"))
+                .distinct()
+                .toList()));
+    List<String> all = keys(Range.ALL);
+
+    for (int i = 0; i < all.size(); i++) {
+      assertThat(keys(new Range(all.get(i), null, 2)))
+          .isEqualTo(all.subList(i, Math.min(all.size(), i + 2)));
+    }
+    assertThat(keys(new Range("é.", null, 2))).containsExactlyInAnyOrder("é.1", "é.é");
   }
 
   @Test

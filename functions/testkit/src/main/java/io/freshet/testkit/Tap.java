@@ -2,9 +2,11 @@ package io.freshet.testkit;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -12,7 +14,8 @@ import java.util.stream.Stream;
 
 /** Records the calls to a real port, and can fail one before or after it takes effect. */
 public final class Tap {
-  private final List<String> calls = new CopyOnWriteArrayList<>();
+  private final List<String> calls = Collections.synchronizedList(new ArrayList<>());
+  private final AtomicLong listed = new AtomicLong();
   private volatile Consumer<String> before = call -> {};
   private volatile Consumer<String> after = call -> {};
 
@@ -35,12 +38,18 @@ public final class Tap {
               before.accept(call);
               try {
                 Object result = method.invoke(real, arguments);
+                listed.addAndGet(result instanceof List<?> items ? items.size() : 0);
                 after.accept(call);
                 return result;
               } catch (InvocationTargetException e) {
                 throw e.getCause();
               }
             }));
+  }
+
+  /** Returns how many items the calls so far have listed, and starts again from 0. */
+  public long takeListed() {
+    return listed.getAndSet(0);
   }
 
   /** Returns the calls so far, and forgets them. */

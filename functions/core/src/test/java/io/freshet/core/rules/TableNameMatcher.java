@@ -7,7 +7,7 @@ import io.freshet.core.model.facts.SourceMatcher;
 import java.util.List;
 
 /** Stands in for a connector's matcher. An entity means every table with its {@code tableName}. */
-final class TableNameMatcher implements SourceMatcher {
+public final class TableNameMatcher implements SourceMatcher {
   @Override
   public boolean namesOneTable(JsonNode entity) {
     return entity.has("tableName");

@@ -40,6 +40,15 @@ class MessageCodecTest {
             QueueName.GATES,
             "{'gate':'morning','due':'2026-03-03T07:00:00.001Z'}"),
         arguments(new Message.RefreshStep("morning"), QueueName.NOTIFY, "{'refresh':'morning'}"),
+        arguments(
+            new Message.PassEnd(Instant.parse("2026-03-03T07:00:00.001Z"), Duration.ofMinutes(5)),
+            QueueName.EVENTS,
+            "{'freshetPassEnd':'2026-03-03T07:00:00.001Z','intervalSeconds':300}"),
+        arguments(
+            new Message.PassRest(Instant.parse("2026-03-03T07:00:00.001Z")),
+            QueueName.EVENTS,
+            "{'freshetPassRest':'2026-03-03T07:00:00.001Z'}"),
+        arguments(new Message.Announcement(), QueueName.NOTIFY, "{'announce':true}"),
         arguments(new Message.Notification("teams"), QueueName.NOTIFY, "{'receiver':'teams'}"));
   }
 
