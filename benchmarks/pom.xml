@@ -20,7 +20,18 @@
     </dependency>
     <dependency>
       <groupId>io.freshet</groupId>
+      <artifactId>freshet-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.freshet</groupId>
       <artifactId>freshet-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Parquet's writer names its classes. Keep the version that Delta Kernel brings. -->
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>3.4.2</version>
     </dependency>
     <dependency>
       <groupId>org.assertj</groupId>

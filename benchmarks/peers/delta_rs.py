@@ -5,9 +5,13 @@ Usage: delta_rs.py FOLDER_OF_TABLES
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from deltalake import DeltaTable
+
+# Freshet reads this many tables at once.
+THREADS = 16
 
 
 def describe(folder: Path) -> dict[str, object]:
@@ -22,5 +26,6 @@ def describe(folder: Path) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    for path in sorted(Path(sys.argv[1]).iterdir()):
-        print(json.dumps(describe(path)))
+    with ThreadPoolExecutor(THREADS) as pool:
+        for row in pool.map(describe, sorted(Path(sys.argv[1]).iterdir())):
+            print(json.dumps(row))

@@ -5,9 +5,15 @@ Usage: spark.py FOLDER_OF_TABLES FOLDER_OF_DELTA_JARS
 
 import json
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from pyspark.sql import SparkSession
+
+# Freshet reads this many tables at once. One session takes queries from many threads, and most of
+# each query's time is spent in the driver, so one at a time would leave cores idle.
+THREADS = 16
 
 
 def session(jars: Path) -> SparkSession:
@@ -44,6 +50,6 @@ def describe(spark: SparkSession, folder: Path) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    with session(Path(sys.argv[2])) as running:
-        for path in sorted(Path(sys.argv[1]).iterdir()):
-            print(json.dumps(describe(running, path)))
+    with session(Path(sys.argv[2])) as running, ThreadPoolExecutor(THREADS) as pool:
+        for row in pool.map(partial(describe, running), sorted(Path(sys.argv[1]).iterdir())):
+            print(json.dumps(row))

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
  * Loads an unpacked Functions zip and calls its HTTP function, as Azure's Java worker does. It runs
  * in a process of its own, with nothing else on the class path but the Functions library.
  *
- * <p>It takes the zip's folder, a route, a key and a number of calls. It prints a line for each
- * call, with its seconds, status and body, and then a line with the packages that were loaded.
+ * <p>It takes the zip's folder, a route with at most one parameter, a key and a number of calls. It
+ * prints a line for each call, with its seconds, status and body, and then a line with the packages
+ * that were loaded.
  */
 public final class FunctionsWorker {
   private int status;
@@ -67,6 +68,8 @@ public final class FunctionsWorker {
   }
 
   private HttpRequestMessage<?> request(String route, String key) {
+    String[] parts = route.split("[?=]", 3);
+    Map<String, String> query = parts.length == 3 ? Map.of(parts[1], parts[2]) : Map.of();
     return standIn(
         HttpRequestMessage.class,
         (self, method, values) ->
@@ -74,7 +77,7 @@ public final class FunctionsWorker {
               case "getUri" -> URI.create("http://127.0.0.1/api/v1/" + route);
               case "getHttpMethod" -> HttpMethod.GET;
               case "getHeaders" -> Map.of("x-api-key", key);
-              case "getQueryParameters" -> Map.of();
+              case "getQueryParameters" -> query;
               case "getBody" -> Optional.empty();
               case "createResponseBuilder" -> response((HttpStatusType) values[0]);
               default -> throw new UnsupportedOperationException(method.getName());

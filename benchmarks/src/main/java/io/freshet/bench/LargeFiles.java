@@ -26,8 +26,8 @@ final class LargeFiles {
       throws IOException, InterruptedException {
     Path lake = bench.newFolder();
     SparkLog log = new SparkLog(lake.resolve("large"));
-    log.create(SyntheticLake.NOW.minusSeconds(60), "");
-    Path commit = log.appendMany(SyntheticLake.NOW, FILES_IN_COMMIT);
+    log.create(LakePlan.NOON.minusSeconds(60), "");
+    Path commit = log.append(LakePlan.NOON, FILES_IN_COMMIT);
     long bytes = Files.size(commit);
     assertThat(bytes).isGreaterThanOrEqualTo(1_000_000_000);
 
@@ -40,7 +40,7 @@ final class LargeFiles {
                 .json()
                 .at("/commits/0/rowsAdded")
                 .asLong())
-        .isEqualTo((long) FILES_IN_COMMIT * SparkLog.ROWS_PER_FILE);
+        .isEqualTo((long) FILES_IN_COMMIT * SparkActions.ROWS_PER_FILE);
     report.figure(format("a commit of %.2f GB", bytes / 1e9), describe(status), TARGET, true);
     Files.delete(commit);
   }
@@ -50,14 +50,14 @@ final class LargeFiles {
     Path lake = bench.newFolder();
     Path table = lake.resolve("large");
     SparkLog log = new SparkLog(table);
-    log.create(SyntheticLake.NOW.minusSeconds(120), "[{\"tableName\":\"source\"}]");
-    log.appendMany(SyntheticLake.NOW.minusSeconds(60), FILES_IN_CHECKPOINT);
+    log.create(LakePlan.NOON.minusSeconds(120), "[{\"tableName\":\"source\"}]");
+    log.append(LakePlan.NOON.minusSeconds(60), FILES_IN_CHECKPOINT);
     bench.peer("checkpoint.py", table);
     // With these gone, only the checkpoint knows the table's lineage.
     Files.delete(table.resolve(TestTable.commitFile(0)));
     Files.delete(table.resolve(TestTable.commitFile(1)));
-    log.append(SyntheticLake.NOW);
-    new SparkLog(lake.resolve("source")).create(SyntheticLake.NOW.plusSeconds(60), "");
+    log.append(LakePlan.NOON, 1);
+    new SparkLog(lake.resolve("source")).create(LakePlan.NOON.plusSeconds(60), "");
     long bytes =
         Files.size(table.resolve(TestTable.commitFile(1).replace(".json", ".checkpoint.parquet")));
 

@@ -54,8 +54,13 @@ public final class Main {
     all.put("calls", () -> CallCounts.run(bench, report));
     all.put("large-files", () -> LargeFiles.run(bench, report));
     all.put("marker", () -> MarkerDelay.run(bench, report));
+    all.put("catch-up", () -> CatchUp.run(bench, report));
+    all.put("busy-source", () -> BusySource.run(bench, report));
+    all.put("many-gates", () -> ManyGates.run(bench, report));
+    all.put("wide-gate", () -> WideGate.run(bench, report));
     all.put("api", () -> ApiTimes.run(bench, report));
     all.put("cold-start", () -> ColdStart.run(bench, report));
+    all.put("large-lake", () -> LargeLakeProcess.run(bench, report));
     all.put(
         "page", () -> bench.show("node", Workbench.ROOT.resolve("benchmarks/page/timings.mjs")));
     return all;

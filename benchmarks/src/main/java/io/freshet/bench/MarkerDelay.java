@@ -27,7 +27,7 @@ final class MarkerDelay {
 
   static void run(Workbench bench, Report report) throws IOException, InterruptedException {
     Path lake = bench.newFolder().resolve("Sales.Lakehouse");
-    Instant today = SyntheticLake.NOW.minusSeconds(60);
+    Instant today = LakePlan.NOON.minusSeconds(60);
     Instant earlier = today.minus(Duration.ofDays(3));
     StringBuilder landed = new StringBuilder();
     for (int i = 1; i < SOURCES; i++) {
@@ -36,7 +36,7 @@ final class MarkerDelay {
     }
     // Fabric's lakes have views, and the server warns of one that has none.
     new TestTable(lake.resolve("Tables/dbo/view")).from("early1").create(earlier);
-    StringBuilder config = new StringBuilder(SyntheticLake.configOf(lake) + "gates:\n");
+    StringBuilder config = new StringBuilder(Lakehouse.configOf(lake) + "gates:\n");
     List<TestTable> last = new ArrayList<>();
     for (int i = 0; i < GATES; i++) {
       last.add(new TestTable(lake.resolve("Tables/dbo/last" + i)).create(earlier));
@@ -44,7 +44,7 @@ final class MarkerDelay {
     }
 
     Timings times = new Timings();
-    try (Server server = new Server(bench, config.toString(), SyntheticLake.NOW)) {
+    try (Server server = new Server(bench, config.toString(), LakePlan.NOON)) {
       for (int i = 0; i < GATES; i++) {
         Path marker =
             lake.resolve(
@@ -52,7 +52,7 @@ final class MarkerDelay {
         assertThat(marker).doesNotExist();
         last.get(i).append(today);
         long start = System.nanoTime();
-        server.announce("last" + i, 1);
+        server.api.announce(Lakehouse.event("last" + i, 1));
         while (!Files.exists(marker) && Timings.secondsSince(start) < PATIENCE_SECONDS) {
           Thread.sleep(1);
         }
@@ -61,7 +61,7 @@ final class MarkerDelay {
             .hasSize(SOURCES)
             .allMatch(source -> source.path("version").asInt() == 1);
         // The host goes on to announce the gate. The next event is not sent into that work.
-        while (!server.get("changes?kind=gateReady&gate=g" + i).contains("gateReady")) {
+        while (!server.api.get("changes?kind=gateReady&gate=g" + i).contains("gateReady")) {
           assertThat(Timings.secondsSince(start))
               .as("seconds without an entry in the feed")
               .isLessThan(PATIENCE_SECONDS);

@@ -3,27 +3,33 @@ package io.freshet.bench;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.port.LakeFiles;
+import io.freshet.core.port.StateStore;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Records the calls to the lake and the state, and can add a delay to each. */
+/** Reports each call to the lake, the state and the queues, and can add a delay to it. */
 final class Meter {
   /**
-   * One call.
+   * One call to a port.
    *
    * @param place the path, or the partition
-   * @param detail where a listing starts, or the row's key
    * @param rows how many rows or names it wrote or returned
    */
-  record Call(Class<?> port, String method, String place, String detail, int rows) {
+  record Call(Class<?> port, String method, String place, int rows) {
     boolean isLake() {
       return port == LakeFiles.class;
+    }
+
+    boolean isState() {
+      return port == StateStore.class;
     }
 
     boolean isListing() {
@@ -31,59 +37,80 @@ final class Meter {
     }
 
     boolean isStateWrite() {
-      return !isLake() && !isListing() && !method.equals("get");
+      return isState() && !isListing() && !method.equals("get");
     }
 
-    /** The fewest that Table Storage needs: it lists 1,000 rows in one, and writes 100. */
-    int tableRequests() {
-      return 1 + Math.max(0, rows - 1) / (isListing() ? 1_000 : 100);
+    /** Whether it is to the partition of the tables' facts, or to a share of it. */
+    boolean isToTables() {
+      return isState() && place.startsWith("tables");
+    }
+
+    /** The fewest that Azure needs: it lists 5,000 names or 1,000 rows in one, and writes 100. */
+    int requests() {
+      if (isListing()) {
+        return 1 + Math.max(0, rows - 1) / (isLake() ? 5_000 : 1_000);
+      }
+      return isStateWrite() ? (rows + 99) / 100 : 1;
     }
   }
 
-  private final Queue<Call> calls = new ConcurrentLinkedQueue<>();
-  private final Duration delay;
+  private volatile Duration delay = Duration.ZERO;
+  private volatile Consumer<Call> listener = call -> {};
 
-  Meter(Duration delay) {
-    this.delay = delay;
+  /** From now on, each request takes this long, and each call is told to the listener. */
+  void set(Duration perRequest, Consumer<Call> next) {
+    delay = perRequest;
+    listener = next;
   }
 
-  <T> T around(Class<T> port, T real) {
+  /** The guard runs just before each call, and may stop it by throwing. */
+  <T> T around(Class<T> port, T real, Runnable guard) {
     return port.cast(
         Proxy.newProxyInstance(
             port.getClassLoader(),
             new Class<?>[] {port},
             (proxy, method, arguments) -> {
-              if (!delay.isZero()) {
-                Thread.sleep(delay.toMillis());
-              }
               try {
-                Object result = method.invoke(real, arguments);
-                Object second = arguments.length > 1 ? arguments[1] : "";
-                calls.add(
-                    new Call(
-                        port,
-                        method.getName(),
-                        arguments[0].toString(),
-                        second instanceof String text ? text : "",
-                        count(result instanceof List ? result : second)));
-                return result;
+                return method.getDeclaringClass() == Object.class
+                    ? method.invoke(real, arguments)
+                    : call(port, real, method, arguments, guard);
               } catch (InvocationTargetException e) {
                 throw requireNonNull(e.getCause());
               }
             }));
   }
 
-  private static int count(Object rows) {
+  private @Nullable Object call(
+      Class<?> port, Object real, Method method, Object[] arguments, Runnable guard)
+      throws ReflectiveOperationException, InterruptedException {
+    Object second = arguments.length > 1 ? arguments[1] : "";
+    // An empty batch sends no request.
+    int first = Math.min(1, count(second));
+    sleepFor(first);
+    guard.run();
+    Object result = method.invoke(real, arguments);
+    boolean reads = result instanceof List || method.getName().equals("get");
+    Call call =
+        new Call(port, method.getName(), arguments[0].toString(), count(reads ? result : second));
+    sleepFor(call.requests() - first);
+    listener.accept(call);
+    return result;
+  }
+
+  private void sleepFor(int requests) throws InterruptedException {
+    long millis = delay.toMillis() * requests;
+    if (millis > 0) {
+      Thread.sleep(millis);
+    }
+  }
+
+  private static int count(@Nullable Object rows) {
     if (rows instanceof Map<?, ?> map) {
       return map.size();
     }
+    if (rows instanceof Optional<?> row) {
+      return row.isPresent() ? 1 : 0;
+    }
     return rows instanceof Collection<?> collection ? collection.size() : 1;
-  }
-
-  /** Returns the calls so far, and forgets them. */
-  List<Call> take() {
-    List<Call> taken = List.copyOf(calls);
-    calls.clear();
-    return taken;
   }
 }

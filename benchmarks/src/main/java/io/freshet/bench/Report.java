@@ -9,6 +9,9 @@ import java.util.Locale;
 
 /** Prints each figure beside its target. */
 final class Report {
+  private static final String HOLDS = "ok";
+  private static final String MISSED = "MISSED";
+
   private int targets;
   private int missed;
 
@@ -36,10 +39,14 @@ final class Report {
 
   /** A figure that has a target. */
   void figure(String what, String measured, String target, boolean holds) {
-    targets++;
-    missed += holds ? 0 : 1;
-    System.out.println(
-        format("%-7s%s: %s (target: %s)", holds ? "ok" : "MISSED", what, measured, target));
+    relay(format("%-7s%s: %s (target: %s)", holds ? HOLDS : MISSED, what, measured, target));
+  }
+
+  /** Prints a line of this or another process's report, and counts it if it has a target. */
+  void relay(String line) {
+    targets += line.startsWith(HOLDS + " ") || line.startsWith(MISSED + " ") ? 1 : 0;
+    missed += line.startsWith(MISSED + " ") ? 1 : 0;
+    System.out.println(line);
   }
 
   /** A figure that has none. */
@@ -51,6 +58,10 @@ final class Report {
   boolean conclude() {
     System.out.println(
         format("%nEvery answer was right, and %d of %d targets hold.", targets - missed, targets));
+    if (Trial.isOn()) {
+      System.out.println(
+          format("This was only a trial, since %s or %s is set.", Trial.SIZE, Trial.DELAY));
+    }
     return missed == 0;
   }
 

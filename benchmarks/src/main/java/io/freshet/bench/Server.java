@@ -2,29 +2,23 @@ package io.freshet.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.model.common.Json;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 
 /** A {@code freshet serve} process on SQLite, which learns of commits only from events. */
 final class Server implements AutoCloseable {
-  private final HttpClient http =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  final LoopbackClient api;
+
   private final Process process;
-  private final String url;
 
   /** Returns when the first pass has ended. The server's clock starts at {@code now}. */
   Server(Workbench bench, String config, Instant now) throws IOException {
     Path file = Files.writeString(bench.newFolder().resolve("freshet.yaml"), config);
-    process =
+    ProcessBuilder builder =
         Workbench.command(
                 Workbench.FRESHET,
                 "serve",
@@ -36,31 +30,17 @@ final class Server implements AutoCloseable {
                 now,
                 "--no-watch",
                 "--json")
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String line = process.inputReader(UTF_8).readLine();
-    url = Json.parse("The server's address", requireNonNullElse(line, "")).path("url").asText();
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    // The time of a compiler's thread that has ended could not be told from the product's.
+    builder.environment().put("FRESHET_OPTS", "-XX:-UseDynamicNumberOfCompilerThreads");
+    process = builder.start();
+    String line = requireNonNullElse(process.inputReader(UTF_8).readLine(), "");
+    api = new LoopbackClient(Json.parse("The server's address", line).path("url").asText());
   }
 
-  /** Takes a route or a whole link. */
-  String get(String route) throws IOException, InterruptedException {
-    return send(
-        HttpRequest.newBuilder(URI.create(route.startsWith(url) ? route : url + "/" + route)));
-  }
-
-  void announce(String table, long version) throws IOException, InterruptedException {
-    String answer =
-        send(
-            HttpRequest.newBuilder(URI.create(url + "/events"))
-                .POST(HttpRequest.BodyPublishers.ofString(SyntheticLake.event(table, version))));
-    assertThat(Json.parse("The answer", answer).path("accepted").asInt()).isEqualTo(1);
-  }
-
-  private String send(HttpRequest.Builder request) throws IOException, InterruptedException {
-    HttpResponse<String> response =
-        http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-    assertThat(response.statusCode()).as(response::body).isEqualTo(200);
-    return response.body();
+  /** The launcher replaces itself with Java, so its process is the server's. */
+  double cpuSeconds() throws IOException {
+    return CpuTime.ofProcess(process);
   }
 
   @Override

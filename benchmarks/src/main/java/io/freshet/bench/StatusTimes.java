@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times {@code freshet status} as a whole process, alone and against the peers. */
@@ -29,12 +31,12 @@ final class StatusTimes {
     bench.freshet("", "demo", "--once", "--dir", folder);
     Path lake = folder.resolve("Sales.Lakehouse");
     Consumer<JsonNode> check = body -> assertThat(body.at("/summary/fresh").asInt()).isEqualTo(6);
-    Timings times = status(lake, "", 11, check).times();
+    Timings times = status("", 11, check, lake).times();
     report.figure(
         "status on the demo lake", times.inSeconds(), "under 0.7 s", times.median() < 0.7);
     report.note(
         "the same without the launcher's class archive",
-        status(lake, "-XX:SharedArchiveFile=", 11, check).times().inSeconds());
+        status("-XX:SharedArchiveFile=", 11, check, lake).times().inSeconds());
   }
 
   void thousandTables() throws IOException, InterruptedException {
@@ -46,8 +48,7 @@ final class StatusTimes {
 
   void tenThousandTables() throws IOException, InterruptedException {
     double base = thousand().times().median();
-    SyntheticLake lake = bench.lake(10 * TABLES);
-    Runs runs = status(lake.lakehouse, "-Xmx512m", 5, lake::checkAll);
+    Runs runs = status(bench.onDisk(10 * TABLES), "-Xmx512m", 5);
     double ratio = runs.times().median() / base;
     report.note(
         "status on 10,000 tables in a 512 MiB heap",
@@ -57,12 +58,17 @@ final class StatusTimes {
   }
 
   void againstDeltaRs() throws IOException, InterruptedException {
-    compare("delta-rs", 3, 12, "delta_rs.py", bench.lake(TABLES).tables());
+    compare("delta-rs on 16 threads", 3, 12, "delta_rs.py", bench.onDisk(TABLES).tables());
   }
 
   void againstSpark() throws IOException, InterruptedException {
     compare(
-        "Spark", 1, 100, "spark.py", bench.lake(TABLES).tables(), Workbench.PEERS.resolve("jars"));
+        "Spark on 16 threads",
+        1,
+        100,
+        "spark.py",
+        bench.onDisk(TABLES).tables(),
+        Workbench.PEERS.resolve("jars"));
   }
 
   private void compare(String peer, int runs, int target, String script, Object... arguments)
@@ -71,11 +77,11 @@ final class StatusTimes {
     Timings times = new Timings();
     for (int run = 0; run < runs; run++) {
       Workbench.Finished finished = bench.peer(script, arguments);
-      bench.lake(TABLES).checkPeer(finished.out());
+      new Answers(bench.onDisk(TABLES)).checkPeer(finished.out());
       times.add(finished.seconds());
     }
     double ratio = times.median() / ours;
-    report.note(peer + " on 1,000 tables", times.inSeconds());
+    report.note(peer + ", on the same 1,000 tables", times.inSeconds());
     report.figure(
         "status against " + peer,
         format("%.1f times as fast", ratio),
@@ -85,20 +91,28 @@ final class StatusTimes {
 
   private Runs thousand() throws IOException, InterruptedException {
     if (thousand == null) {
-      SyntheticLake lake = bench.lake(TABLES);
-      thousand = status(lake.lakehouse, "", 7, lake::checkAll);
+      thousand = status(bench.onDisk(TABLES), "", 7);
     }
     return thousand;
   }
 
-  private Runs status(Path lake, String javaOptions, int runs, Consumer<JsonNode> check)
+  /** The config gives the lake its rules, which the peers have nothing like. */
+  private Runs status(Lakehouse lake, String javaOptions, int runs)
       throws IOException, InterruptedException {
+    Path config = Files.writeString(bench.newFolder().resolve("freshet.yaml"), lake.config());
+    Consumer<JsonNode> check = new Answers(lake)::checkAll;
+    return status(javaOptions, runs, check, "--config", config, "--now", lake.plan().noon);
+  }
+
+  private Runs status(String javaOptions, int runs, Consumer<JsonNode> check, Object... lake)
+      throws IOException, InterruptedException {
+    Object[] arguments = Stream.concat(Stream.of("status", "--json"), Stream.of(lake)).toArray();
     // An untimed run brings the files into the system's cache, where the peers find them too.
-    bench.freshet(javaOptions, "status", lake, "--json");
+    bench.freshet(javaOptions, arguments);
     Timings times = new Timings();
     long peak = 0;
     for (int run = 0; run < runs; run++) {
-      Workbench.Finished finished = bench.freshet(javaOptions, "status", lake, "--json");
+      Workbench.Finished finished = bench.freshet(javaOptions, arguments);
       check.accept(finished.json());
       times.add(finished.seconds());
       peak = Math.max(peak, finished.peakMib());

@@ -35,6 +35,13 @@ final class Timings {
         median(), sorted.size(), percentile(0), percentile(100));
   }
 
+  /** For the processor time of something short. */
+  String asCpu() {
+    return format(
+        "%.2f ms of CPU (median of %d, half within %.2f to %.2f)",
+        1000 * median(), sorted.size(), 1000 * percentile(25), 1000 * percentile(75));
+  }
+
   /** For many short ones. */
   String inMillis() {
     return format(

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 final class Workbench implements AutoCloseable {
   static final Path ROOT = Shared.ROOT;
   static final Path FRESHET = ROOT.resolve("functions/cli/target/freshet-cli/freshet/bin/freshet");
+  static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
   static final Path PEERS = ROOT.resolve(".tools/peers");
 
   /** What a whole process printed and took. */
@@ -29,7 +30,7 @@ final class Workbench implements AutoCloseable {
   }
 
   private final Path scratch = Files.createTempDirectory("freshet-benchmarks-");
-  private final Map<Integer, SyntheticLake> lakes = new HashMap<>();
+  private final Map<Integer, Lakehouse> lakes = new HashMap<>();
 
   Workbench() throws IOException {}
 
@@ -37,14 +38,22 @@ final class Workbench implements AutoCloseable {
     return Files.createTempDirectory(scratch, "");
   }
 
-  SyntheticLake lake(int assets) throws IOException, InterruptedException {
-    SyntheticLake lake = lakes.get(assets);
+  /** A new lakehouse that is only a plan, for {@link GeneratedFiles} to serve. */
+  Lakehouse planned(int assets) throws IOException {
+    return Lakehouse.in(newFolder(), new LakePlan(assets, LakePlan.NOON));
+  }
+
+  /** A lakehouse in real files. Benchmarks share it, and each gets it as it was written. */
+  Lakehouse onDisk(int assets) throws IOException, InterruptedException {
+    Lakehouse lake = lakes.get(assets);
     if (lake == null) {
-      lake = new SyntheticLake(newFolder(), assets);
+      lake = planned(assets);
+      LakeWriter.write(lake);
       lakes.put(assets, lake);
       // Otherwise the system would be writing it out while the first runs are timed.
       show("sync");
     }
+    LakeWriter.reset(lake);
     return lake;
   }
 
