@@ -14,10 +14,10 @@ import java.util.function.Consumer;
 
 /** Times pages of 1,000 assets out of 10,000, over HTTP from the local host. */
 final class ApiTimes {
-  private static final int WARM_UP = 100;
-  private static final int REQUESTS = 500;
-  private static final int WARM_UP_COMMITS = 50;
-  private static final int COMMITS = 200;
+  private static final int WARM_UP = Trial.repeats(100);
+  private static final int REQUESTS = Trial.repeats(500);
+  private static final int WARM_UP_COMMITS = Trial.repeats(50);
+  private static final int COMMITS = Trial.repeats(200);
 
   /** Adds a load to a table, and returns when the product has taken its event. */
   interface Loader {

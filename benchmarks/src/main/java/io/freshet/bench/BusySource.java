@@ -18,8 +18,8 @@ import java.util.List;
 final class BusySource {
   private static final int TABLES = 1_000;
   private static final int FEW = 100;
-  private static final int WARM_UP_ROUNDS = 15;
-  private static final int ROUNDS = 15;
+  private static final int WARM_UP_ROUNDS = Trial.repeats(15);
+  private static final int ROUNDS = Trial.repeats(15);
 
   /** A round's first events are not measured, since its source may be new to the instance. */
   private static final int LEAD_IN = 2;

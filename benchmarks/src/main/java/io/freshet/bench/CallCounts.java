@@ -41,7 +41,8 @@ final class CallCounts {
   static void run(Workbench bench, Report report) throws IOException, InterruptedException {
     CallCounts counts = new CallCounts(report);
     counts.longLog(bench.newFolder().resolve("Sales.Lakehouse"));
-    for (int size : List.of(1_000, Trial.size(10_000))) {
+    int most = Trial.size(10_000);
+    for (int size : List.of(most / 10, most)) {
       counts.plannedLake(bench.planned(size), format(", among %,d tables", size));
     }
   }

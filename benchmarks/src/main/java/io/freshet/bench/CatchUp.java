@@ -15,7 +15,7 @@ import java.util.List;
  */
 final class CatchUp {
   private static final int TABLES = 1_000;
-  private static final Duration OUTAGE = Duration.ofSeconds(15_000);
+  private static final Duration OUTAGE = Duration.ofMinutes(250);
 
   /** The instance dies when these shares of the commits have been read. None is a round number. */
   private static final List<Double> KILLS = List.of(0.2137, 0.4671, 0.7219);

@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 /** Times a new process from loading the Functions zip to its answers, with state on Azurite. */
 final class ColdStart {
   private static final String ROUTE = "staleness";
-  private static final int WARM_UP = 100;
-  private static final int WARM_CALLS = 200;
+  private static final int WARM_UP = Trial.repeats(100);
+  private static final int WARM_CALLS = Trial.repeats(200);
 
   /** The pass is dated this far back, so that its delayed work ends before the real now. */
   private static final Duration PASS_AGE = Duration.ofMinutes(3);

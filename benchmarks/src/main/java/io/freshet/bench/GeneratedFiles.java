@@ -24,6 +24,7 @@ final class GeneratedFiles implements LakeFiles {
   private static final String PREFIX = Lakehouse.TABLES + "/";
   private static final String LOG = "_delta_log";
 
+  @SuppressWarnings("ArrayRecordComponent") // No file is compared or changed.
   private record File(byte[] bytes, long modified) {
     FileInfo info() {
       return new FileInfo(
@@ -47,7 +48,7 @@ final class GeneratedFiles implements LakeFiles {
   }
 
   static LakeFiles realFilesIn(Path folder) {
-    return Lakes.open(LakeAddress.parse(folder.toString()), null, SignIn.of(Map.of()));
+    return Lakes.open(LakeAddress.folder(folder.toString()), null, SignIn.of(Map.of()));
   }
 
   @Override

@@ -55,8 +55,8 @@ public final class LargeLake {
         SqliteStore state = new SqliteStore(Path.of(arguments[0]))) {
       LargeLake run = new LargeLake(bench, state, Trial.size(100_000));
       run.passes();
-      run.afterCommits();
       run.coldAnswers();
+      run.afterCommits();
     } catch (IOException | InterruptedException | RuntimeException | AssertionError e) {
       System.err.println("error: " + e);
       exit = 2;
@@ -120,12 +120,11 @@ public final class LargeLake {
               instance.track(Lakehouse.event(table));
             });
     ApiTimes.figure(report, "GET /staleness just after a commit" + where, times, 100);
-    instance.drain();
-    // The stand-in for Table Storage shares the heap, and needs the room.
-    instance.kill();
   }
 
   private void coldAnswers() throws IOException, InterruptedException {
+    // The stand-in for Table Storage shares the heap, and needs the room.
+    instance.kill();
     FunctionsZip zip = new FunctionsZip(bench);
     PlannedGate gate =
         lake.gates().stream()

@@ -18,7 +18,7 @@ import java.util.List;
 /** Times the way from the last source's event to the marker's file, on the local host. */
 final class MarkerDelay {
   /** A gate opens once a day, so each measurement has its own, with its own last source. */
-  private static final int GATES = 200;
+  private static final int GATES = Trial.size(200);
 
   private static final int SOURCES = 10;
   private static final int PATIENCE_SECONDS = 30;

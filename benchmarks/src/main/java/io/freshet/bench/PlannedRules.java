@@ -50,7 +50,7 @@ final class PlannedRules {
       OWNERS.add(new Rule<>(new Match(null, 10, digit), "team-" + digit));
     }
     for (int digit = 0; digit < 8; digit++) {
-      MAX_AGES.add(new Rule<>(new Match(Kind.TABLE, 10, digit), Duration.ofHours(48)));
+      MAX_AGES.add(new Rule<>(new Match(Kind.TABLE, 10, digit), Duration.ofDays(2)));
       TARGET_LAGS.add(
           new Rule<>(new Match(Kind.VIEW, 10, digit), Duration.ofHours(digit < 2 ? 2 : 48)));
     }

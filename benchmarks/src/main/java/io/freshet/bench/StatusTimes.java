@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Times {@code freshet status} as a whole process, alone and against the peers. */
 final class StatusTimes {
-  private static final int TABLES = 1_000;
+  private static final int TABLES = Trial.size(1_000);
 
   private record Runs(Timings times, long peakMib) {}
 
@@ -41,7 +41,7 @@ final class StatusTimes {
 
   void thousandTables() throws IOException, InterruptedException {
     Runs runs = thousand();
-    report.note("status on 1,000 tables", runs.times().inSeconds());
+    report.note(format("status on %,d tables", TABLES), runs.times().inSeconds());
     report.figure(
         "its peak resident memory", runs.peakMib() + " MiB", "under 256 MiB", runs.peakMib() < 256);
   }
@@ -51,10 +51,13 @@ final class StatusTimes {
     Runs runs = status(bench.onDisk(10 * TABLES), "-Xmx512m", 5);
     double ratio = runs.times().median() / base;
     report.note(
-        "status on 10,000 tables in a 512 MiB heap",
+        format("status on %,d tables in a 512 MiB heap", 10 * TABLES),
         runs.times().inSeconds() + ", " + runs.peakMib() + " MiB resident");
     report.figure(
-        "against 1,000 tables", format("%.1f times the time", ratio), "at most 12", ratio <= 12);
+        format("against %,d tables", TABLES),
+        format("%.1f times the time", ratio),
+        "at most 12",
+        ratio <= 12);
   }
 
   void againstDeltaRs() throws IOException, InterruptedException {
@@ -81,7 +84,7 @@ final class StatusTimes {
       times.add(finished.seconds());
     }
     double ratio = times.median() / ours;
-    report.note(peer + ", on the same 1,000 tables", times.inSeconds());
+    report.note(format("%s, on the same %,d tables", peer, TABLES), times.inSeconds());
     report.figure(
         "status against " + peer,
         format("%.1f times as fast", ratio),

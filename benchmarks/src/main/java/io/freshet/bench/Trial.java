@@ -15,6 +15,11 @@ final class Trial {
     return setting(SIZE).orElse(full);
   }
 
+  /** How often something is measured. A trial of another size does a tenth as much. */
+  static int repeats(int full) {
+    return setting(SIZE).isPresent() ? (full + 9) / 10 : full;
+  }
+
   /** The time that a request to storage takes, in the benchmarks that wait for it. */
   static Duration delay() {
     return Duration.ofMillis(setting(DELAY).orElse(20));

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
  */
 final class WideGate {
   private static final int TABLES = 1_000;
-  private static final int WARM_UP = 60;
-  private static final int REQUESTS = 60;
+  private static final int WARM_UP = Trial.repeats(60);
+  private static final int REQUESTS = Trial.repeats(60);
 
   private final Answers answers;
   private final PlannedGate gate;
