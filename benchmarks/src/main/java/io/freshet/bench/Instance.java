@@ -94,7 +94,7 @@ final class Instance implements Api.Source, ApiClient {
       return new Ports(
           name -> lake,
           new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
-          new DeltaLogReader(),
+          new DeltaLogReader(WORKERS),
           meter.around(StateStore.class, state, this::requireAlive),
           new Queues(queue(QueueName.EVENTS), queue(QueueName.GATES), queue(QueueName.NOTIFY)),
           new HttpSender(),
