@@ -3,6 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.freshet.app.api.Response;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.port.StepSizes;
 import io.freshet.core.service.tracking.PassOptions;
@@ -87,6 +88,23 @@ class LongLogTest extends Rig {
     assertThat(marker("2026-03-02.json").path("readyAt").asText()).isEqualTo(wire("03-02 06:00"));
     assertThat(each(get("changes").path("changes"), "type"))
         .containsOnly("gateReady", "gateLateData");
+  }
+
+  @Test
+  void aMarkerIsNotRepeatedWithDataThatIsOutOfDate() {
+    sizes = SMALL;
+    start("gates: {morning: {sources: [sales.dbo.a]}}");
+    a.append(at("03-02 11:00"));
+    pass();
+    stream(a, "03-02 11:30", 200);
+
+    Response refused = call("POST", "gates/morning/resignal", "{\"reason\":\"Again\"}");
+
+    assertThat(refused.status()).isEqualTo(409);
+    assertThat(refused.body()).contains("catching up on " + A);
+    drain();
+    ok(call("POST", "gates/morning/resignal", "{\"reason\":\"Again\"}"));
+    assertThat(marker("2026-03-02.attempt-2.json").at("/sources/0/version").asInt()).isEqualTo(201);
   }
 
   @Test

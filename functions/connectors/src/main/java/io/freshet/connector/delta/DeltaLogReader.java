@@ -43,6 +43,11 @@ public record DeltaLogReader(Workers workers) implements DeltaLogs {
   }
 
   @Override
+  public boolean stillHas(LakeFiles files, String table, LogFacts.Head head, Instant now) {
+    return LogFolder.of(files, table, now).stillHas(head);
+  }
+
+  @Override
   public Optional<Commit> commit(LakeFiles files, String table, long version, Instant now) {
     return LogFolder.of(files, table, now).commit(version) instanceof LogFolder.Parsed parsed
         ? Optional.of(parsed.commit())

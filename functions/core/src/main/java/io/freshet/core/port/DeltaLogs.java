@@ -48,6 +48,9 @@ public interface DeltaLogs {
   /** Whether a log still ends with this head. It takes two calls at most. */
   boolean endsAt(LakeFiles files, String table, LogFacts.Head head, Instant now);
 
+  /** Whether a log still has the file of this head, and so is the same table's. */
+  boolean stillHas(LakeFiles files, String table, LogFacts.Head head, Instant now);
+
   /** Reads one commit. Empty if it is gone or unreadable. */
   Optional<Commit> commit(LakeFiles files, String table, long version, Instant now);
 

@@ -1,5 +1,8 @@
 package io.freshet.core.service.assessment;
 
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
@@ -7,6 +10,7 @@ import io.freshet.core.model.facts.Location;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.Budget;
 import io.freshet.core.port.DeltaLogs;
+import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.StepSizes;
 import io.freshet.core.store.CommitHistory;
@@ -56,7 +60,21 @@ public record Backfills(OpenLakes lakes, DeltaLogs logs, StepSizes sizes, Instan
     public Optional<FileChanges> files(TableFacts table, Commit commit, FollowedFiles followed) {
       return inLake(
           table,
-          at -> logs.files(lakes.files(at.lake()), at.path(), commit, followed, clock.instant()));
+          at -> {
+            LakeFiles files = lakes.files(at.lake());
+            Optional<FileChanges> changes =
+                logs.files(files, at.path(), commit, followed, clock.instant());
+            // A commit without files is taken to remove no rows, which is fair only if a clean-up
+            // took it.
+            if (changes.isEmpty()
+                && !logs.stillHas(
+                    files, at.path(), requireNonNull(table.log()).head(), clock.instant())) {
+              throw StorageException.unavailable(
+                  "The log of " + table.id() + " changed while it was being read. Try again.",
+                  null);
+            }
+            return changes;
+          });
     }
 
     private <T> Optional<T> inLake(TableFacts table, Function<Location.InLake, Optional<T>> read) {

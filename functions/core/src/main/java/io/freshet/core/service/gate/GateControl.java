@@ -44,6 +44,9 @@ public record GateControl(GateStore store, GateQueries gates, GateRunner runner)
             });
     Assessment current =
         forOneDate ? runner.verifySourcesIfPossible(gate, status, assessment) : assessment;
+    if (control == GateRecord.Control.RESIGNAL) {
+      runner.requireSourcesRead(gate, date, current);
+    }
     store.update(
         gate, now, record -> record.with(new GateRecord.Action(control, date, reason, now)));
     if (control == GateRecord.Control.FORCE) {

@@ -3,10 +3,12 @@ package io.freshet.core.service.gate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.common.ConflictException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
@@ -208,6 +210,19 @@ public final class GateRunner {
       return verifySources(gate, status, assessment);
     } catch (StorageException e) {
       return assessor.forGate(gate);
+    }
+  }
+
+  /**
+   * A repeat names each source's newest data, so it must wait for a log that is still being read.
+   */
+  void requireSourcesRead(GateConfig gate, LocalDate date, Assessment assessment) {
+    for (String id : GateSources.of(gate, assessment, List.of()).ids()) {
+      if (assessment.table(id).filter(TableFacts::isCutShort).isPresent()) {
+        throw new ConflictException(
+            "The gate %s cannot signal %s again while Freshet is catching up on %s. Try again after the next pass."
+                .formatted(gate.name(), date, id));
+      }
     }
   }
 

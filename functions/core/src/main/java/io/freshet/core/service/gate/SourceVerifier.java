@@ -48,7 +48,7 @@ public record SourceVerifier(
             .map(Glob::new)
             .collect(Collectors.toCollection(HashSet::new));
     // A source that is not known may only be newer than the last discovery.
-    for (String id : status.missing()) {
+    for (String id : status.decision().missing()) {
       if (assessment.table(id).isEmpty()) {
         assessment
             .config()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.event.Hint;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -44,6 +45,8 @@ public record TableTracker(
    * A worker that leaves a long log to another looks again after this, in case that one has died.
    */
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(30);
+
+  private static final Duration TIME_FOR_REST = Duration.ofMinutes(5);
 
   /** Why the table is being read, which decides how closely to look. */
   public enum Occasion {
@@ -129,6 +132,13 @@ public record TableTracker(
       if (after == null
           ? row == null || !row.value().equals(before) || facts.tables().deleteIf(row)
           : !after.isCutShort() && save(id, row, after)) {
+        if (first != null
+            && first.value().isCutShort()
+            && (after == null || after.behindSince() == null)
+            && occasion == Occasion.ON_DEMAND) {
+          // A pass may have left the table out of its history and its announcements.
+          queues.send(new Message.PassRest(clock.instant().plus(TIME_FOR_REST)));
+        }
         return ReadResult.of(id, after);
       }
       boolean cutShort = after != null && after.isCutShort();
