@@ -88,6 +88,7 @@ class LargeLakeTest extends Rig {
     assertThat(state.list("dropped", StateStore.Range.ALL)).hasSize(TABLES / 2);
     clock.set(at("03-06 12:00"));
     assertThat(busiestInvocation()).isLessThan(400);
+    assertThat(state.get("meta", "pruning").orElseThrow().value()).doesNotContain("next");
     assertThat(state.list("history:sales.dbo.v59", StateStore.Range.ALL)).hasSize(1);
   }
 

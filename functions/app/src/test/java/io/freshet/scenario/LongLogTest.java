@@ -108,6 +108,50 @@ class LongLogTest extends Rig {
   }
 
   @Test
+  void aMarkerIsNotRepeatedUnaskedWhileALoadMayHaveBeenUndone() {
+    sizes = SMALL;
+    table("v").from("a").create(at("02-02 12:00"));
+    start("gates: {morning: {views: [sales.dbo.v], confirmWithin: 10m}}");
+    a.append(at("03-02 11:00"));
+    pass();
+    stream(a, "03-02 12:01", 200).commit(at("03-02 12:05"), "TRUNCATE", TestTable.REMOVE);
+
+    poll("03-02 12:30");
+
+    assertThat(markers()).containsExactly("2026-03-02.json");
+  }
+
+  @Test
+  void aViewIsNotLateBecauseItsStreamHasNotBeenReadBackYet() {
+    sizes = SMALL;
+    stream(a, "03-02 05:00", 100);
+    table("v").from("a").create(at("03-02 06:30"));
+    stream(a, "03-02 09:00", 200).checkpoint();
+    start("rules: [{match: sales.dbo.v, dueBy: '07:00'}]");
+
+    pass();
+
+    assertThat(asset(V).path("timeliness").asText()).isEqualTo("unknown");
+    drain();
+    assertThat(asset(V).path("timeliness").asText()).isEqualTo("onTime");
+    assertThat(each(get("changes").path("changes"), "type")).containsExactly("assetStale");
+  }
+
+  @Test
+  void aLookBackThatKeepsFailingEndsInAnAlert() {
+    stream(a, "03-02 01:00", 100).checkpoint();
+    start("gates: {morning: {sources: [sales.dbo.a], deadline: '07:00'}}");
+    lakeCalls.failBefore(call -> call.endsWith(TestTable.commitFile(30)), OUTAGE);
+
+    passAt("03-02 07:05");
+    assertThat(get("incidents").path("incidents")).isEmpty();
+    passAt("03-02 07:25");
+
+    assertThat(each(get("changes").path("changes"), "type")).contains("gateLate");
+    assertThat(get("incidents").path("incidents").toString()).contains("still reading");
+  }
+
+  @Test
   void aTableThatStaysBehindIsAnIncident() {
     sizes = SMALL;
     start("rules: [{match: sales.dbo.a, maxAge: 1d}]");
@@ -133,7 +177,7 @@ class LongLogTest extends Rig {
 
     assertThat(versionsRead("a")).hasSizeLessThan(150);
     assertThat(gate().path("reason").asText()).contains("still reading");
-    drain();
+    IntStream.range(1, 9).forEach(minute -> waitUntil("03-02 12:0" + minute));
     assertThat(marker("2026-03-02.json").path("readyAt").asText())
         .isEqualTo(Times.wire(at("03-02 01:00").plusSeconds(298)));
     assertThat(versionsRead("a").stream().filter(version -> version <= 300))

@@ -43,6 +43,7 @@ import io.freshet.core.service.tracking.Reports;
 import io.freshet.core.service.tracking.ScanBatches;
 import io.freshet.core.service.tracking.ScanReader;
 import io.freshet.core.service.tracking.TableTracker;
+import io.freshet.core.store.AnnouncementRequests;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Feed;
@@ -101,7 +102,16 @@ final class Wiring {
     feed = new Feed(state, workers);
     health = new ServiceHealthStore(state);
 
-    tables = new TableTracker(ports.lakes(), ports.logs(), facts, commits, queues, sizes, clock);
+    tables =
+        new TableTracker(
+            ports.lakes(),
+            ports.logs(),
+            facts,
+            commits,
+            queues,
+            new AnnouncementRequests(state, queues),
+            sizes,
+            clock);
     follower = new HintFollower(config, ports.lakes(), facts, tables, sizes, workers);
     platforms =
         new PlatformTracker(

@@ -54,7 +54,10 @@ public record PassConclusion(
     done &= writeDown(true, problems, budget);
     Instant end = clock.instant();
     if (!done) {
-      queues.send(new Message.PassRest(end.plus(options.interval())));
+      attempt(
+          "The rest of the pass could not be queued.",
+          problems,
+          () -> queues.send(new Message.PassRest(end.plus(options.interval()))));
     }
     Instant overdueAt = end.plus(options.trustFor(Duration.between(start, end)));
     serviceHealth.passEnded(

@@ -52,7 +52,8 @@ public record WriteMarkers(
   }
 
   /**
-   * A look back that is too long for one check is queued, unless it must be {@code finished} here.
+   * A look back that is too long for one check goes on in a later one, unless it must be {@code
+   * finished} here.
    */
   private List<GateStatus> check(
       GateConfig gate, Assessment assessment, @Nullable Instant due, boolean finished) {
@@ -60,9 +61,7 @@ public record WriteMarkers(
     while (checked.cutShort() && finished) {
       checked = runner.check(gate, assessor.forGate(gate), due);
     }
-    if (checked.cutShort()) {
-      queue(gate);
-    }
+
     MarkerTimes.update(gate, checked.statuses(), assessment, facts);
     refreshes.queueIfDue(gate, checked.statuses(), assessment);
     return checked.statuses();

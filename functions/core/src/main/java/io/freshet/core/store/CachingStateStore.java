@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,6 +119,17 @@ final class CachingStateStore implements StateStore {
     }
   }
 
+  /** Readers stop waiting for a write that is long in coming, so a slow one is named again. */
+  private <T> T named(String partition, String key, String replaces, Supplier<T> write) {
+    Instant start = clock.instant();
+    name(partition, List.of(key), replaces);
+    T result = write.get();
+    if (clock.instant().isAfter(start.plus(Journal.LATE))) {
+      name(partition, List.of(key), null);
+    }
+    return result;
+  }
+
   @Override
   public Optional<Row> get(String partition, String key) {
     Optional<Row> row = store.get(partition, key);
@@ -134,8 +146,11 @@ final class CachingStateStore implements StateStore {
 
   @Override
   public Optional<String> putIf(String partition, String key, String value, @Nullable String tag) {
-    name(partition, List.of(key), requireNonNullElse(tag, Journal.ABSENT));
-    return store.putIf(partition, key, value, tag);
+    return named(
+        partition,
+        key,
+        requireNonNullElse(tag, Journal.ABSENT),
+        () -> store.putIf(partition, key, value, tag));
   }
 
   @Override
@@ -147,8 +162,7 @@ final class CachingStateStore implements StateStore {
 
   @Override
   public boolean deleteIf(String partition, String key, String tag) {
-    name(partition, List.of(key), tag);
-    return store.deleteIf(partition, key, tag);
+    return named(partition, key, tag, () -> store.deleteIf(partition, key, tag));
   }
 
   @Override

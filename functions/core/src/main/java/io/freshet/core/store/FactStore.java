@@ -27,6 +27,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,6 +144,19 @@ public final class FactStore {
           store, row.key(), scanStatuses.get(row.value().lake()).orElse(ScanStatus.NEVER));
     }
     return row.standIn();
+  }
+
+  /**
+   * Adds what was found in a table's older commits, which holds however many have come since. If
+   * the table has been replaced, or another writer comes between, the next pass tries again.
+   */
+  public void annotate(TableFacts table, UnaryOperator<TableFacts> change) {
+    Function<TableFacts, Optional<String>> epoch =
+        any -> Optional.ofNullable(any.log()).map(log -> log.identity().epoch());
+    tables
+        .stored(table.id())
+        .filter(row -> !row.standIn() && epoch.apply(row.value()).equals(epoch.apply(table)))
+        .ifPresent(row -> tables.putIf(table.id(), change.apply(row.value()), row));
   }
 
   /** Whether a lake has more than one row, without listing them all. */

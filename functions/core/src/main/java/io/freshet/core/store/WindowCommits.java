@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,11 @@ public final class WindowCommits {
    *     for
    */
   private record Kept(
-      String epoch, LogFacts.Head head, List<Commit> commits, Map<Instant, Instant> askedAt) {}
+      String epoch,
+      LogFacts.Head head,
+      List<Commit> commits,
+      boolean inTimeOrder,
+      Map<Instant, Instant> askedAt) {}
 
   private final CommitHistory history;
   private final Rows<LogStart> logStarts;
@@ -64,22 +69,44 @@ public final class WindowCommits {
     List<Commit> run = walkBack(walk, log, start, before == null ? List.of() : before.commits());
     walk.store();
     int recent = Math.min(run.size(), LogFacts.RECENT);
-    keep(table.id(), log, run.subList(0, run.size() - recent), start, before);
+    boolean inTimeOrder = isInTimeOrder(run, before);
+    CommitSlice older =
+        new CommitSlice(
+            run.subList(0, run.size() - recent), CommitSlice.Extent.PARTIAL, inTimeOrder);
+    keep(table.id(), log, older, start, before);
 
-    int first = run.size() - recent;
-    while (first > 0 && !run.get(first).time().isBefore(start)) {
-      first--;
-    }
+    int first = Math.max(0, older.countThrough(start::isAfter) - 1);
     long missing = log.head().version() - run.size();
     boolean whole =
-        (!run.isEmpty() && run.get(first).time().isBefore(start))
+        (!run.isEmpty()
+                && (run.get(first).time().isBefore(start)
+                    || run.get(run.size() - recent).time().isBefore(start)))
             || CommitHistory.hasNothingSince(start, log, missing);
+    if (!run.isEmpty() && run.get(run.size() - recent).time().isBefore(start)) {
+      first = run.size() - recent;
+    }
     while (first < run.size() && run.get(first).time().isBefore(start)) {
       first++;
     }
     return new CommitSlice(
         run.subList(first, run.size()),
-        whole ? CommitSlice.Extent.WHOLE : extentAt(missing, table, log, backfill));
+        whole ? CommitSlice.Extent.WHOLE : extentAt(missing, table, log, backfill),
+        inTimeOrder);
+  }
+
+  /** It looks only at the commits that are not among the kept ones. */
+  private static boolean isInTimeOrder(List<Commit> run, @Nullable Kept before) {
+    int from = 1;
+    if (before != null
+        && run.size() >= before.commits().size()
+        && run.get(0).equals(before.commits().get(0))) {
+      if (!before.inTimeOrder()) {
+        return false;
+      }
+      from = before.commits().size();
+    }
+    return IntStream.range(from, run.size())
+        .noneMatch(i -> run.get(i).time().isBefore(run.get(i - 1).time()));
   }
 
   /**
@@ -113,7 +140,8 @@ public final class WindowCommits {
   }
 
   private void keep(
-      String id, LogFacts log, List<Commit> older, Instant start, @Nullable Kept before) {
+      String id, LogFacts log, CommitSlice slice, Instant start, @Nullable Kept before) {
+    List<Commit> older = slice.commits();
     if (older.isEmpty()) {
       return;
     }
@@ -128,7 +156,12 @@ public final class WindowCommits {
     }
     kept.put(
         id,
-        new Kept(log.identity().epoch(), log.head(), older.subList(first, older.size()), askedAt));
+        new Kept(
+            log.identity().epoch(),
+            log.head(),
+            older.subList(first, older.size()),
+            slice.inTimeOrder(),
+            askedAt));
   }
 
   /**

@@ -297,7 +297,10 @@ public final class IncidentRules {
       // An optional source is not to blame while the gate also lacks a required one.
       boolean excused =
           source.problem() == null && decision.waivedAt(source) != null && lacksRequiredSource;
-      if (missing.contains(source.id()) && !landedSince && !excused && !source.isBeingRead()) {
+      if (missing.contains(source.id())
+          && !landedSince
+          && !excused
+          && !(source.isBeingRead() && status.hasTimeToRead())) {
         Verdict verdict = assessment.verdicts().get(source.id());
         Collection<String> roots =
             verdict == null || verdict.status() != Status.UNKNOWN
@@ -327,7 +330,8 @@ public final class IncidentRules {
     for (GateStatus status : gatesByView.getOrDefault(view.id(), List.of())) {
       Stream.of(Kind.UNCONFIRMED_GATE, Kind.LATE_GATE)
           .forEach(kind -> causes.find(kind, status.gate().name()).ifPresent(found::add));
-      if ((status.isToday() && status.state() == GateStatus.State.HELD)
+      if ((status.isToday()
+              && (status.state() == GateStatus.State.HELD || status.waitsOnlyForReading()))
           || isBeingRefreshed(view, status)) {
         return;
       }

@@ -84,7 +84,8 @@ public final class GateEvaluation {
    */
   private Instant verifiedAt() {
     boolean catchingUp =
-        decision.sources().stream().anyMatch(SourceDay::isBeingRead)
+        (decision.sources().stream().anyMatch(SourceDay::isBeingRead)
+                && GateStatus.hasTimeToRead(decision, record))
             || resolved.watched(assessment.lineage()).stream()
                 .anyMatch(id -> assessment.verdict(id).trust().catchingUp());
     return catchingUp && decision.awaited().isEmpty()

@@ -112,6 +112,9 @@ public final class GateEvidence {
       Verdict blocker = assessment.verdict(verdict.blockedBy().first());
       return SourceDay.unknown(id, SourceWording.dependsOn(blocker));
     }
+    if (slice(id).extent() == CommitSlice.Extent.TOO_FAR_BACK) {
+      return SourceDay.unknown(id, SourceWording.TOO_FAR_BACK);
+    }
     boolean isJob = verdict.node().kind() == AssetKind.JOB;
     LoadConfig loads = isJob ? LoadConfig.DEFAULT : gate.loads();
     LoadConfig.Partition wanted = loads.partition().of(id).orElse(null);
@@ -149,7 +152,7 @@ public final class GateEvidence {
             : reader.landing(
                 assessment.table(id).orElseThrow(),
                 rule,
-                LandingRule.upTo(slice(id).commits(), until),
+                slice(id).upTo(until),
                 assessment.facts().emptyLoads().getOrDefault(id, List.of()),
                 until);
     if (landing.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.freshet.core.rules.gate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
@@ -8,6 +9,7 @@ import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.RefreshProgress;
+import io.freshet.core.rules.staleness.Trust;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -148,6 +150,25 @@ public record GateStatus(
 
   private boolean mayHaveLandedUnseen() {
     return decision.awaited().isEmpty() || !isVerifiedSince(decision.window().end());
+  }
+
+  /** Whether it lacks nothing but commits that Freshet is reading, and has not been at for long. */
+  public boolean waitsOnlyForReading() {
+    return verifiedAt.equals(Instant.MIN);
+  }
+
+  /** Whether a source whose window is still being read is not worth an alert yet. */
+  public boolean hasTimeToRead() {
+    return hasTimeToRead(decision, record);
+  }
+
+  static boolean hasTimeToRead(GateDecision decision, GateRecord record) {
+    Instant due =
+        requireNonNullElse(
+            decision.gate().deadlineOn(decision.window().date()), decision.window().end());
+    return !decision
+        .now()
+        .isAfter(Times.latest(due, record.firstSeen()).plus(Trust.TIME_TO_CATCH_UP));
   }
 
   public boolean isVerifiedSince(Instant time) {

@@ -32,6 +32,10 @@ final class SourceWording {
 
   static final String BEING_READ = "Freshet is still reading its commits of this window.";
 
+  static final String TOO_FAR_BACK =
+      "It has had too many commits since this date to read them for one request. Use freshet"
+          + " replay.";
+
   private SourceWording() {}
 
   static String doubtfulLineage(String why) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.Effect;
 import io.freshet.core.model.facts.FileChanges;
 import java.time.Instant;
@@ -50,16 +51,9 @@ public record LandingRule(
     return anyLoad(new Window(LocalDate.EPOCH, start, Instant.MAX));
   }
 
-  /**
-   * The commits up to an instant. Writers' clocks differ, so a commit that is dated later stays if
-   * one that is not comes after it.
-   */
+  /** See {@link CommitSlice#upTo}. */
   public static List<Commit> upTo(List<Commit> commits, Instant time) {
-    int end = commits.size();
-    while (end > 0 && commits.get(end - 1).time().isAfter(time)) {
-      end--;
-    }
-    return commits.subList(0, end);
+    return CommitSlice.of(commits, true).upTo(time);
   }
 
   /**

@@ -27,7 +27,7 @@ final class DueByEvidence {
   enum Answer {
     YES,
     NO,
-    /** The loads that would tell have aged out of a log. */
+    /** The loads that would tell have aged out of a log, or have not been read yet. */
     UNKNOWN
   }
 
@@ -60,6 +60,9 @@ final class DueByEvidence {
     for (Instant cutoff : List.of(due, window.end(), Instant.MAX)) {
       Loads loads = walks.computeIfAbsent(Map.entry(day, cutoff), key -> new Loads(day, cutoff));
       loads.reach(id);
+      if (loads.unreviewed.contains(id) && verdict.staleSince() != null) {
+        return Answer.UNKNOWN;
+      }
       agedOut = loads.agedOut.contains(id);
       if (loads.withRows.contains(id)) {
         return loads.propagation.caughtUpAt(id).isPresent() ? Answer.YES : Answer.NO;
@@ -105,6 +108,9 @@ final class DueByEvidence {
     /** Those downstream of one whose load may have aged out of its log. */
     final Set<String> agedOut = new HashSet<>();
 
+    /** Those downstream of one whose first load lies in older commits that no pass has read yet. */
+    final Set<String> unreviewed = new HashSet<>();
+
     final Propagation propagation = Propagation.fromStoredCommits(facts, lineage);
     private final Set<String> seen = new HashSet<>();
     private final Day day;
@@ -119,11 +125,18 @@ final class DueByEvidence {
       List<Node> nodes = lineage.unseenUpstream(view, seen);
       nodes.stream().filter(Node::isLoadedItself).map(Node::id).forEach(this::noteLoad);
       nodes.stream().filter(Node::isView).forEach(propagation::follow);
-      Stream.of(withRows, withNone, agedOut).forEach(marked -> spread(marked, nodes));
+      Stream.of(withRows, withNone, agedOut, unreviewed).forEach(marked -> spread(marked, nodes));
     }
 
     private void noteLoad(String id) {
       Instant start = day.window().start();
+      TableFacts table = facts.tables().get(id);
+      if (table != null
+          && table.log() != null
+          && !table.log().reachesBackTo(start)
+          && table.landedSince(start).isEmpty()) {
+        unreviewed.add(id);
+      }
       List<Landed> landed =
           arrivals.standing(id, start, day.due()).stream()
               .filter(each -> !each.from().isAfter(cutoff))

@@ -33,7 +33,7 @@ public record Trust(
   private static final Duration TIME_TO_FINISH_A_COMMIT = Duration.ofMinutes(10);
 
   /** A table that is behind for longer than this is worth an alert, like any unknown one. */
-  private static final Duration TIME_TO_CATCH_UP = Duration.ofMinutes(15);
+  public static final Duration TIME_TO_CATCH_UP = Duration.ofMinutes(15);
 
   static Trust of(TableFacts table, ScanStatus lake, Now now) {
     TableFacts.Failure failure = table.failure();

@@ -5,7 +5,6 @@ import io.freshet.core.model.alert.LatestEntries;
 import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.GateConfig;
-import io.freshet.core.model.event.Message;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.port.Queues;
@@ -17,14 +16,12 @@ import io.freshet.core.rules.gate.UndoneLoad;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.service.gate.GateQueries;
+import io.freshet.core.store.AnnouncementRequests;
 import io.freshet.core.store.Feed;
 import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
-import io.freshet.core.store.Stored;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
@@ -32,17 +29,14 @@ import java.util.function.Function;
 public final class Announcer {
   private record Announced(String digest) {}
 
-  /** Its row is written anew for each request, so a worker can tell whether one came meanwhile. */
-  private record Request(String by) {}
-
   private final GateQueries gates;
   private final Assessor assessor;
   private final Feed feed;
   private final Outbox outbox;
-  private final Queues queues;
+
   private final StepSizes sizes;
   private final Rows<Announced> announced;
-  private final Rows<Request> requests;
+  private final AnnouncementRequests requests;
   private final AtomicBoolean serving = new AtomicBoolean();
 
   public Announcer(
@@ -57,10 +51,10 @@ public final class Announcer {
     this.assessor = assessor;
     this.feed = feed;
     this.outbox = outbox;
-    this.queues = queues;
+
     this.sizes = sizes;
     announced = Partition.GATES_ANNOUNCED.open(store, Announced.class);
-    requests = Partition.META.open(store, Request.class);
+    requests = new AnnouncementRequests(store, queues);
   }
 
   /** Announces one step's worth of changes, and leaves any more to a worker. */
@@ -82,41 +76,33 @@ public final class Announcer {
    * Has a worker announce. Requests that come together are served by one look at the gates and
    * assets.
    */
-  public void request(String by) {
-    requests.put(Partition.Meta.TO_ANNOUNCE, new Request(by));
-    queues.send(new Message.Announcement());
+  public void request(String about) {
+    requests.add(about);
   }
 
   /**
    * Serves the waiting requests, unless another thread is at it. Returns whether more are waiting.
    */
   public boolean serveRequests() {
-    Stored<Request> request = requests.stored(Partition.Meta.TO_ANNOUNCE).orElse(null);
-    if (request == null || !serving.compareAndSet(false, true)) {
+    if (!serving.compareAndSet(false, true)) {
       return false;
     }
     try {
-      if (announceSome()) {
-        requests.deleteIf(request);
-      }
+      requests.serve(this::announceSome);
     } finally {
       serving.set(false);
     }
     // This comes last, because the message of a request that came meanwhile may have been dropped.
-    boolean more = requests.stored(Partition.Meta.TO_ANNOUNCE).isPresent();
-    if (more) {
-      queues.send(new Message.Announcement());
-    }
-    return more;
+    return requests.wakeIfWaiting();
   }
 
   /**
-   * Returns whether that was all. A gate whose rows are damaged is reported once the rest is
-   * announced.
+   * Returns whether that was all. A gate whose rows are damaged is left out, and its check reports
+   * it.
    */
   private boolean announceSome() {
     AtomicBoolean all = new AtomicBoolean();
-    Map<String, StorageException> damaged = new ConcurrentSkipListMap<>();
+    AtomicBoolean damaged = new AtomicBoolean();
     append(
         latest -> {
           Assessment assessment = assessor.current();
@@ -131,26 +117,24 @@ public final class Announcer {
                   .toList();
           List<Entry> entries =
               ChangeDetector.since(latest, assessment, statuses).stream()
-                  .filter(entry -> damaged.isEmpty() || !ChangeDetector.needsEveryGate(entry))
+                  .filter(entry -> !damaged.get() || !ChangeDetector.needsEveryGate(entry))
                   .toList();
           all.set(entries.size() <= sizes.rows());
           return ChangeDetector.mostUrgent(entries, sizes.rows());
         });
-    if (all.get() && !damaged.isEmpty()) {
-      throw damaged.values().iterator().next();
-    }
+
     return all.get();
   }
 
   private List<GateStatus> liveUnlessDamaged(
-      GateConfig gate, Assessment assessment, Map<String, StorageException> damaged) {
+      GateConfig gate, Assessment assessment, AtomicBoolean damaged) {
     try {
       return gates.live(gate, assessment);
     } catch (StorageException e) {
       if (!e.isRefusal()) {
         throw e;
       }
-      damaged.put(gate.name(), e);
+      damaged.set(true);
       return List.of();
     }
   }

@@ -24,7 +24,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -94,13 +93,7 @@ public record LandingRecorder(FactStore facts, CommitHistory history, Signals si
             .flatMap(start -> find(table, start, assessment, backfill).stream())
             .toList();
     if (!landings.equals(table.landings())) {
-      // If the row has changed meanwhile, the next pass tries again.
-      facts
-          .tables()
-          .stored(table.id())
-          .filter(row -> Objects.equals(row.value().log(), table.log()))
-          .ifPresent(
-              row -> facts.tables().putIf(table.id(), row.value().withLandings(landings), row));
+      facts.annotate(table, known -> known.withLandings(landings));
     }
   }
 

@@ -47,18 +47,8 @@ public record StaleSinceFinder(FactStore facts, CommitHistory history) {
     List<TableFacts.Landmark> marks =
         instants.stream().flatMap(after -> find(table, after, backfill).stream()).toList();
     if (!marks.equals(table.landmarks())) {
-      // A landmark holds for as long as it is the same table, however many commits have come since.
-      facts
-          .tables()
-          .stored(table.id())
-          .filter(row -> !row.standIn() && epochOf(row.value()).equals(epochOf(table)))
-          .ifPresent(
-              row -> facts.tables().putIf(table.id(), row.value().withLandmarks(marks), row));
+      facts.annotate(table, known -> known.withLandmarks(marks));
     }
-  }
-
-  private static Optional<String> epochOf(TableFacts table) {
-    return Optional.ofNullable(table.log()).map(log -> log.identity().epoch());
   }
 
   private Optional<TableFacts.Landmark> find(

@@ -18,6 +18,8 @@ public record DelayedChecks(StateStore store, Queues queues) {
   /** A check that is further off than this is left to a later pass, which keeps the queue short. */
   private static final Duration HORIZON = Duration.ofDays(1);
 
+  private static final int SLOT_SECONDS = 2;
+
   private record Asked(Instant due) {}
 
   /** The instants at which the clock alone changes where a gate stands. */
@@ -32,6 +34,11 @@ public record DelayedChecks(StateStore store, Queues queues) {
         ? Stream.of(status.decision().opensAt(), deadline == null ? null : deadline.plusMillis(1))
             .filter(Objects::nonNull)
         : Stream.empty();
+  }
+
+  /** Checks that begin at about the same time get the same instant, and so share one message. */
+  static Instant soonAfter(Instant now) {
+    return Instant.ofEpochSecond((now.getEpochSecond() / SLOT_SECONDS + 1) * SLOT_SECONDS);
   }
 
   /**

@@ -24,6 +24,7 @@ import io.freshet.core.store.Stored;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -103,6 +104,9 @@ public final class GateRunner {
       } catch (StorageException e) {
         failure = e;
       }
+    }
+    if (cutShort) {
+      next.add(DelayedChecks.soonAfter(now));
     }
     // The delayed check is sent again on this instance's first check, since an in-process queue
     // starts empty, and when the last one came early, since a queue's clock can run ahead of ours.
@@ -217,13 +221,30 @@ public final class GateRunner {
    * A repeat names each source's newest data, so it must wait for a log that is still being read.
    */
   void requireSourcesRead(GateConfig gate, LocalDate date, Assessment assessment) {
-    for (String id : GateSources.of(gate, assessment, List.of()).ids()) {
-      if (assessment.table(id).filter(TableFacts::isCutShort).isPresent()) {
-        throw new ConflictException(
-            "The gate %s cannot signal %s again while Freshet is catching up on %s. Try again after the next pass."
-                .formatted(gate.name(), date, id));
-      }
+    GateStatus status = gates.status(gate, date, assessment);
+    String unread =
+        firstBehind(status.resolved().ids(), assessment)
+            .or(
+                () ->
+                    status.decision().sources().stream()
+                        .filter(SourceDay::isBeingRead)
+                        .map(SourceDay::id)
+                        .findFirst())
+            .orElse(null);
+    if (unread != null) {
+      throw new ConflictException(
+          "The gate %s cannot signal %s again while Freshet is catching up on %s. Try again after the next pass."
+              .formatted(gate.name(), date, unread));
     }
+  }
+
+  /**
+   * The unread commits of such an asset may undo a load, or show that a view has been refreshed.
+   */
+  private static Optional<String> firstBehind(Collection<String> ids, Assessment assessment) {
+    return ids.stream()
+        .filter(id -> assessment.table(id).map(TableFacts::behindSince).isPresent())
+        .findFirst();
   }
 
   /** Repeats the marker for a person, with the sources as they are now. */
@@ -267,7 +288,8 @@ public final class GateRunner {
         && day.mayResignal(gate)
         && day.signals().equals(status.day().signals())
         && (status.refresh() == null || status.refresh().isOver())
-        && !isHeldOrSuperseded(status)) {
+        && !isHeldOrSuperseded(status)
+        && firstBehind(status.resolved().watched(assessment.lineage()), assessment).isEmpty()) {
       String reason =
           "Not confirmed within " + Times.spoken(requireNonNull(gate.confirm()).within()) + ".";
       // The repeat names the same loads as before, because a slow refresh could never confirm newer

@@ -24,6 +24,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * window.
  */
 public final class StoredEvidence {
+  /**
+   * A date that is over is looked for among this many commits, which bounds what one request reads.
+   */
+  private static final int PAST_VERSIONS = 100_000;
+
   private record Summed(String table, String epoch, LandingRule rule) {}
 
   private final CommitHistory history;
@@ -52,10 +57,12 @@ public final class StoredEvidence {
 
       @Override
       public CommitSlice of(TableFacts table) {
-        CommitSlice slice =
-            Optional.ofNullable(fetched.get(table.id()))
-                .orElseGet(() -> history.windows().since(table, window.start(), backfill));
-        return live ? slice : CommitSlice.of(slice.commits(), slice.complete());
+        return Optional.ofNullable(fetched.get(table.id()))
+            .orElseGet(
+                () ->
+                    live
+                        ? history.windows().since(table, window.start(), backfill)
+                        : past(table, window, backfill));
       }
 
       @Override
@@ -78,7 +85,9 @@ public final class StoredEvidence {
             return Optional.empty();
           }
           // A sum is not kept if it is quick to make again, or lacks files that may be read later.
-          if (commits.size() <= LogFacts.RECENT || files.byVersion().size() < needed.size()) {
+          if (!live
+              || commits.size() <= LogFacts.RECENT
+              || files.byVersion().size() < needed.size()) {
             return Optional.of(rule.apply(commits, files.byVersion(), emptyReports, until));
           }
           sum = RunningLanding.of(rule, commits, files.byVersion(), emptyReports, until);
@@ -87,5 +96,12 @@ public final class StoredEvidence {
         return Optional.of(sum.landing());
       }
     };
+  }
+
+  private CommitSlice past(TableFacts table, Window window, CommitHistory.Backfill backfill) {
+    CommitSlice slice = history.since(table, window.start(), PAST_VERSIONS, backfill);
+    return slice.complete() || slice.commits().size() < PAST_VERSIONS
+        ? slice
+        : new CommitSlice(List.of(), CommitSlice.Extent.TOO_FAR_BACK, false);
   }
 }

@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,32 +100,31 @@ record InventoryWriter(
 
   /** Stores each step through the asset's log. Returns its facts if they have changed. */
   private Optional<TableFacts> store(
-      ObservedAsset asset, @Nullable Stored<TableFacts> row, ScanStatus scan) {
-    Function<Optional<TableFacts>, TableFacts> step =
-        known -> {
-          if (known.filter(table -> survey.isOvertakenBy(table.surveyedAt())).isPresent()) {
-            return known.get();
-          }
-          TableFacts next = next(known.orElse(null), asset, scan);
-          return next.equals(known.orElse(null))
-              ? next
-              : (Rows.fits(next) ? next : tooLarge(asset)).surveyed(survey.start());
-        };
-    TableFacts after = step.apply(Optional.ofNullable(row).map(Stored::value));
-    if (row != null
-        && row.value().surveyed(survey.start()).equals(after.surveyed(survey.start()))) {
-      return Optional.empty();
-    }
-    if (facts.tables().putIf(asset.id(), after, row).isEmpty()) {
-      after = facts.tables().update(asset.id(), step);
-    }
+      ObservedAsset asset, @Nullable Stored<TableFacts> listed, ScanStatus scan) {
+    Stored<TableFacts> row = listed;
+    TableFacts written = null;
     int steps = pass != null && pass.standalone() ? Integer.MAX_VALUE : StepSizes.STEPS_IN_PASSING;
-    for (int taken = 1;
-        taken < steps && after.isCutShort() && !survey.isOvertakenBy(after.surveyedAt());
-        taken++) {
-      after = facts.tables().update(asset.id(), step);
+    while (steps > 0 && (row == null || !survey.isOvertakenBy(row.value().surveyedAt()))) {
+      TableFacts known = row == null ? null : row.value();
+      TableFacts next = next(known, asset, scan);
+      next =
+          next.equals(known) || Rows.fits(next)
+              ? next.surveyed(survey.start())
+              : tooLarge(asset).surveyed(survey.start());
+      if (known != null && known.surveyed(survey.start()).equals(next)) {
+        break;
+      }
+      Stored<TableFacts> saved = facts.tables().putIf(asset.id(), next, row).orElse(null);
+      row = saved != null ? saved : facts.tables().stored(asset.id()).orElse(null);
+      if (saved != null) {
+        written = next;
+        steps = next.isCutShort() ? steps - 1 : 0;
+      } else if (row == null) {
+        // Another poll has found the asset gone.
+        break;
+      }
     }
-    return Optional.of(after);
+    return Optional.ofNullable(written);
   }
 
   private TableFacts tooLarge(ObservedAsset asset) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.event.Hint;
-import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -18,6 +17,7 @@ import io.freshet.core.port.Queues;
 import io.freshet.core.port.ReadMode;
 import io.freshet.core.port.StepSizes;
 import io.freshet.core.rules.landing.EmptyingDetector;
+import io.freshet.core.store.AnnouncementRequests;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
 import io.freshet.core.store.Rows;
@@ -37,6 +37,7 @@ public record TableTracker(
     FactStore facts,
     CommitHistory history,
     Queues queues,
+    AnnouncementRequests announcements,
     StepSizes sizes,
     InstantSource clock) {
   private static final int ATTEMPTS = 50;
@@ -45,8 +46,6 @@ public record TableTracker(
    * A worker that leaves a long log to another looks again after this, in case that one has died.
    */
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(30);
-
-  private static final Duration TIME_FOR_REST = Duration.ofMinutes(5);
 
   /** Why the table is being read, which decides how closely to look. */
   public enum Occasion {
@@ -136,8 +135,8 @@ public record TableTracker(
             && first.value().isCutShort()
             && (after == null || after.behindSince() == null)
             && occasion == Occasion.ON_DEMAND) {
-          // A pass may have left the table out of its history and its announcements.
-          queues.send(new Message.PassRest(clock.instant().plus(TIME_FOR_REST)));
+          // A pass may have left the table out of its announcements.
+          announcements.add(id);
         }
         return ReadResult.of(id, after);
       }
