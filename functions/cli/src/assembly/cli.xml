@@ -18,6 +18,12 @@
       <source>${freshet.root}/LICENSE</source>
     </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>src/sample-table</directory>
+      <outputDirectory>lib/sample/orders</outputDirectory>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -35,7 +35,12 @@ final class Server implements AutoCloseable {
     builder.environment().put("FRESHET_OPTS", "-XX:-UseDynamicNumberOfCompilerThreads");
     process = builder.start();
     String line = requireNonNullElse(process.inputReader(UTF_8).readLine(), "");
-    api = new LoopbackClient(Json.parse("The server's address", line).path("url").asText());
+    try {
+      api = new LoopbackClient(Json.parse("The server's address", line).path("url").asText());
+    } catch (RuntimeException e) {
+      process.destroy();
+      throw e;
+    }
   }
 
   /** The launcher replaces itself with Java, so its process is the server's. */

@@ -6,8 +6,8 @@ import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** The time in which an invocation may begin more work. */
 public record Budget(InstantSource clock, Instant until) {
@@ -32,15 +32,15 @@ public record Budget(InstantSource clock, Instant until) {
    * always begun, so that work which is resumed gets to its end.
    */
   public <T> List<T> spendOn(Collection<T> items, Workers workers, Consumer<T> work) {
-    AtomicBoolean begun = new AtomicBoolean();
+    List<T> all = List.copyOf(items);
     return workers
         .map(
-            items,
-            item -> {
-              if (begun.getAndSet(true) && isSpent()) {
-                return Optional.of(item);
+            IntStream.range(0, all.size()).boxed().toList(),
+            place -> {
+              if (place > 0 && isSpent()) {
+                return Optional.of(all.get(place));
               }
-              work.accept(item);
+              work.accept(all.get(place));
               return Optional.<T>empty();
             })
         .stream()

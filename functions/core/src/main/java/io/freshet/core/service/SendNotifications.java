@@ -48,10 +48,7 @@ public record SendNotifications(
    */
   public List<String> deliverAll() {
     workers.each(config.gates(), gate -> advanceRefresh(gate.name()));
-    boolean more;
-    do {
-      more = announcer.serveRequests();
-    } while (more);
+    announcer.serveAll();
     workers.each(config.receivers(), receiver -> outbox.deliver(receiver.name(), Budget.UNLIMITED));
     return outbox.problems();
   }

@@ -3,6 +3,8 @@ package io.freshet.core.store;
 import io.freshet.core.model.event.Message;
 import io.freshet.core.port.Queues;
 import io.freshet.core.port.StateStore;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** The one row that says that changes are waiting to be announced, however many have asked. */
@@ -16,26 +18,26 @@ public record AnnouncementRequests(StateStore store, Queues queues) {
 
   public void add(String about) {
     rows().put(Partition.Meta.TO_ANNOUNCE, new Request(about));
-    queues.send(new Message.Announcement());
+    wake(Duration.ZERO);
   }
 
   /**
-   * Announces if anyone has asked. The request stays unless {@code announce} says that it got
-   * through all.
+   * Announces if anyone has asked. Returns whether it did and got through all, or else the request
+   * stays.
    */
-  public void serve(BooleanSupplier announce) {
-    rows()
-        .stored(Partition.Meta.TO_ANNOUNCE)
-        .filter(request -> announce.getAsBoolean())
-        .ifPresent(rows()::deleteIf);
+  public boolean serve(BooleanSupplier announce) {
+    Optional<Stored<Request>> served =
+        rows().stored(Partition.Meta.TO_ANNOUNCE).filter(request -> announce.getAsBoolean());
+    served.ifPresent(rows()::deleteIf);
+    return served.isPresent();
   }
 
-  /** Wakes a worker if a request is waiting, and returns whether one is. */
-  public boolean wakeIfWaiting() {
-    boolean waiting = rows().stored(Partition.Meta.TO_ANNOUNCE).isPresent();
-    if (waiting) {
-      queues.send(new Message.Announcement());
-    }
-    return waiting;
+  /** Whether anyone has asked since the last announcement began. */
+  public boolean areWaiting() {
+    return rows().stored(Partition.Meta.TO_ANNOUNCE).isPresent();
+  }
+
+  public void wake(Duration delay) {
+    queues.send(new Message.Announcement(), delay);
   }
 }

@@ -59,7 +59,7 @@ public final class GateStore {
 
   public GateStore(StateStore store) {
     this.store = store;
-    records = Partition.GATES.open(store, GateRecord.class);
+    records = Partition.GATES.open(store, GateRecord.class).remembered();
     refreshes = Partition.REFRESHES.open(store, RefreshProgress.class);
   }
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Works out which rows of one copied partition must be read again, and reads them. */
 final class PartitionFollower {
@@ -29,6 +30,12 @@ final class PartitionFollower {
 
   /** The writes that have been named and may still take effect, each with its last moment. */
   private final Map<Journal.Note, Instant> awaited = new HashMap<>();
+
+  /**
+   * The keys that a named write may still create if their rows go, oldest first, each with its last
+   * moment.
+   */
+  private final Map<String, Instant> awaitedIfGone = new LinkedHashMap<>();
 
   /** Where the next page of the audit starts, and the keys that its earlier pages held. */
   private String auditFrom = "";
@@ -72,12 +79,38 @@ final class PartitionFollower {
     try {
       int most = Math.max(ALWAYS_FETCHED, copy.of(rows.partition()).size() / SHARE_FETCHED);
       StateCopy next = whole || keys.size() > most ? listAll(copy) : fetch(copy, keys);
-      awaited.values().removeIf(now::isAfter);
+      awaited
+          .entrySet()
+          .removeIf(
+              write ->
+                  now.isAfter(write.getValue())
+                      || isSettled(write.getKey(), write.getValue(), next));
+      awaitedIfGone
+          .keySet()
+          .removeAll(
+              awaitedIfGone.entrySet().stream()
+                  .takeWhile(write -> now.isAfter(write.getValue()))
+                  .map(Map.Entry::getKey)
+                  .collect(Collectors.toSet()));
       return next;
     } catch (RuntimeException e) {
       outdated.addAll(keys);
       throw e;
     }
+  }
+
+  /**
+   * A tag is never used again, so a write whose row has moved on is over, unless it creates the
+   * row.
+   */
+  private boolean isSettled(Journal.Note write, Instant until, StateCopy copy) {
+    boolean movedOn =
+        !Journal.ANY.equals(write.replaces())
+            && !copy.tagOf(write.partition(), write.key()).equals(write.replaces());
+    if (movedOn && Journal.ABSENT.equals(write.replaces())) {
+      awaitedIfGone.put(write.key(), until);
+    }
+    return movedOn;
   }
 
   /**
@@ -132,8 +165,14 @@ final class PartitionFollower {
   }
 
   private StateCopy apply(StateCopy copy, Map<String, Optional<Stored<?>>> read) {
-    rows.forget(
-        read.keySet().stream().filter(key -> requireNonNull(read.get(key)).isEmpty()).toList());
+    List<String> gone =
+        read.keySet().stream().filter(key -> requireNonNull(read.get(key)).isEmpty()).toList();
+    rows.forget(gone);
+    for (String key : gone) {
+      Optional.ofNullable(awaitedIfGone.remove(key))
+          .ifPresent(
+              until -> awaited.put(new Journal.Note(rows.partition(), key, Journal.ABSENT), until));
+    }
     return copy.with(rows.partition(), read);
   }
 }

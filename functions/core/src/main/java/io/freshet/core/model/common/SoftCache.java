@@ -9,13 +9,18 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class SoftCache<K, V> {
   private final Map<K, SoftReference<V>> values = new ConcurrentHashMap<>();
 
+  /** The keys whose values have gone are removed each time that the cache has doubled. */
+  private volatile int sweepAt;
+
   public Optional<V> get(K key) {
     return Optional.ofNullable(values.get(key)).map(SoftReference::get);
   }
 
   public void put(K key, V value) {
-    if (values.put(key, new SoftReference<>(value)) == null) {
+    values.put(key, new SoftReference<>(value));
+    if (values.size() > sweepAt) {
       values.values().removeIf(other -> other.refersTo(null));
+      sweepAt = 2 * values.size();
     }
   }
 }

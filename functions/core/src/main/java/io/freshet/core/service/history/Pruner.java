@@ -62,14 +62,11 @@ public record Pruner(
     Duration retention = assessment.config().retention();
     Duration interval = Collections.min(List.of(Duration.ofDays(1), retention));
     Rows<Round> rounds = Partition.META.open(state, Round.class);
-    Round round =
-        rounds
-            .get(Partition.Meta.PRUNING)
-            .filter(
-                last ->
-                    last.next() != null
-                        || Duration.between(last.begunAt(), now).abs().compareTo(interval) < 0)
-            .orElse(new Round(now, ""));
+    // The first round is a day after the first pass, which has enough to do.
+    Round last = rounds.update(Partition.Meta.PRUNING, known -> known.orElse(new Round(now, null)));
+    boolean due =
+        last.next() == null && Duration.between(last.begunAt(), now).abs().compareTo(interval) >= 0;
+    Round round = due ? new Round(now, "") : last;
     boolean journalDone = facts.pruneJournal(budget.sharedBy(2));
     String next = round.next();
     Instant cutoff = now.minus(retention);
