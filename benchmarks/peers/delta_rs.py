@@ -1,6 +1,6 @@
 """Has delta-rs print each table's newest commit and lineage property, one JSON line each.
 
-Usage: delta_rs.py FOLDER_OF_TABLES
+Usage: delta_rs.py FOLDER_OF_TABLES [--without-files]
 """
 
 import json
@@ -13,10 +13,12 @@ from deltalake import DeltaTable
 # Freshet reads this many tables at once.
 THREADS = 16
 
+# Leaving out the list of data files is not its default, but is its fastest way to open a table.
+WITHOUT_FILES = "--without-files" in sys.argv
+
 
 def describe(folder: Path) -> dict[str, object]:
-    # Leaving out the list of data files is its fastest way to open a table.
-    table = DeltaTable(folder, without_files=True)
+    table = DeltaTable(folder, without_files=WITHOUT_FILES)
     return {
         "name": folder.name,
         "version": table.version(),

@@ -86,7 +86,19 @@ final class Answers {
     body.path(list).forEach(asset -> checkAsset(asset, expected));
   }
 
+  /** Checks a body that holds every asset, as they are without the config. */
+  void checkWithoutRules(JsonNode body) {
+    assertThat(body.path("assets").size()).as("assets").isEqualTo(plan.assets().size());
+    body.path("assets").forEach(asset -> checkAsset(asset, "noRule", ""));
+  }
+
   private void checkAsset(JsonNode answer, Expected expected) {
+    PlannedAsset asset = planOf(answer);
+    checkAsset(
+        answer, expected.timeliness(asset), requireNonNullElse(PlannedRules.owner(asset), ""));
+  }
+
+  private void checkAsset(JsonNode answer, String timeliness, String owner) {
     PlannedAsset asset = planOf(answer);
     assertThat(
             Stream.of(
@@ -102,8 +114,8 @@ final class Answers {
         .containsExactly(
             Expected.isStale(asset) ? "stale" : "fresh",
             wire(Expected.staleSince(asset)),
-            expected.timeliness(asset),
-            requireNonNullElse(PlannedRules.owner(asset), ""),
+            timeliness,
+            owner,
             Integer.toString(asset.head()),
             Integer.toString(asset.lastLoad()),
             wire(asset.loadedAt()));

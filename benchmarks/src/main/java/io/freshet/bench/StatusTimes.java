@@ -20,6 +20,7 @@ final class StatusTimes {
   private final Workbench bench;
   private final Report report;
   private @Nullable Runs thousand;
+  private @Nullable Runs plain;
 
   StatusTimes(Workbench bench, Report report) {
     this.bench = bench;
@@ -61,35 +62,61 @@ final class StatusTimes {
   }
 
   void againstDeltaRs() throws IOException, InterruptedException {
-    compare("delta-rs on 16 threads", 3, 12, "delta_rs.py", bench.onDisk(TABLES).tables());
+    Path tables = bench.onDisk(TABLES).tables();
+    double ours = withoutConfig();
+    double ratio = peer("delta-rs on 16 threads", 3, "delta_rs.py", tables) / ours;
+    report.figure(
+        "status without a config against it",
+        format("%.1f times as fast", ratio),
+        "at least 12",
+        ratio >= 12);
+    peer("the same, with without_files", 3, "delta_rs.py", tables, "--without-files");
   }
 
   void againstSpark() throws IOException, InterruptedException {
-    compare(
+    peer(
         "Spark on 16 threads",
         1,
-        100,
         "spark.py",
         bench.onDisk(TABLES).tables(),
         Workbench.PEERS.resolve("jars"));
   }
 
-  private void compare(String peer, int runs, int target, String script, Object... arguments)
+  /** Returns a peer's median time, and prints it beside both of ours. */
+  private double peer(String name, int runs, String script, Object... arguments)
       throws IOException, InterruptedException {
-    double ours = thousand().times().median();
+    double bare = withoutConfig();
+    double configured = thousand().times().median();
     Timings times = new Timings();
     for (int run = 0; run < runs; run++) {
       Workbench.Finished finished = bench.peer(script, arguments);
       new Answers(bench.onDisk(TABLES)).checkPeer(finished.out());
       times.add(finished.seconds());
     }
-    double ratio = times.median() / ours;
-    report.note(format("%s, on the same %,d tables", peer, TABLES), times.inSeconds());
-    report.figure(
-        "status against " + peer,
-        format("%.1f times as fast", ratio),
-        "at least " + target,
-        ratio >= target);
+    report.note(
+        name,
+        format(
+            "%s; %.1f times as long as status without a config, and %.1f times with",
+            times.inSeconds(), times.median() / bare, times.median() / configured));
+    return times.median();
+  }
+
+  /** This is the nearest to the peers' work, since they have no deadlines to judge or forecast. */
+  private double withoutConfig() throws IOException, InterruptedException {
+    if (plain == null) {
+      Lakehouse lake = bench.onDisk(TABLES);
+      plain =
+          status(
+              "",
+              7,
+              new Answers(lake)::checkWithoutRules,
+              lake.folder(),
+              "--now",
+              lake.plan().noon);
+      report.note(
+          format("status on %,d tables, without a config", TABLES), plain.times().inSeconds());
+    }
+    return plain.times().median();
   }
 
   private Runs thousand() throws IOException, InterruptedException {

@@ -65,7 +65,8 @@ class ArchiveIT {
 
     assertThat(run.out()).contains("-XX:SharedArchiveFile=", "\nfreshet ");
     assertThat(lib.toFile().list())
-        .filteredOn(name -> !name.endsWith(".jar") && !name.equals("sample")).singleElement()
+        .filteredOn(name -> !name.endsWith(".jar") && !name.equals("sample"))
+        .singleElement()
         .asString()
         .endsWith(".jsa");
   }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -334,5 +335,16 @@ public abstract class StateStoreContract {
     assertThat(state.get("meta", "format")).isEqualTo(newer);
     // A store can outlive one test.
     state.deleteAll("meta", List.of("format"));
+  }
+
+  @Test
+  void aListingHasEveryRowThatTheCallerDoesNotKnow() {
+    store.putAll("p", Map.of("a", "1", "b", "2", "c", "3", "d", "4", "e", "5"));
+    Set<String> known = Set.of("c", "gone");
+
+    assertThat(store.list("p", new StateStore.Range("b", null, Integer.MAX_VALUE, known)))
+        .filteredOn(row -> !known.contains(row.key()))
+        .extracting(StateStore.Row::value)
+        .containsExactly("2", "4", "5");
   }
 }

@@ -1,5 +1,7 @@
 package io.freshet.cli.sqlite;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 
@@ -62,6 +65,13 @@ public final class SqliteStore implements StateStore, AutoCloseable {
 
   @Override
   public List<Row> list(String partition, Range range) {
+    if (!range.known().isEmpty() && range.until() == null) {
+      return keysFrom(partition, range.from())
+          .filter(key -> !range.known().contains(key))
+          .flatMap(key -> get(partition, key).stream())
+          .limit(range.limit())
+          .toList();
+    }
     return range.until() == null
         ? select(
             " WHERE part = ? AND name >= ? ORDER BY name LIMIT ?",
@@ -162,6 +172,25 @@ public final class SqliteStore implements StateStore, AutoCloseable {
             return rows;
           }
         });
+  }
+
+  /** The index alone answers this, and one text crosses from SQLite much faster than many. */
+  private Stream<String> keysFrom(String partition, String from) {
+    String keys =
+        locked(
+            () -> {
+              try (PreparedStatement statement =
+                      prepare(
+                          "SELECT json_group_array(name) FROM (SELECT name FROM state WHERE part ="
+                              + " ? AND name >= ? ORDER BY name)",
+                          partition,
+                          from);
+                  ResultSet found = statement.executeQuery()) {
+                found.next();
+                return found.getString(1);
+              }
+            });
+    return Json.parse("The state's keys", keys).valueStream().map(JsonNode::asText);
   }
 
   private PreparedStatement prepare(String sql, Object... arguments) throws SQLException {

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +29,14 @@ public interface StateStore {
    *
    * @param from the first key, included
    * @param until the end, not included, or null for no end
+   * @param known keys whose rows the caller has. A store may leave them out, if that saves it work.
    */
-  record Range(String from, @Nullable String until, int limit) {
+  record Range(String from, @Nullable String until, int limit, Set<String> known) {
     public static final Range ALL = new Range("", null, Integer.MAX_VALUE);
+
+    public Range(String from, @Nullable String until, int limit) {
+      this(from, until, limit, Set.of());
+    }
   }
 
   /** Refuses a value that is too long. Every store has the same limit, so that state can move. */

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -128,14 +129,16 @@ final class Journal {
 
   /** The entries that can have appeared since an instant. Those seen before are not decoded. */
   Found since(Instant time, Set<String> seen) {
-    Set<String> keys = new HashSet<>();
+    String from = Times.wire(time.minus(LATE));
+    Set<String> keys =
+        seen.stream()
+            .filter(key -> key.compareTo(from) >= 0)
+            .collect(Collectors.toCollection(HashSet::new));
     List<Note> notes = new ArrayList<>();
     boolean unnamed = false;
-    StateStore.Range range =
-        new StateStore.Range(Times.wire(time.minus(LATE)), null, Integer.MAX_VALUE);
+    StateStore.Range range = new StateStore.Range(from, null, Integer.MAX_VALUE, seen);
     for (StateStore.Row row : store.list(entries.partition(), range)) {
-      keys.add(row.key());
-      if (!seen.contains(row.key())) {
+      if (keys.add(row.key())) {
         List<Note> named = entries.decode(row).value().rows();
         notes.addAll(named);
         unnamed |= named.isEmpty();
