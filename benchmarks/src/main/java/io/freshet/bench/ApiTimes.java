@@ -16,8 +16,14 @@ import java.util.function.Consumer;
 final class ApiTimes {
   private static final int WARM_UP = Trial.repeats(100);
   private static final int REQUESTS = Trial.repeats(500);
-  private static final int WARM_UP_COMMITS = Trial.repeats(50);
-  private static final int COMMITS = Trial.repeats(200);
+
+  /** Java is still compiling the code for events through the first few hundred. */
+  private static final int WARM_UP_COMMITS = Trial.repeats(300);
+
+  private static final int COMMITS = Trial.repeats(500);
+
+  /** This many of the unread tables are on the first page. */
+  private static final int TABLES_LOADED = 250;
 
   /** Adds a load to a table, and returns when the product has taken its event. */
   interface Loader {
@@ -97,7 +103,7 @@ final class ApiTimes {
   static Timings afterCommits(ApiClient api, Lakehouse lake, Loader loader)
       throws IOException, InterruptedException {
     Answers answers = new Answers(lake);
-    List<PlannedAsset> tables = lake.plan().unreadTables();
+    List<PlannedAsset> tables = lake.plan().unreadTables().stream().limit(TABLES_LOADED).toList();
     Timings times = new Timings();
     JsonNode page = api.json("staleness");
     for (int i = 0; i < WARM_UP_COMMITS + COMMITS; i++) {

@@ -5,6 +5,7 @@ import io.freshet.app.host.ConfiguredLakes;
 import io.freshet.app.host.ConfiguredPlatforms;
 import io.freshet.app.host.Dispatcher;
 import io.freshet.app.host.Doctor;
+import io.freshet.cli.sqlite.SqliteStore;
 import io.freshet.connector.azure.identity.SignIn;
 import io.freshet.connector.delta.DeltaLogReader;
 import io.freshet.connector.notify.HttpSender;
@@ -60,7 +61,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     gates = queue(QueueName.GATES, 2);
     deliveries = queue(QueueName.NOTIFY, 2 + config.receivers().size());
     this.signIn = signIn;
-    Workers workers = new WorkerPool();
+    Workers workers = state instanceof SqliteStore ? WorkerPool.forSerialState() : new WorkerPool();
     ports =
         new Ports(
             lakes,

@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded pool of threads. A caller works through its own tasks and is helped by the threads that
@@ -17,6 +18,9 @@ public final class WorkerPool implements Workers {
   /** The most tasks of one call that are under way at once. */
   public static final int PER_CALL = 16;
 
+  private static final int THREADS = 16 * PER_CALL;
+
+  private final @Nullable Workers background;
   private final Semaphore free;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
@@ -28,11 +32,29 @@ public final class WorkerPool implements Workers {
 
   /** Makes a pool with enough threads for sixteen calls that each run the most tasks at once. */
   public WorkerPool() {
-    this(16 * PER_CALL);
+    this(THREADS);
   }
 
   WorkerPool(int size) {
+    this(size, null);
+  }
+
+  private WorkerPool(int size, @Nullable Workers background) {
     free = new Semaphore(size);
+    this.background = background;
+  }
+
+  /**
+   * Makes a pool for a state that serves one call at a time. More threads for background work would
+   * gain nothing there, and would take the processors from requests.
+   */
+  public static WorkerPool forSerialState() {
+    return new WorkerPool(THREADS, new WorkerPool(0));
+  }
+
+  @Override
+  public Workers inBackground() {
+    return background == null ? this : background;
   }
 
   @Override

@@ -17,6 +17,11 @@ public interface Workers {
 
   Mutex newMutex();
 
+  /** The workers for work that no caller waits for, and that reads only the state. */
+  default Workers inBackground() {
+    return this;
+  }
+
   /** Maps the items and keeps their order. If one fails, the rest still finish before it throws. */
   default <T, R> List<R> map(Collection<T> items, Function<T, R> work) {
     if (items.size() < 2) {

@@ -99,4 +99,12 @@ class WorkerPoolTest {
     assertThat(Thread.interrupted()).isTrue();
     assertThat(done).hasValue(1);
   }
+
+  @Test
+  void backgroundWorkOnASerialStateTakesNoOtherThread() {
+    Workers background = WorkerPool.forSerialState().inBackground();
+
+    assertThat(background.map(List.of(1, 2, 3), item -> Thread.currentThread()))
+        .containsOnly(Thread.currentThread());
+  }
 }

@@ -151,6 +151,7 @@ public final class Announcer {
           List<GateStatus> statuses =
               gates
                   .workers()
+                  .inBackground()
                   .map(
                       assessment.config().gates(),
                       gate -> liveUnlessDamaged(gate, assessment, damaged))
