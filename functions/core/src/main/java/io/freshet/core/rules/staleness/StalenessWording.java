@@ -78,7 +78,7 @@ record StalenessWording(Instant now) {
   }
 
   Health.Trouble emptied(Node view, Commit commit) {
-    String how = " was emptied (%s, version %s)".formatted(commit.operation(), commit.version());
+    String how = " was emptied " + commit.spoken();
     return new Health.Trouble(
         commit.time(), AssetIds.name(view.id()) + how, "Refresh this view in full.");
   }
