@@ -194,4 +194,33 @@ class ClocksTest extends NightRig {
         .isEqualTo(wire("03-02 17:00"));
     assertThat(markers()).containsExactly("2026-03-02.json");
   }
+
+  @Test
+  void aCorrectedTimeInTheHistoryOutlastsAFullReadOfTheLog() throws IOException {
+    start("");
+    passAt("03-03 01:30");
+    written(a.append(night("00:45"), "behind", 5), "01:45");
+    passAt("03-03 01:50");
+    a.append(night("01:51"), "later", 5);
+    IntStream.range(0, 25).forEach(i -> a.log().commit(night("01:52"), "VACUUM END"));
+    passAt("03-03 01:55");
+    // A head whose file has changed is read in full.
+    written(a, "01:56");
+    passAt("03-03 02:00");
+
+    assertThat(get("commits?before=2&limit=1&id=" + A).at("/commits/0/time").asText())
+        .isEqualTo(wire("03-03 01:45"));
+  }
+
+  @Test
+  void aCheckByAnInstanceWhoseClockIsAheadStillDatesACommit() throws IOException {
+    start("");
+    useRunningClock();
+    passAt("03-03 01:30:10");
+    clock.set(night("01:30"));
+    written(a.append(at("03-02 17:00"), "behind", 5), "01:30");
+    announce("a", 1);
+
+    assertThat(asset(A).path("lastDataChangeTime").asText()).isEqualTo(wire("03-03 01:30"));
+  }
 }

@@ -17,6 +17,11 @@ import java.util.stream.Stream;
 
 /** Stands between Freshet and its ports. Any call can be slow, fail, or be its instance's last. */
 final class Faults {
+  /** Each write between two reads leads to more reads, so without a limit it can feed itself. */
+  private static final int MOST_MEDDLING = 30;
+
+  private int meddled;
+
   /** Three tries, each with 3 seconds to connect and 15 of silence. */
   private static final Duration LONGEST_CALL = Duration.ofSeconds(54);
 
@@ -148,7 +153,10 @@ final class Faults {
     }
 
     private Object takeEffect() {
-      if (!writes && port.equals("lake") && dice.chance(world.weather.meddling())) {
+      if (!writes
+          && port.equals("lake")
+          && dice.chance(world.weather.meddling())
+          && meddled++ < MOST_MEDDLING) {
         world.tables.values().stream()
             .filter(table -> arguments[0].toString().startsWith(table.path()))
             .forEach(writers::touch);

@@ -13,11 +13,9 @@ import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -92,17 +90,20 @@ public final class CommitHistory {
     return log.identity().epoch() + "-" + "0".repeat(19 - digits.length()) + digits;
   }
 
-  /** Stores the commits that are about to leave the table's facts. */
+  /**
+   * Stores the commits that are about to leave the table's facts. Those that left earlier are not
+   * stored again after a full read, since their rows may hold corrected times.
+   */
   public void keepOlder(String id, @Nullable LogFacts before, LogFacts after) {
-    Set<Commit> kept = new HashSet<>();
-    if (before != null && before.identity().epoch().equals(after.identity().epoch())) {
-      before.commits().stream().filter(commit -> !before.isRecent(commit)).forEach(kept::add);
-    }
+    long firstToLeave =
+        before != null && before.identity().epoch().equals(after.identity().epoch())
+            ? before.head().version() + 1 - LogFacts.RECENT
+            : 0;
     put(
         id,
         after,
         after.commits().stream()
-            .filter(commit -> !after.isRecent(commit) && !kept.contains(commit))
+            .filter(commit -> !after.isRecent(commit) && commit.version() >= firstToLeave)
             .toList());
   }
 

@@ -25,6 +25,9 @@ public final class CommitTimes {
   /** No clock is this wrong. An older file was copied in, or arrived while nobody was looking. */
   private static final Duration MAX_CLOCK_ERROR = Duration.ofHours(12);
 
+  /** The clocks of two instances differ by less than this. */
+  private static final Duration INSTANCE_CLOCK_ERROR = Duration.ofMinutes(1);
+
   private CommitTimes() {}
 
   /**
@@ -47,8 +50,11 @@ public final class CommitTimes {
         seen >= 0 && read.newest(isNew.and(commit -> commit.time().isBefore(young))).isPresent()
             ? absentAt.get()
             : Instant.MIN;
-    // A check that is dated after now was made by another clock, and proves nothing on this one.
-    Instant after = checked.isAfter(now) ? Instant.MIN : checked;
+    // A check that is dated after now was made by another clock. If that one is only a little
+    // ahead, the check was made just now. Otherwise it proves nothing on this one.
+    boolean justChecked =
+        !(clock instanceof SetClock) && checked.isBefore(now.plus(INSTANCE_CLOCK_ERROR));
+    Instant after = !checked.isAfter(now) ? checked : justChecked ? now : Instant.MIN;
     // A commit that was dated by its file shows a fast clock. No older commit can be later.
     Optional<Commit> ahead =
         read.newest(
