@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.freshet.app.api.Response;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.port.StepSizes;
+import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.Progress;
 import io.freshet.testkit.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -86,8 +89,7 @@ class LongLogTest extends Rig {
     assertThat(gate().path("reason").asText()).contains("catching up");
     drain();
     assertThat(marker("2026-03-02.json").path("readyAt").asText()).isEqualTo(wire("03-02 06:00"));
-    assertThat(each(get("changes").path("changes"), "type"))
-        .containsOnly("gateReady", "gateLateData");
+    assertThat(each(get("changes").path("changes"), "type")).containsOnly("gateReady");
   }
 
   @Test
@@ -271,5 +273,92 @@ class LongLogTest extends Rig {
     announce(name, table.append(clock.instant()).version());
     return List.of(
         (long) lakeCalls.take().size(), (long) stateCalls.take().size(), stateCalls.takeListed());
+  }
+
+  @Test
+  void aBurstLeavesALateViewsDateAndIncidentAlone() {
+    sizes = SMALL;
+    table("v").from("a").create(at("03-02 01:00"));
+    a.append(at("03-02 02:00"));
+    start("rules: [{match: sales.dbo.v, targetLag: 2h}]");
+    poll("03-02 12:00");
+    stream(a, "03-02 12:01", 100);
+    clock.set(at("03-02 12:03"));
+
+    announce("a", a.version());
+
+    assertThat(asset(V).path("staleSince").asText()).isEqualTo(wire("03-02 02:00"));
+    assertThat(each(get("changes").path("changes"), "type"))
+        .contains("incidentOpened")
+        .doesNotContain("incidentResolved");
+  }
+
+  @Test
+  void aLagThatCannotBeToldResolvesNothing() {
+    table("v").from("a").create(at("03-02 01:00"));
+    a.append(at("03-02 02:00"));
+    start("rules: [{match: sales.dbo.v, targetLag: 2h}]");
+    poll("03-02 12:00");
+    // A table that is created again has none of what was found in the old one.
+    a.drop();
+    stream(table("a").create(at("03-02 12:01")), "03-02 12:02", 100).checkpoint().cleanBelow(50);
+
+    poll("03-02 12:10");
+
+    assertThat(asset(V).path("timeliness").asText()).isEqualTo("unknown");
+    assertThat(each(get("changes").path("changes"), "type"))
+        .contains("incidentOpened")
+        .doesNotContain("incidentResolved");
+  }
+
+  @Test
+  void aLateViewWhoseStartIsOnlyABoundSaysSo() {
+    viewBehindAStream();
+    a.cleanBelow(2_001);
+
+    passAt("03-02 12:00");
+
+    assertThat(asset(V).path("timelinessReason").asText())
+        .contains("stale since at least 09:28 UTC");
+  }
+
+  @Test
+  void aGapThatEndsACatchUpIsNotTheLogsEnd() throws IOException {
+    sizes = SMALL;
+    stream(a, "03-02 01:00", 40);
+    Files.delete(a.path(TestTable.commitFile(22)));
+    start("");
+
+    Assessment read =
+        freshet
+            .snapshotFreshness()
+            .catchUp(PassOptions.ofCommand(Duration.ofHours(1), Progress.NONE));
+
+    assertThat(read.verdict(A).reason()).contains("gap", "22");
+  }
+
+  @Test
+  void aGateSaysWhenTheStartOfItsWindowHasLeftTheLog() {
+    stream(a, "03-02 01:00", 100).checkpoint().cleanBelow(91);
+    start("gates: {morning: {sources: [sales.dbo.a], minRows: 500}}");
+
+    pass();
+
+    assertThat(gate().at("/sources/0").toString())
+        .contains("100 rows landed", "no longer has the start of this window");
+  }
+
+  @Test
+  void anEmptiedViewIsUnknownIfARefreshMayHaveLeftItsLogUnread() {
+    TestTable view = table("v").from("a").create(at("03-02 01:00"));
+    view.commit(at("03-02 02:00"), "TRUNCATE", TestTable.REMOVE);
+    start("");
+    pass();
+    view.overwrite(at("03-02 12:01")).optimize(at("03-02 12:02")).checkpoint().cleanBelow(3);
+
+    passAt("03-02 12:05");
+
+    assertThat(status(V)).isEqualTo("unknown");
+    assertThat(asset(V).path("reason").asText()).contains("It was emptied", "to be sure");
   }
 }

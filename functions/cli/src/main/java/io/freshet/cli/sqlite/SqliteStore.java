@@ -206,7 +206,7 @@ public final class SqliteStore implements StateStore, AutoCloseable {
       return work.run();
     } catch (SQLException e) {
       throw StorageException.unavailable(
-          "The state at %s failed: %s. Check the disk, and the file's permissions."
+          "The state at %s failed: %s. Check the disk, the file's permissions, and that no other program has locked it."
               .formatted(file, e.getMessage()),
           e);
     }

@@ -8,10 +8,12 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.ReceiverConfig;
 import io.freshet.core.port.Sender;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -60,9 +62,7 @@ public final class HttpSender implements Sender {
         };
     try {
       HttpResponse<Flow.Publisher<List<ByteBuffer>>> response =
-          LazyClient.CLIENT.send(
-              request.POST(HttpRequest.BodyPublishers.ofString(body)).build(),
-              HttpResponse.BodyHandlers.ofPublisher());
+          post(request.POST(HttpRequest.BodyPublishers.ofString(body)).build());
       // The answer's own words are never passed on, because they could repeat the address.
       boolean flowIsOff = start(response.body()).contains(FLOW_IS_OFF);
       int status = response.statusCode();
@@ -90,6 +90,18 @@ public final class HttpSender implements Sender {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return retryable("Freshet was stopping.");
+    }
+  }
+
+  /** A receiver may close a kept connection just as it is used again, so that gets a second try. */
+  private static HttpResponse<Flow.Publisher<List<ByteBuffer>>> post(HttpRequest request)
+      throws IOException, InterruptedException {
+    try {
+      return LazyClient.CLIENT.send(request, HttpResponse.BodyHandlers.ofPublisher());
+    } catch (HttpTimeoutException | ConnectException e) {
+      throw e;
+    } catch (IOException e) {
+      return LazyClient.CLIENT.send(request, HttpResponse.BodyHandlers.ofPublisher());
     }
   }
 

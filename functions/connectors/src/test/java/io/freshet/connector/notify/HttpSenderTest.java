@@ -11,11 +11,16 @@ import io.freshet.testkit.LoopbackServer;
 import io.freshet.testkit.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -100,5 +105,30 @@ class HttpSenderTest {
             return length;
           }
         });
+  }
+
+  @Test
+  void aConnectionThatIsClosedUnansweredGetsASecondTry() throws Exception {
+    try (ServerSocket server = new ServerSocket(0, 2, InetAddress.getLoopbackAddress())) {
+      FutureTask<Long> answering =
+          new FutureTask<>(
+              () -> {
+                server.accept().close();
+                try (Socket second = server.accept()) {
+                  second.getInputStream().read();
+                  second
+                      .getOutputStream()
+                      .write(
+                          "HTTP/1.1 204 No Content\r\nConnection: close\r\n\r\n".getBytes(UTF_8));
+                  return second.getInputStream().transferTo(OutputStream.nullOutputStream());
+                }
+              });
+      new Thread(answering).start();
+      Secret url = new Secret("http://127.0.0.1:" + server.getLocalPort() + "/hook");
+      ReceiverConfig receiver = new ReceiverConfig("r", Type.SLACK, url, null, Set.of(), Set.of());
+
+      assertThat(new HttpSender().send(receiver, Changes.saying("a", 1), null, Instant.EPOCH))
+          .isEmpty();
+    }
   }
 }

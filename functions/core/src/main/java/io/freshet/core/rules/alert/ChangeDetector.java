@@ -218,7 +218,12 @@ public final class ChangeDetector {
       String aspect = date + ":attempt:" + repeat.attempt();
       addIfChanged(status, aspect, ChangeType.GATE_RESIGNALLED, requireNonNull(repeat.reason()));
     }
-    for (Marker.Source load : day.lateArrivals()) {
+    // The refresh that a marker starts reads the loads that came before it was written.
+    Instant written = day.signals().get(0).writtenAt();
+    for (Marker.Source load :
+        day.lateArrivals().stream()
+            .filter(each -> !requireNonNull(each.time()).isBefore(written))
+            .toList()) {
       String aspect = date + ":data:" + load.id();
       addIfChanged(status, aspect, ChangeType.GATE_LATE_DATA, ChangeWording.loadedAgain(load));
     }

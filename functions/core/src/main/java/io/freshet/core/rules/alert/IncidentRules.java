@@ -113,13 +113,18 @@ public final class IncidentRules {
                 .anyMatch(
                     view ->
                         view.trust().unverified()
-                            || (view.isSurelyLate()
+                            || (mayBeLate(view)
                                 && view.rootCauses().contains(problem.rootCause())));
     Verdict root = assessment.verdicts().get(problem.rootCause());
     if (problem.kind() == Kind.LOAD_UNDONE && root != null && root.status() == Status.UNKNOWN) {
       return false;
     }
     return !awaited && !stillBehind && (root == null || !root.trust().unverified());
+  }
+
+  /** A view whose lag cannot be told for now has not recovered. */
+  private static boolean mayBeLate(Verdict view) {
+    return view.isSurelyLate() || view.timing().timeliness() == Timeliness.UNKNOWN;
   }
 
   private boolean isUnreadable(DataSystem system) {

@@ -131,7 +131,10 @@ public final class GateEvidence {
     Instant now = assessment.asOf();
     String why =
         (failedAt == null ? "" : SourceWording.loadFailed(failedAt, now))
-            + SourceWording.notLanded(landing, rule, wanted, isJob, log, now);
+            + SourceWording.notLanded(landing, rule, wanted, isJob, log, now)
+            + (slice(id).complete() || log.kind() != LogFacts.Kind.DELTA_LOG
+                ? ""
+                : SourceWording.START_IS_GONE);
     boolean wentWrong = failedAt != null || landing.takenBy() != null;
     return new SourceDay(
         id, log.identity().tableId(), null, landing, why, wentWrong, slice(id).complete());

@@ -32,6 +32,8 @@ final class SourceWording {
 
   static final String BEING_READ = "Freshet is still reading its commits of this window.";
 
+  static final String START_IS_GONE =
+      " Its log no longer has the start of this window, so earlier loads could not be counted.";
   static final String TOO_FAR_BACK =
       "It has had too many commits since this date to read them for one request. Use freshet"
           + " replay.";

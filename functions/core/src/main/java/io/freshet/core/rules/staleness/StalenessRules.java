@@ -3,6 +3,7 @@ package io.freshet.core.rules.staleness;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
@@ -81,7 +82,7 @@ final class StalenessRules {
       }
     }
     RefreshEvidence.Refresh last = refreshes.last();
-    Health.Trouble emptied = refreshes.emptiedBy().map(by -> say.emptied(view, by)).orElse(null);
+    Commit emptied = refreshes.emptiedBy().orElse(null);
     List<String> warnings = new RefreshWarnings(view.id(), last, facts, now).all(edges);
     return bySources(view, log, edges, last, emptied, trust.withWarnings(warnings));
   }
@@ -92,10 +93,16 @@ final class StalenessRules {
       LogFacts log,
       List<Edge> edges,
       RefreshEvidence.@Nullable Refresh last,
-      Health.@Nullable Trouble emptied,
+      @Nullable Commit emptied,
       Trust trust) {
+    // A refresh may be among the commits that left the log unread.
+    boolean mayBeRefilled =
+        emptied != null && log.gap() != null && emptied.version() < log.gap().until();
     List<UnconsumedChange> changes = new ArrayList<>();
-    Health.Trouble fault = facts.faultsOf(view.id()).stream().findFirst().orElse(emptied);
+    Health.Trouble fault =
+        facts.faultsOf(view.id()).stream()
+            .findFirst()
+            .orElse(emptied == null || mayBeRefilled ? null : say.emptied(view, emptied));
     if (fault != null) {
       changes.add(new UnconsumedChange(view.id(), fault.since(), null, fault, fault.since()));
     }
@@ -127,9 +134,9 @@ final class StalenessRules {
           fault != null ? fault.sentences(now) : say.stale(oldest, staleSources, rootCauses.size());
       reason +=
           new RefreshWarnings(view.id(), last, facts, now).failedRun().map(" "::concat).orElse("");
-    } else if (doubtful.isPresent()) {
+    } else if (doubtful.isPresent() || mayBeRefilled) {
       blockedBy.add(view.id());
-      reason = say.doubt(doubtful.get());
+      reason = doubtful.map(say::doubt).orElse(StalenessWording.MAY_BE_EMPTY);
     } else if (!blockedBy.isEmpty()) {
       reason = say.blocked(blockedBy, verdict(blockedBy.first()).reason());
     } else {

@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The sentences that explain an asset's status, and warn about a view's refreshes. */
 record StalenessWording(Instant now) {
+  static final String MAY_BE_EMPTY =
+      "It was emptied, and later commits left its log before they were read: refresh it to be"
+          + " sure.";
+
   static final String SCHEDULES_UNREAD =
       "Fabric's schedules cannot be read, so a scheduled refresh of other views may count for it."
           + " See freshet doctor.";

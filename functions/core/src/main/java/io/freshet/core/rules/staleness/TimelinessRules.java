@@ -117,7 +117,9 @@ record TimelinessRules(
     }
     Instant due = rule.calendar().plusOpenTime(since, limit);
     if (now.isAfter(due)) {
-      return late(say().staleTooLong(since, limit), due);
+      return late(
+          say().staleTooLong(since, requireNonNull(verdict.oldestChange()).isOnlyABound(), limit),
+          due);
     }
     Instant earliest =
         Times.latest(Instant.EPOCH, requireNonNull(verdict.oldestChange()).earliest());

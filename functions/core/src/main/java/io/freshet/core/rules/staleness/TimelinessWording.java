@@ -22,8 +22,10 @@ record TimelinessWording(Instant now) {
     return "Its data has not changed since " + overLimit(changed, "maxAge", maxAge);
   }
 
-  String staleTooLong(Instant since, Duration targetLag) {
-    return "It has been stale since " + overLimit(since, "targetLag", targetLag);
+  String staleTooLong(Instant since, boolean orEarlier, Duration targetLag) {
+    return "It has been stale since "
+        + (orEarlier ? "at least " : "")
+        + overLimit(since, "targetLag", targetLag);
   }
 
   String notMaterialized(Instant since, Duration targetLag) {

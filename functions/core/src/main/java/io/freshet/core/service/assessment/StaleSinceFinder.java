@@ -3,6 +3,7 @@ package io.freshet.core.service.assessment;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.verdict.Timeliness;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Edge;
 import io.freshet.core.rules.staleness.Verdict;
@@ -11,6 +12,7 @@ import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.FactStore;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,10 +27,14 @@ public record StaleSinceFinder(FactStore facts, CommitHistory history) {
 
   void update(Assessment assessment, Searches searches) {
     Map<String, Set<Instant>> wanted = new HashMap<>();
+    Set<String> underLateViews = new HashSet<>();
     for (Verdict view : assessment.verdicts().values()) {
       for (Edge edge : view.edges()) {
         if (edge.unconsumed() != null) {
           wanted.computeIfAbsent(edge.holder(), id -> new TreeSet<>()).add(edge.consumedUntil());
+          if (view.timing().timeliness() == Timeliness.LATE) {
+            underLateViews.add(edge.holder());
+          }
         }
       }
     }
@@ -40,26 +46,36 @@ public record StaleSinceFinder(FactStore facts, CommitHistory history) {
             .toList();
     searches.each(
         tables,
-        (table, backfill) -> update(table, wanted.getOrDefault(table.id(), Set.of()), backfill));
+        (table, backfill) ->
+            update(
+                table,
+                wanted.getOrDefault(table.id(), Set.of()),
+                underLateViews.contains(table.id()),
+                backfill));
   }
 
-  private void update(TableFacts table, Set<Instant> instants, CommitHistory.Backfill backfill) {
+  /**
+   * A late view's date is stored even while the recent commits hold it, or a burst of commits would
+   * take it away until the next pass.
+   */
+  private void update(
+      TableFacts table, Set<Instant> instants, boolean isLate, CommitHistory.Backfill backfill) {
     List<TableFacts.Landmark> marks =
-        instants.stream().flatMap(after -> find(table, after, backfill).stream()).toList();
+        instants.stream().flatMap(after -> find(table, after, isLate, backfill).stream()).toList();
     if (!marks.equals(table.landmarks())) {
       facts.annotate(table, known -> known.withLandmarks(marks));
     }
   }
 
   private Optional<TableFacts.Landmark> find(
-      TableFacts table, Instant after, CommitHistory.Backfill backfill) {
+      TableFacts table, Instant after, boolean isLate, CommitHistory.Backfill backfill) {
     Optional<TableFacts.Landmark> known =
         table.landmarks().stream().filter(mark -> mark.after().equals(after)).findFirst();
     LogFacts log = table.log();
     if (log == null
         || table.failure() != null
         || known.filter(mark -> mark.isFinalIn(log)).isPresent()
-        || log.reachesBackTo(after.plusNanos(1))) {
+        || (!isLate && log.reachesBackTo(after.plusNanos(1)))) {
       return known;
     }
     try {

@@ -257,6 +257,10 @@ public record TableTracker(
       // After a broken log, only a full read shows that it is whole again.
       return ReadMode.WHOLE_LOG;
     }
+    if (before.isCutShort()) {
+      // The steps can stop at a gap, which only a listing tells from the log's end.
+      return ReadMode.ANY_LATER;
+    }
     return occasion == Occasion.DISCOVERY
         ? new ReadMode.LookFor(before.log().head().version() + 2)
         : asked;
