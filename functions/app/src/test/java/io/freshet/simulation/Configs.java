@@ -88,6 +88,21 @@ final class Configs {
     used.add(new Used(gate.name(), day.date(), span));
   }
 
+  /**
+   * Notes a repeat, which can use loads up to the end that the window had when it was first opened.
+   */
+  void repeated(Gate gate, Day day, Instant openedAt, Instant usedUntil) {
+    Instant end =
+        Span.over(
+                since(gate, clocks.at(openedAt).earliest()).stream()
+                    .map(version -> version.end(day.date()))
+                    .toList())
+            .latest();
+    used.add(
+        new Used(
+            gate.name(), day.date(), new Span(day.start().earliest(), Span.min(usedUntil, end))));
+  }
+
   /** Where an edit makes two neighbouring dates disagree, their border can be either one's. */
   Day day(Gate gate, LocalDate date) {
     List<Gate> own = governing(gate, date);

@@ -12,6 +12,9 @@ final class Consumption {
   private static final Set<Act> REFRESHES =
       EnumSet.of(Act.CREATE, Act.APPEND, Act.OVERWRITE, Act.UPSERT, Act.WRITE_NOTHING);
 
+  /** A RESTORE to a refresh that is further back than this may leave the verdict unknown. */
+  private static final int COMMITS_KEPT = 20;
+
   private final Table view;
   private final List<Step> log;
 
@@ -58,7 +61,8 @@ final class Consumption {
   /** A restored view surely has what its commits consumed, and perhaps what was reported too. */
   private Instant surelyUpTo(int version, boolean withReports) {
     Step step = log.get(version);
-    restsOnCleaned |= step.cleaned;
+    boolean restoredFromAfar = !withReports && version < log.size() - COMMITS_KEPT;
+    restsOnCleaned |= step.cleaned || restoredFromAfar;
     if (!REFRESHES.contains(step.act) && !goesBack(step)) {
       return surelyUpTo(version - 1, withReports);
     }

@@ -124,6 +124,9 @@ final class ContentJudge {
       Signalled first =
           firstMarkers().stream().filter(any -> any.date().equals(date)).findFirst().orElse(null);
       require(first != null, "repeats a marker that never appeared");
+      if (first != null) {
+        world.configs.repeated(gate, day, first.writtenAt(), marker.usedUntil());
+      }
       Opening opening = opening(readFrom());
       for (String name : first == null ? Set.<String>of() : opening.sources().keySet()) {
         Signalled.Source before = first.sources().get(world.tables.get(name).id());
