@@ -68,7 +68,7 @@ public final class LargeLake {
     instance.runAt(Backlog.Pace.AS_IN_FUNCTIONS, Trial.delay());
     pass("the first pass", TO_IDLE);
     instance.clock.jump(TO_IDLE);
-    pass("an idle pass", TO_HOURLY);
+    pass("the second pass, which ends the first one's searches", TO_HOURLY);
     instance.clock.jump(TO_HOURLY);
     pass("the hourly pass, which looks for tables", TO_DAILY);
     instance.clock.jump(TO_DAILY);

@@ -317,4 +317,19 @@ class ConfirmedTest extends NightRig {
     assertThat(each(get("incidents").path("incidents"), "kind")).containsExactly("unconfirmedGate");
     assertThat(openIncidents()).containsExactly("unconfirmedGate morning");
   }
+
+  @Test
+  void aRestoreThatBringsEnoughRowsBackMakesUpForAnEarlierOne() {
+    startGate(VIEW_GATE + "; minRows: 4");
+    a.append(night("01:00"), "load", 5);
+    assertThat(stateAt("01:05")).isEqualTo("ready");
+    a.restore(night("01:10"), 0).append(night("01:11"), "short", 2);
+    passAt("03-03 01:15");
+    assertThat(openIncidents()).containsExactly("loadUndone " + A);
+
+    a.restore(night("01:20"), 1);
+    passAt("03-03 01:25");
+
+    assertThat(openIncidents()).isEmpty();
+  }
 }

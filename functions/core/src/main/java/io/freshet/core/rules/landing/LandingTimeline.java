@@ -69,6 +69,7 @@ final class LandingTimeline {
   /** A commit outside the window loads nothing, and can still take rows away. */
   void take(Commit commit, @Nullable FileChanges files, boolean inWindow) {
     boolean hadRows = present.rows() > 0;
+    boolean wasLoaded = loadedAt != null;
     long newestBefore = newestLoad();
     Write write = Write.of(commit, files, rule.partition(), 1);
     present.apply(inWindow ? write : write.withoutLoad());
@@ -89,6 +90,10 @@ final class LandingTimeline {
     }
     takenBy = present.rows() > 0 ? null : hadRows ? commit : takenBy;
     updateStretches(commit.isRestore());
+    if (commit.isRestore() && !wasLoaded && loadedAt != null) {
+      // A RESTORE can roll one load back and land the table again with an older one.
+      makeUpLosses();
+    }
     updateLosses(write, hadRows, newestBefore);
   }
 
@@ -107,9 +112,13 @@ final class LandingTimeline {
       losses.add(
           new Loss(commit, time, commit.isRestore() ? newestLoad() : -1, loadedAt != null, null));
     } else if (loadedAt != null && (newestLoad() > newestBefore || commit.equals(acceptedDelete))) {
-      for (int i = losses.size() - 1; i >= 0 && losses.get(i).madeUpAt() == null; i--) {
-        losses.set(i, losses.get(i).madeUp(time));
-      }
+      makeUpLosses();
+    }
+  }
+
+  private void makeUpLosses() {
+    for (int i = losses.size() - 1; i >= 0 && losses.get(i).madeUpAt() == null; i--) {
+      losses.set(i, losses.get(i).madeUp(time));
     }
   }
 
