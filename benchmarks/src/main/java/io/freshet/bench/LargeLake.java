@@ -42,7 +42,8 @@ public final class LargeLake {
     this.bench = bench;
     this.state = state;
     BenchClock clock =
-        BenchClock.runningBehind(TO_IDLE.plus(TO_HOURLY).plus(TO_DAILY).plus(TO_LAST));
+        BenchClock.runningBehind(
+            TO_IDLE.plus(TO_HOURLY).plus(TO_DAILY).plus(TO_LAST.multipliedBy(2)));
     lake = Lakehouse.in(bench.newFolder(), new LakePlan(size, clock.instant()));
     answers = new Answers(lake);
     instance = Instance.on(lake, state, clock);
@@ -80,7 +81,9 @@ public final class LargeLake {
     pass("the daily pass, which also prunes", TO_LAST);
     instance.clock.jump(TO_LAST);
     instance.kill();
-    pass("an idle pass on a new instance", Instance.INTERVAL);
+    pass("the next pass, which ends that work on a new instance", TO_LAST);
+    instance.clock.jump(TO_LAST);
+    pass("an idle pass", Instance.INTERVAL);
   }
 
   /** A pass is told when the next one really is, or each jump would look like an outage. */

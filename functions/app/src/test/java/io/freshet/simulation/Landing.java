@@ -30,6 +30,9 @@ final class Landing {
   /** Older commits are cleaned up or were another table's, so nothing is owed for their rows. */
   private final int readableFrom;
 
+  /** The day's loads that cleanup has deleted. */
+  private final List<Step> cleaned;
+
   /** No commit is dated after the {@code horizon}, whatever it states. */
   Landing(Table table, List<Step> log, Gate gate, Day day, Instant horizon) {
     this.log = log;
@@ -53,6 +56,11 @@ final class Landing {
             .mapToInt(step -> step.version + 1)
             .max()
             .orElse(0);
+    cleaned =
+        log.stream()
+            .filter(load -> load.cleaned)
+            .filter(load -> files(load.version).flatMap(this::possibleLoads).anyMatch(load::equals))
+            .toList();
   }
 
   /** The earliest instant from which the source can have had enough rows without a break. */
@@ -117,10 +125,7 @@ final class Landing {
 
   /** Once cleanup has deleted a commit, nothing says which files held its rows. */
   private Stream<Step> cleanedLoads(int version) {
-    return log.stream()
-        .limit(version + 1)
-        .filter(load -> load.cleaned)
-        .filter(load -> files(load.version).flatMap(this::possibleLoads).anyMatch(load::equals));
+    return cleaned.stream().filter(load -> load.version <= version);
   }
 
   private Stream<Step> possibleLoads(DataFile file) {
