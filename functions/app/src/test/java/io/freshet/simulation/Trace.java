@@ -63,7 +63,9 @@ final class Trace {
 
   void note(String who, Supplier<String> what) {
     if (detail != Detail.NONE && breach == null) {
-      String text = RANDOM_ID.matcher(what.get()).replaceAll("ID");
+      // A listing's known keys hold random ids, so their order differs from run to run.
+      String plain = what.get().replaceAll(", known=\\[[^]]*]", "");
+      String text = RANDOM_ID.matcher(plain).replaceAll("ID");
       lines.add(String.format(Locale.ROOT, "%s %-14s %s", TIME.format(clock.instant()), who, text));
     }
   }
