@@ -89,17 +89,19 @@ final class Answers {
   /** Checks a body that holds every asset, as they are without the config. */
   void checkWithoutRules(JsonNode body) {
     assertThat(body.path("assets").size()).as("assets").isEqualTo(plan.assets().size());
-    body.path("assets").forEach(asset -> checkAsset(asset, "noRule", ""));
+    body.path("assets").forEach(asset -> checkAsset(asset, planOf(asset), "noRule", ""));
   }
 
   private void checkAsset(JsonNode answer, Expected expected) {
     PlannedAsset asset = planOf(answer);
     checkAsset(
-        answer, expected.timeliness(asset), requireNonNullElse(PlannedRules.owner(asset), ""));
+        answer,
+        asset,
+        expected.timeliness(asset),
+        requireNonNullElse(PlannedRules.owner(asset), ""));
   }
 
-  private void checkAsset(JsonNode answer, String timeliness, String owner) {
-    PlannedAsset asset = planOf(answer);
+  private void checkAsset(JsonNode answer, PlannedAsset asset, String timeliness, String owner) {
     assertThat(
             Stream.of(
                     "status",

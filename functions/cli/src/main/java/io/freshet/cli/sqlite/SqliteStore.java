@@ -30,6 +30,10 @@ public final class SqliteStore implements StateStore, AutoCloseable {
     T run() throws SQLException;
   }
 
+  private interface RowReader<T> {
+    T read(ResultSet found) throws SQLException;
+  }
+
   private final Path file;
   private final Connection db;
 
@@ -160,37 +164,36 @@ public final class SqliteStore implements StateStore, AutoCloseable {
   }
 
   private List<Row> select(String where, Object... arguments) {
-    return locked(
-        () -> {
-          try (PreparedStatement statement =
-                  prepare("SELECT name, value, tag FROM state" + where, arguments);
-              ResultSet found = statement.executeQuery()) {
-            List<Row> rows = new ArrayList<>();
-            while (found.next()) {
-              rows.add(new Row(found.getString(1), found.getString(2), found.getString(3)));
-            }
-            return rows;
-          }
-        });
+    return query(
+        "SELECT name, value, tag FROM state" + where,
+        found -> new Row(found.getString(1), found.getString(2), found.getString(3)),
+        arguments);
   }
 
   /** The index alone answers this, and one text crosses from SQLite much faster than many. */
   private Stream<String> keysFrom(String partition, String from) {
-    String keys =
-        locked(
-            () -> {
-              try (PreparedStatement statement =
-                      prepare(
-                          "SELECT json_group_array(name) FROM (SELECT name FROM state WHERE part ="
-                              + " ? AND name >= ? ORDER BY name)",
-                          partition,
-                          from);
-                  ResultSet found = statement.executeQuery()) {
-                found.next();
-                return found.getString(1);
-              }
-            });
-    return Json.parse("The state's keys", keys).valueStream().map(JsonNode::asText);
+    List<String> keys =
+        query(
+            "SELECT json_group_array(name) FROM (SELECT name FROM state WHERE part = ? AND name >="
+                + " ? ORDER BY name)",
+            found -> found.getString(1),
+            partition,
+            from);
+    return Json.parse("The state's keys", keys.get(0)).valueStream().map(JsonNode::asText);
+  }
+
+  private <T> List<T> query(String sql, RowReader<T> reader, Object... arguments) {
+    return locked(
+        () -> {
+          try (PreparedStatement statement = prepare(sql, arguments);
+              ResultSet found = statement.executeQuery()) {
+            List<T> rows = new ArrayList<>();
+            while (found.next()) {
+              rows.add(reader.read(found));
+            }
+            return rows;
+          }
+        });
   }
 
   private PreparedStatement prepare(String sql, Object... arguments) throws SQLException {

@@ -1,5 +1,7 @@
 package io.freshet.core.store;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
 import io.freshet.core.model.facts.FileChanges;
@@ -95,15 +97,14 @@ public final class CommitHistory {
    * stored again after a full read, since their rows may hold corrected times.
    */
   public void keepOlder(String id, @Nullable LogFacts before, LogFacts after) {
-    long firstToLeave =
-        before != null && before.identity().epoch().equals(after.identity().epoch())
-            ? before.head().version() + 1 - LogFacts.RECENT
-            : 0;
+    boolean isSameLog =
+        before != null && before.identity().epoch().equals(after.identity().epoch());
     put(
         id,
         after,
         after.commits().stream()
-            .filter(commit -> !after.isRecent(commit) && commit.version() >= firstToLeave)
+            .filter(commit -> !after.isRecent(commit))
+            .filter(commit -> !isSameLog || requireNonNull(before).isRecent(commit))
             .toList());
   }
 

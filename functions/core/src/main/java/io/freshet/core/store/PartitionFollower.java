@@ -7,13 +7,13 @@ import io.freshet.core.port.Workers;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 
 /** Works out which rows of one copied partition must be read again, and reads them. */
 final class PartitionFollower {
@@ -79,19 +79,7 @@ final class PartitionFollower {
     try {
       int most = Math.max(ALWAYS_FETCHED, copy.of(rows.partition()).size() / SHARE_FETCHED);
       StateCopy next = whole || keys.size() > most ? listAll(copy) : fetch(copy, keys);
-      awaited
-          .entrySet()
-          .removeIf(
-              write ->
-                  now.isAfter(write.getValue())
-                      || isSettled(write.getKey(), write.getValue(), next));
-      awaitedIfGone
-          .keySet()
-          .removeAll(
-              awaitedIfGone.entrySet().stream()
-                  .takeWhile(write -> now.isAfter(write.getValue()))
-                  .map(Map.Entry::getKey)
-                  .collect(Collectors.toSet()));
+      forgetWritesThatAreOver(next, now);
       return next;
     } catch (RuntimeException e) {
       outdated.addAll(keys);
@@ -103,14 +91,21 @@ final class PartitionFollower {
    * A tag is never used again, so a write whose row has moved on is over, unless it creates the
    * row.
    */
-  private boolean isSettled(Journal.Note write, Instant until, StateCopy copy) {
-    boolean movedOn =
-        !Journal.ANY.equals(write.replaces())
-            && !copy.tagOf(write.partition(), write.key()).equals(write.replaces());
-    if (movedOn && Journal.ABSENT.equals(write.replaces())) {
-      awaitedIfGone.put(write.key(), until);
+  private void forgetWritesThatAreOver(StateCopy copy, Instant now) {
+    awaited.values().removeIf(now::isAfter);
+    for (Journal.Note write : List.copyOf(awaited.keySet())) {
+      if (!Journal.ANY.equals(write.replaces())
+          && !copy.tagOf(write.partition(), write.key()).equals(write.replaces())) {
+        Instant until = requireNonNull(awaited.remove(write));
+        if (Journal.ABSENT.equals(write.replaces())) {
+          awaitedIfGone.put(write.key(), until);
+        }
+      }
     }
-    return movedOn;
+    Iterator<Instant> oldestFirst = awaitedIfGone.values().iterator();
+    while (oldestFirst.hasNext() && now.isAfter(oldestFirst.next())) {
+      oldestFirst.remove();
+    }
   }
 
   /**

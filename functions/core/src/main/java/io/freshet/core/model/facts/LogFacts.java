@@ -119,6 +119,11 @@ public record LogFacts(
     return commit.version() > head.version() - RECENT;
   }
 
+  /** Whether later commits left the log unread, so that they may have undone what this one did. */
+  public boolean mayHaveUnreadAfter(Commit commit) {
+    return gap != null && commit.version() < gap.until();
+  }
+
   public LogFacts swappedAt(Instant time) {
     return with(
         new Identity(identity.tableId(), identity.epoch(), identity.firstVersion(), time),

@@ -95,9 +95,7 @@ final class StalenessRules {
       RefreshEvidence.@Nullable Refresh last,
       @Nullable Commit emptied,
       Trust trust) {
-    // A refresh may be among the commits that left the log unread.
-    boolean mayBeRefilled =
-        emptied != null && log.gap() != null && emptied.version() < log.gap().until();
+    boolean mayBeRefilled = emptied != null && log.mayHaveUnreadAfter(emptied);
     List<UnconsumedChange> changes = new ArrayList<>();
     Health.Trouble fault =
         facts.faultsOf(view.id()).stream()

@@ -20,9 +20,6 @@ import io.freshet.core.store.AnnouncementRequests;
 import io.freshet.core.store.Feed;
 import io.freshet.core.store.Partition;
 import io.freshet.core.store.Rows;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,7 +27,6 @@ import java.util.function.Function;
 
 /** Writes what has changed to the feed, and wakes the receivers. */
 public final class Announcer {
-  private static final Duration LONGEST_REST = Duration.ofSeconds(20);
 
   private record Announced(String digest) {}
 
@@ -38,16 +34,10 @@ public final class Announcer {
   private final Assessor assessor;
   private final Feed feed;
   private final Outbox outbox;
-
   private final StepSizes sizes;
   private final Rows<Announced> announced;
   private final AnnouncementRequests requests;
-  private final AtomicBoolean serving = new AtomicBoolean();
-
-  /** The pause after this instance's last look, and whether a message is due at its end. */
-  private record Rest(Instant until, AtomicBoolean hasWakeUp) {}
-
-  private volatile Rest rest = new Rest(Instant.MIN, new AtomicBoolean());
+  private final AnnouncementPacer pacer;
 
   public Announcer(
       GateQueries gates,
@@ -61,10 +51,10 @@ public final class Announcer {
     this.assessor = assessor;
     this.feed = feed;
     this.outbox = outbox;
-
     this.sizes = sizes;
     announced = Partition.GATES_ANNOUNCED.open(store, Announced.class);
     requests = new AnnouncementRequests(store, queues);
+    pacer = new AnnouncementPacer(requests, gates.clock());
   }
 
   /** Announces one step's worth of changes, and leaves any more to a worker. */
@@ -90,43 +80,9 @@ public final class Announcer {
     requests.add(about);
   }
 
-  /**
-   * Serves the waiting requests, unless another thread is at it. It then rests three times as long
-   * as that took, so that a burst of gate checks is not slowed by a look at every gate after each.
-   */
+  /** Serves the waiting requests, unless another thread is at it or has just been. */
   public void serveRequests() {
-    Instant start = gates.clock().instant();
-    Rest last = rest;
-    Duration left =
-        start.isBefore(last.until()) ? Duration.between(start, last.until()) : Duration.ZERO;
-    if (!left.isZero() && left.compareTo(LONGEST_REST) <= 0) {
-      if (!last.hasWakeUp().get()) {
-        // It is queued a second late, because the queue's clock can run ahead of ours.
-        requests.wake(left.plusSeconds(1));
-        last.hasWakeUp().set(true);
-      }
-      return;
-    }
-    if (serving.compareAndSet(false, true)) {
-      try {
-        if (requests.serve(this::announceSome)) {
-          Instant end = gates.clock().instant();
-          rest =
-              new Rest(
-                  end.plus(
-                      Collections.min(
-                          List.of(LONGEST_REST, Duration.between(start, end).multipliedBy(3)))),
-                  new AtomicBoolean());
-        }
-      } finally {
-        serving.set(false);
-      }
-      // This comes last, because the message of a request that came meanwhile may have been
-      // dropped.
-      if (requests.areWaiting()) {
-        requests.wake(Duration.ZERO);
-      }
-    }
+    pacer.serve(this::announceSome);
   }
 
   /** Serves the waiting requests to the end, for a command. */

@@ -46,36 +46,31 @@ public record StaleSinceFinder(FactStore facts, CommitHistory history) {
             .toList();
     searches.each(
         tables,
-        (table, backfill) ->
-            update(
-                table,
-                wanted.getOrDefault(table.id(), Set.of()),
-                underLateViews.contains(table.id()),
-                backfill));
+        (table, backfill) -> {
+          boolean isUnderLateView = underLateViews.contains(table.id());
+          List<TableFacts.Landmark> marks =
+              wanted.getOrDefault(table.id(), Set.of()).stream()
+                  .flatMap(after -> find(table, after, isUnderLateView, backfill).stream())
+                  .toList();
+          if (!marks.equals(table.landmarks())) {
+            facts.annotate(table, known -> known.withLandmarks(marks));
+          }
+        });
   }
 
   /**
    * A late view's date is stored even while the recent commits hold it, or a burst of commits would
    * take it away until the next pass.
    */
-  private void update(
-      TableFacts table, Set<Instant> instants, boolean isLate, CommitHistory.Backfill backfill) {
-    List<TableFacts.Landmark> marks =
-        instants.stream().flatMap(after -> find(table, after, isLate, backfill).stream()).toList();
-    if (!marks.equals(table.landmarks())) {
-      facts.annotate(table, known -> known.withLandmarks(marks));
-    }
-  }
-
   private Optional<TableFacts.Landmark> find(
-      TableFacts table, Instant after, boolean isLate, CommitHistory.Backfill backfill) {
+      TableFacts table, Instant after, boolean isUnderLateView, CommitHistory.Backfill backfill) {
     Optional<TableFacts.Landmark> known =
         table.landmarks().stream().filter(mark -> mark.after().equals(after)).findFirst();
     LogFacts log = table.log();
     if (log == null
         || table.failure() != null
         || known.filter(mark -> mark.isFinalIn(log)).isPresent()
-        || (!isLate && log.reachesBackTo(after.plusNanos(1)))) {
+        || (!isUnderLateView && log.reachesBackTo(after.plusNanos(1)))) {
       return known;
     }
     try {
