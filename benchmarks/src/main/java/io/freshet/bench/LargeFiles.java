@@ -3,23 +3,32 @@ package io.freshet.bench;
 import static io.freshet.bench.Report.format;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestTable;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
-/** Reads a commit of 1 GB, and a checkpoint of a million files, in a small heap. */
+/**
+ * Reads a commit of 1 GB, a checkpoint of a million files and a dbt manifest of 100 MB, in a small
+ * heap.
+ */
 final class LargeFiles {
   private static final String HEAP = "-Xmx256m";
   private static final String TARGET = "read in a 256 MiB heap";
   private static final int FILES_IN_COMMIT = 5_000_000;
   private static final int FILES_IN_CHECKPOINT = 1_000_000;
 
+  private static final int MODELS = 25_000;
+
   private LargeFiles() {}
 
   static void run(Workbench bench, Report report) throws IOException, InterruptedException {
     commit(bench, report);
     checkpoint(bench, report);
+    manifest(bench, report);
   }
 
   private static void commit(Workbench bench, Report report)
@@ -65,6 +74,51 @@ final class LargeFiles {
     assertThat(status.json().at("/assets/0/status").asText()).as(status.out()).isEqualTo("stale");
     report.figure(
         format("a checkpoint of a million files, %.0f MB", bytes / 1e6),
+        describe(status),
+        TARGET,
+        true);
+  }
+
+  /**
+   * The models form one chain, and only its last two have tables, so the answer needs the end of
+   * the file.
+   */
+  private static void manifest(Workbench bench, Report report)
+      throws IOException, InterruptedException {
+    Path folder = bench.newFolder();
+    Path file = folder.resolve("manifest.json");
+    try (Writer out = Files.newBufferedWriter(file)) {
+      out.write(
+          "{\"metadata\": {\"dbt_schema_version\":"
+              + " \"https://schemas.getdbt.com/dbt/manifest/v12.json\"}, \"nodes\": {");
+      for (int i = 1; i <= MODELS; i++) {
+        Fields model =
+            new Fields()
+                .text("resource_type", "model")
+                .text("schema", "gold")
+                .text("alias", "m" + i)
+                .object("config", new Fields().text("materialized", "table"))
+                .object(
+                    "depends_on",
+                    new Fields()
+                        .texts("nodes", i == 1 ? List.of() : List.of("model.shop.m" + (i - 1))))
+                .text("raw_code", "select 1 ".repeat(450));
+        out.write("\"model.shop.m" + i + "\": " + model + (i < MODELS ? "," : "}}"));
+      }
+    }
+    assertThat(Files.size(file)).isGreaterThanOrEqualTo(100_000_000);
+    new SparkLog(folder.resolve("lake/gold/m" + MODELS)).create(LakePlan.NOON, "");
+    new SparkLog(folder.resolve("lake/gold/m" + (MODELS - 1)))
+        .create(LakePlan.NOON.plusSeconds(60), "");
+    Path config =
+        Files.writeString(
+            folder.resolve("freshet.yaml"),
+            "lakes: {shop: {url: lake}}\nlineage: [{dbt: manifest.json, lake: shop}]");
+
+    Workbench.Finished status = bench.freshet(HEAP, "status", "--config", config, "--json");
+    assertThat(status.json().at("/summary/stale").asInt()).as(status.out()).isOne();
+    report.figure(
+        format("a dbt manifest of %.0f MB, with %,d models", Files.size(file) / 1e6, MODELS),
         describe(status),
         TARGET,
         true);

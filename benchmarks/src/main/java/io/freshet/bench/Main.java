@@ -50,6 +50,19 @@ public final class Main {
     all.put("scale", status::tenThousandTables);
     all.put("delta-rs", status::againstDeltaRs);
     all.put("spark", status::againstSpark);
+    all.put(
+        "spark-lineage",
+        () -> {
+          bench
+              .peer(
+                  "spark_lineage.py",
+                  Workbench.FRESHET,
+                  Workbench.PEERS.resolve("jars"),
+                  bench.newFolder())
+              .out()
+              .lines()
+              .forEach(step -> report.note("right by the rows", step));
+        });
     all.put("latency", () -> SlowStorage.run(bench, report));
     all.put("calls", () -> CallCounts.run(bench, report));
     all.put("large-files", () -> LargeFiles.run(bench, report));

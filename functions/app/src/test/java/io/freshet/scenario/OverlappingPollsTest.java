@@ -7,6 +7,8 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.event.Message;
 import io.freshet.core.model.facts.SourceMatcher;
+import io.freshet.core.port.Manifests;
+import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Platform;
 import io.freshet.core.port.PlatformInventory;
 import io.freshet.core.port.Platforms;
@@ -29,6 +31,11 @@ class OverlappingPollsTest extends DatabricksRig {
               meanwhile.run();
               return answer;
             };
+          }
+
+          @Override
+          public Manifests manifests(OpenLakes lakes) {
+            return ports.platforms().manifests(lakes);
           }
 
           @Override

@@ -3,13 +3,9 @@ package io.freshet.cli;
 import io.freshet.app.api.body.AdviceBodies;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.port.StateStore;
-import io.freshet.core.port.WorkerPool;
 import io.freshet.core.rules.advice.Advice;
 import io.freshet.core.rules.advice.Advisor;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.store.FactStore;
-import io.freshet.core.store.MemoryStore;
-import java.nio.file.Files;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,10 +21,7 @@ final class AdviseCommand extends Subcommand {
   public Integer call() {
     // Stored state is used if it exists, since only it knows the properties that a table lost.
     Config config = lakes.load(main);
-    StateStore scratch =
-        state.state != null || Files.isDirectory(lakes.stateFolder())
-            ? state.use(lakes::stateFolder, main, this::copyOfFacts)
-            : new MemoryStore();
+    StateStore scratch = state.copy(lakes.stateFolder(), main, lakes.clock.still(), true);
     Assessment assessment = main.readLakes(main.oneOff(config, scratch, lakes.clock));
     List<Advice> advice = Advisor.on(assessment);
     if (json) {
@@ -37,10 +30,5 @@ final class AdviseCommand extends Subcommand {
       ResultTables.advice(main.terminal, advice);
     }
     return LakeOptions.warn(assessment, main.terminal) ? Main.DONE : Main.CANNOT_RUN;
-  }
-
-  private StateStore copyOfFacts(StateStore store) {
-    return new FactStore(store, lakes.clock.still(), new WorkerPool())
-        .copyTo(new MemoryStore(), lakes.clock.still());
   }
 }

@@ -2,7 +2,6 @@ package io.freshet.cli;
 
 import io.freshet.core.model.config.Config;
 import io.freshet.core.rules.staleness.Assessment;
-import io.freshet.core.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -33,9 +32,16 @@ final class LakeOptions {
     return lake == null ? config.stateFolder() : Path.of(".freshet");
   }
 
-  /** Reads the lakes now, and keeps nothing. */
-  Assessment read(Main main) {
-    return main.readLakes(main.oneOff(load(main), new MemoryStore(), clock));
+  /**
+   * Reads the lakes now, with what the state knows of their lineage and runs, and keeps nothing.
+   */
+  Assessment read(Main main, StateOption state) {
+    Config loaded = load(main);
+    return main.readLakes(
+        main.oneOff(
+            loaded,
+            state.copy(lake == null ? stateFolder() : null, main, clock.still(), false),
+            clock));
   }
 
   /** Prints the warnings and errors, and returns whether every lake was reached. */

@@ -3,6 +3,7 @@ package io.freshet.cli;
 import io.freshet.app.api.body.AssetBodies;
 import io.freshet.app.api.diagram.Diagrams;
 import io.freshet.app.api.diagram.Graph;
+import io.freshet.app.api.diagram.OpenLineageExport;
 import io.freshet.app.api.diagram.TextTree;
 import io.freshet.app.page.HtmlExport;
 import io.freshet.core.model.common.FreshetException;
@@ -16,10 +17,11 @@ import picocli.CommandLine.Option;
 @Command(name = "lineage", description = "Read the lakes now and print the graph.")
 final class LineageCommand extends Subcommand {
   @Mixin final LakeOptions lakes = new LakeOptions();
+  @Mixin final StateOption state = new StateOption();
 
   @Option(
       names = "--format",
-      paramLabel = "text|json|mermaid|dot|html",
+      paramLabel = "text|json|mermaid|dot|html|openlineage",
       description = "The default is text.")
   Graph.Format format = Graph.Format.TEXT;
 
@@ -43,7 +45,7 @@ final class LineageCommand extends Subcommand {
     if (depth < 0) {
       throw new FreshetException("--depth must be 0 or more.");
     }
-    Assessment assessment = lakes.read(main);
+    Assessment assessment = lakes.read(main, state);
     boolean reached = LakeOptions.warn(assessment, main.terminal);
     if (!reached && assessment.verdicts().isEmpty()) {
       return Main.CANNOT_RUN;
@@ -60,6 +62,7 @@ final class LineageCommand extends Subcommand {
               case MERMAID -> Diagrams.mermaid(graph);
               case DOT -> Diagrams.dot(graph);
               case HTML -> HtmlExport.of(graph);
+              case OPENLINEAGE -> OpenLineageExport.of(graph);
               case TEXT -> TextTree.of(graph);
             });
     return reached ? Main.DONE : Main.CANNOT_RUN;

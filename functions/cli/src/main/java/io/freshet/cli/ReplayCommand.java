@@ -12,7 +12,6 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.ReplayedDay;
-import io.freshet.core.store.MemoryStore;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -47,6 +46,7 @@ final class ReplayCommand extends Subcommand {
   @Nullable LocalDate to;
 
   @Mixin final ConfigOption config = new ConfigOption();
+  @Mixin final StateOption state = new StateOption();
   @Mixin final ClockOption clock = new ClockOption();
 
   @Override
@@ -54,7 +54,8 @@ final class ReplayCommand extends Subcommand {
     Config loaded = config.load(null, main);
     GateConfig gate =
         loaded.gate(name).orElseThrow(() -> new FreshetException(loaded.noSuchGate(name)));
-    Freshet freshet = main.oneOff(loaded, new MemoryStore(), clock);
+    Freshet freshet =
+        main.oneOff(loaded, state.copy(config.stateFolder(), main, clock.still(), false), clock);
     Assessment assessment = main.readLakes(freshet);
     if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;

@@ -11,16 +11,17 @@ import picocli.CommandLine.Mixin;
 
 @Command(
     name = "status",
-    description = "Read the lakes now and print each asset's verdict. Keeps no state.")
+    description = "Read the lakes now and print each asset's verdict. Changes no state.")
 final class StatusCommand extends Subcommand {
   private static final int WARNINGS_SHOWN = 20;
 
   @Mixin final LakeOptions lakes = new LakeOptions();
+  @Mixin final StateOption state = new StateOption();
   @Mixin final FailOnOption failOn = new FailOnOption();
 
   @Override
   public Integer call() {
-    Assessment assessment = lakes.read(main);
+    Assessment assessment = lakes.read(main, state);
     Collection<Verdict> verdicts = assessment.verdicts().values();
     boolean reached = LakeOptions.reachedAny(assessment);
     if (reached && json) {

@@ -51,9 +51,24 @@ class StoredSamplesIT {
           "health",
           "staleness?id=sales.dbo.x");
 
-  /** The release that wrote the samples had no files, and the doctor deletes its row again. */
+  /**
+   * The release that wrote the samples had none of these but the doctor's, which deletes its row
+   * again.
+   */
   private static final Set<String> WITHOUT_SAMPLE =
-      Set.of("files:", "doctor", "log-starts", "names");
+      Set.of(
+          "files:",
+          "doctor",
+          "log-starts",
+          "names",
+          "run-events",
+          "query-runs",
+          "dbt",
+          "manifests");
+
+  /** The fields that {@code /health} has gained since that release. */
+  private static final String NEW_FIELDS =
+      "\"lineageEventsAccepted\":0,\"lineageEventsIgnored\":0,";
 
   @TempDir static Path folder;
 
@@ -144,7 +159,7 @@ class StoredSamplesIT {
     assertThat(ROUTES)
         .allSatisfy(
             route ->
-                assertThat(story.send("GET", route, ""))
+                assertThat(story.send("GET", route, "").replace(NEW_FIELDS, ""))
                     .as(route)
                     .isEqualTo(answers.path(route).toString()));
 

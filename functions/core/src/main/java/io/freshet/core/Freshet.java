@@ -13,6 +13,7 @@ import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.service.doctor.ServiceChecks;
 import io.freshet.core.service.gate.GateQueries;
 import io.freshet.core.service.history.LogHistory;
+import io.freshet.core.service.tracking.LineageEvents;
 import io.freshet.core.service.tracking.Reports;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.Feed;
@@ -37,6 +38,7 @@ public record Freshet(
     GateQueries gates,
     Incidents incidents,
     Reports reports,
+    LineageEvents lineageEvents,
     LogHistory history,
     ServiceChecks serviceChecks,
     CommitHistory commits,

@@ -32,11 +32,14 @@ import io.freshet.core.service.gate.SourceVerifier;
 import io.freshet.core.service.gate.StoredEvidence;
 import io.freshet.core.service.history.LogHistory;
 import io.freshet.core.service.history.Pruner;
+import io.freshet.core.service.tracking.DatasetFinder;
 import io.freshet.core.service.tracking.EventCoalescer;
 import io.freshet.core.service.tracking.GateCheckRequests;
 import io.freshet.core.service.tracking.HintFinder;
 import io.freshet.core.service.tracking.HintFollower;
 import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.LineageEvents;
+import io.freshet.core.service.tracking.ManifestTracker;
 import io.freshet.core.service.tracking.PlatformPolls;
 import io.freshet.core.service.tracking.PlatformTracker;
 import io.freshet.core.service.tracking.Reports;
@@ -133,9 +136,10 @@ final class Wiring {
     WriteMarkers markers = writeMarkers();
     SendNotifications notifications =
         new SendNotifications(outbox, refreshes, markers, announcer, config, sizes, clock, workers);
+    HintFinder hints = new HintFinder(config, facts, clock);
     return new Freshet(
         new TrackCommits(
-            new HintFinder(config, facts, clock),
+            hints,
             new EventCoalescer(facts, clock, workers),
             follower,
             gateChecks,
@@ -151,6 +155,13 @@ final class Wiring {
         gates,
         new Incidents(assessor, gates, feed, announcer, clock),
         new Reports(assessor, facts, matcher, gateChecks, workers),
+        new LineageEvents(
+            new DatasetFinder(config, hints),
+            facts,
+            health.lineageEvents(),
+            queues,
+            clock,
+            workers),
         new LogHistory(commits, backfills, ports.lakes(), ports.logs(), workers),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,
@@ -210,6 +221,8 @@ final class Wiring {
     return new SnapshotFreshness(
         scanner,
         polls,
+        new ManifestTracker(
+            config, ports.platforms().manifests(ports.lakes()), facts.manifests(), clock),
         conclusion,
         assessor,
         markers,

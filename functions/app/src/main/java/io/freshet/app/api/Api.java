@@ -97,6 +97,7 @@ public final class Api {
         write("POST", "reports/refresh", Role.REPORT, ReportRoutes::refresh),
         write("POST", "reports/load", Role.REPORT, ReportRoutes::load),
         write("PUT", "lineage", Role.REPORT, ReportRoutes::lineage),
+        write("POST", "lineage", Role.REPORT, ReportRoutes::runEvents),
         write("POST", "gates/{name}/hold", Role.ADMIN, GateRoutes::control),
         write("POST", "gates/{name}/release", Role.ADMIN, GateRoutes::control),
         write("POST", "gates/{name}/force", Role.ADMIN, GateRoutes::control),

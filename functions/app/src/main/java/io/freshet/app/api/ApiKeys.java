@@ -87,7 +87,7 @@ public final class ApiKeys {
       return;
     }
     // Digests have one length, and every key is tried, so the time taken tells nothing.
-    byte[] given = Hashes.sha256(request.headers().getOrDefault("x-api-key", "").strip());
+    byte[] given = Hashes.sha256(keyOf(request).strip());
     Role held = null;
     for (Map.Entry<Role, List<String>> role : keys.entrySet()) {
       for (String key : role.getValue()) {
@@ -104,5 +104,18 @@ public final class ApiKeys {
           "This is a %s key, and the request needs the %s key, from %s."
               .formatted(Words.wire(held), Words.wire(needed), needed.variable()));
     }
+  }
+
+  /** OpenLineage's clients send their key as a bearer token. */
+  private static String keyOf(Request request) {
+    String[] authorization =
+        request.headers().getOrDefault("authorization", "").strip().split(" +", 2);
+    return request
+        .headers()
+        .getOrDefault(
+            "x-api-key",
+            authorization.length == 2 && authorization[0].equalsIgnoreCase("Bearer")
+                ? authorization[1]
+                : "");
   }
 }

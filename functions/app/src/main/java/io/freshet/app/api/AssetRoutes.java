@@ -4,6 +4,7 @@ import io.freshet.app.api.body.AdviceBodies;
 import io.freshet.app.api.body.AssetBodies;
 import io.freshet.app.api.diagram.Diagrams;
 import io.freshet.app.api.diagram.Graph;
+import io.freshet.app.api.diagram.OpenLineageExport;
 import io.freshet.app.api.diagram.TextTree;
 import io.freshet.app.page.HtmlExport;
 import io.freshet.core.Freshet;
@@ -99,6 +100,8 @@ final class AssetRoutes {
               .respond(page -> AssetBodies.lineage(graph, page));
       case MERMAID -> Response.of(200, "text/plain", Diagrams.mermaid(graph));
       case DOT -> Response.of(200, "text/vnd.graphviz", Diagrams.dot(graph));
+      case OPENLINEAGE ->
+          Response.of(200, "application/vnd.openlineage+json", OpenLineageExport.of(graph));
       case TEXT -> Response.of(200, "text/plain", TextTree.of(graph));
       case HTML ->
           Response.of(200, "text/html", HtmlExport.of(graph))

@@ -38,6 +38,8 @@ final class HealthRoute {
             .time("lastEventAt", health.events().lastAt().orElse(null))
             .number("eventsAccepted", health.events().accepted())
             .number("eventsIgnored", health.events().ignored())
+            .number("lineageEventsAccepted", health.lineageEvents().accepted())
+            .number("lineageEventsIgnored", health.lineageEvents().ignored())
             .number("assets", health.assessment().verdicts().size())
             .number("unknown", health.assessment().unknowns())
             .texts("configErrors", health.configErrors())

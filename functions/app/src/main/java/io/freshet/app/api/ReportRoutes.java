@@ -3,6 +3,7 @@ package io.freshet.app.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.freshet.connector.azure.events.Delivery;
+import io.freshet.connector.lineage.openlineage.RunEvents;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
@@ -19,6 +20,8 @@ import java.util.Optional;
 
 /** The routes that take events and reports. */
 final class ReportRoutes {
+  private static final int PROBLEMS_SHOWN = 20;
+
   private ReportRoutes() {}
 
   static Response events(Request request, Freshet freshet) {
@@ -129,5 +132,21 @@ final class ReportRoutes {
         new Fields()
             .number("accepted", sources.size() - unmatched.size())
             .texts("unmatched", unmatched));
+  }
+
+  /** One bad event does not stop the others of its request. */
+  static Response runEvents(Request request, Freshet freshet) {
+    RunEvents read = RunEvents.in(request.body(), freshet.clock().instant());
+    if (read.events().isEmpty() && !read.problems().isEmpty()) {
+      throw new FreshetException(read.problems().get(0));
+    }
+    int accepted = freshet.lineageEvents().accept(read.events(), read.others());
+    return Response.json(
+        200,
+        new Fields()
+            .number("accepted", accepted)
+            .number("ignored", read.events().size() + read.others() - accepted)
+            .number("refused", read.problems().size())
+            .texts("problems", read.problems().stream().limit(PROBLEMS_SHOWN).toList()));
   }
 }

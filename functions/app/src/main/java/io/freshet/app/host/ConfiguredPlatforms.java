@@ -7,11 +7,14 @@ import io.freshet.connector.fabric.FabricApi;
 import io.freshet.connector.fabric.FabricJobs;
 import io.freshet.connector.fabric.FabricLake;
 import io.freshet.connector.fabric.FabricSourceMatcher;
+import io.freshet.connector.lineage.dbt.DbtManifests;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.SourceMatcher;
+import io.freshet.core.port.Manifests;
+import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Platform;
 import io.freshet.core.port.Platforms;
 import java.time.InstantSource;
@@ -59,6 +62,11 @@ public final class ConfiguredPlatforms implements Platforms {
   @Override
   public SourceMatcher sourceMatcher() {
     return new FabricSourceMatcher();
+  }
+
+  @Override
+  public Manifests manifests(OpenLakes lakes) {
+    return new DbtManifests(lakes, signIn);
   }
 
   private synchronized FabricApi fabric() {

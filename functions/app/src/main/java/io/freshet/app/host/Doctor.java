@@ -13,6 +13,7 @@ import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.doctor.Finding;
 import io.freshet.core.service.doctor.Finding.Check;
 import io.freshet.core.service.doctor.LakeChecks;
+import io.freshet.core.service.doctor.LineageChecks;
 import io.freshet.core.service.doctor.PlatformChecks;
 import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.Progress;
@@ -58,9 +59,9 @@ public final class Doctor {
       // Reading the facts, the gates and the feed shows a damaged row.
       live.gates().live(live.assessor().current());
       live.feed().latest();
-      // Reported lineage is the one fact about the graph that the lakes do not hold.
+      // The lakes do not hold what was reported.
       new FactStore(ports.state(), ports.clock(), ports.workers())
-          .copyLineageTo(new FactStore(scratch, ports.clock(), ports.workers()));
+          .copyReportsTo(new FactStore(scratch, ports.clock(), ports.workers()));
       findings.add(Finding.ok(Check.STATE, "store", "It can be read and written."));
     } catch (StorageException e) {
       live = null;
@@ -74,6 +75,7 @@ public final class Doctor {
     assessment
         .lostLineage()
         .forEach(lost -> findings.add(Finding.warning(Check.LINEAGE, lost.lake(), lost.text())));
+    findings.addAll(LineageChecks.run(assessment));
     findings.addAll(PlatformChecks.run(assessment, gates, ports.platforms()));
     if (live != null) {
       findings.addAll(live.serviceChecks().findings(assessment));

@@ -13,6 +13,7 @@ import io.freshet.cli.local.Callers.Caller;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.lake.LakeAddress;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -30,6 +31,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -145,7 +147,20 @@ public final class WebServer implements AutoCloseable {
       throw new IOException("The server is closing.", e);
     }
     try {
-      Request request = request(exchange, headers, body);
+      byte[] bytes;
+      try {
+        bytes = unpacked(body, headers.getOrDefault("content-encoding", "identity"));
+      } catch (IOException e) {
+        return new Answer(
+            Response.problem(
+                400,
+                "The body is not whole gzip data, though Content-Encoding says so. Send it again,"
+                    + " or leave that header out."));
+      }
+      if (bytes.length > Request.MAX_BODY) {
+        return new Answer(Response.tooLarge());
+      }
+      Request request = request(exchange, headers, bytes);
       return held(new Answer(api.apply(request)), request, caller);
     } finally {
       handlers.release();
@@ -172,11 +187,20 @@ public final class WebServer implements AutoCloseable {
     return Optional.empty();
   }
 
-  private static Request request(
-      HttpExchange exchange, Map<String, String> headers, List<byte[]> parts) {
+  /** Joins a body's parts. Unpacking stops one byte past the limit. */
+  private static byte[] unpacked(List<byte[]> parts, String encoding) throws IOException {
     ByteBuffer body = ByteBuffer.allocate(parts.stream().mapToInt(part -> part.length).sum());
     parts.forEach(body::put);
     parts.clear();
+    if (!encoding.strip().equalsIgnoreCase("gzip") || body.capacity() == 0) {
+      return body.array();
+    }
+    try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body.array()))) {
+      return in.readNBytes(Request.MAX_BODY + 1);
+    }
+  }
+
+  private static Request request(HttpExchange exchange, Map<String, String> headers, byte[] body) {
     URI uri = exchange.getRequestURI();
     return new Request(
         exchange.getRequestMethod(),
@@ -184,7 +208,7 @@ public final class WebServer implements AutoCloseable {
         requireNonNullElse(uri.getRawPath(), ""),
         Request.parseQuery(uri.getRawQuery()),
         headers,
-        Texts.decode(body.array()));
+        Texts.decode(body));
   }
 
   /** Only a read is refused for lack of room, since a write has already taken effect. */

@@ -62,6 +62,10 @@ public final class SqliteStore implements StateStore, AutoCloseable {
             + " NULL, tag TEXT NOT NULL, PRIMARY KEY (part, name))");
   }
 
+  public static boolean existsIn(Path folder) {
+    return Files.exists(folder.resolve("state.db"));
+  }
+
   @Override
   public Optional<Row> get(String partition, String key) {
     return select(ONE_ROW, partition, key).stream().findFirst();

@@ -1,5 +1,6 @@
 package io.freshet.connector.databricks;
 
+import io.freshet.connector.sql.SqlTokens;
 import io.freshet.core.model.facts.Traits;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -8,27 +9,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Finds the floating-point columns that a query sums or averages without casting them. */
 final class FloatSums {
-  /** Matches a comment, a string, a name, a cast sign or a bracket. */
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "--[^\\n"
-              + "]*+|/\\*.*?\\*/|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`(?:[^`]++|``)*+`|\\w++|::|[()]",
-          Pattern.DOTALL);
 
   private FloatSums() {}
 
   static List<Traits.FloatSum> in(String sql, Set<String> floatColumns) {
     List<String> tokens =
-        TOKEN
-            .matcher(sql)
-            .results()
-            .map(token -> token.group().toUpperCase(Locale.ROOT))
-            .filter(token -> !token.matches("(?s)(--|/\\*).*"))
-            .toList();
+        SqlTokens.of(sql).stream().map(token -> token.toUpperCase(Locale.ROOT)).toList();
     Map<String, String> columns = new HashMap<>();
     for (String column : floatColumns) {
       columns.put(column.toUpperCase(Locale.ROOT), column);

@@ -89,8 +89,25 @@ final class SourceResolver implements SourceMatcher.Index {
     SourceEntity source = SourceEntity.of(entity).orElseThrow();
     // A loose value is compared with every schema and lakehouse.
     usedAllTables |= !source.loose().isEmpty();
-    List<Table> candidates = resolve(requireNonNull(byId.get(view)), placeLooseValues(source));
-    return new SourceMatcher.Match(source.spelled(), ids(candidates), ids(named(source)));
+    SourceEntity placed = placeLooseValues(source);
+    List<Table> candidates = resolve(requireNonNull(byId.get(view)), placed);
+    return new SourceMatcher.Match(
+        source.spelled(),
+        ids(candidates),
+        ids(named(source)),
+        candidates.isEmpty() ? lakeOf(placed) : null);
+  }
+
+  /** The lake of the one lakehouse that an entity names. */
+  private @Nullable String lakeOf(SourceEntity source) {
+    List<String> named =
+        lakehouses.entrySet().stream()
+            .filter(each -> source.items().stream().anyMatch(each.getValue()::isItem))
+            .filter(each -> source.items().stream().noneMatch(each.getValue()::isOtherThan))
+            .filter(each -> source.workspaces().stream().noneMatch(each.getValue()::isOutside))
+            .map(each -> each.getKey().substring(0, each.getKey().indexOf('/')))
+            .toList();
+    return named.size() == 1 && source.loose().isEmpty() ? named.get(0) : null;
   }
 
   @Override

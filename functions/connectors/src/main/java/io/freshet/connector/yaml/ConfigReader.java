@@ -99,6 +99,7 @@ public final class ConfigReader {
         PlatformReader.read(top, lakes, fabric, calendar.zone()),
         fabric,
         views(top),
+        ManifestReader.read(top, lakes, folder),
         top.items("rules").stream().map(ConfigReader::rule).toList(),
         GateReader.read(top, lakes, fabric, calendar),
         ReceiverReader.read(top),

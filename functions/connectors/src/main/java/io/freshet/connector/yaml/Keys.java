@@ -15,6 +15,7 @@ final class Keys {
           "jobs",
           "fabricUrl",
           "views",
+          "lineage",
           "rules",
           "gates",
           "notify",
@@ -22,7 +23,15 @@ final class Keys {
           "publicUrl",
           "$schema");
   static final List<String> LAKE =
-      List.of("url", "aliases", "exclude", "connectionString", "pausedBetween", "refreshJobs");
+      List.of(
+          "url",
+          "aliases",
+          "exclude",
+          "connectionString",
+          "pausedBetween",
+          "refreshJobs",
+          "trustEmptyRuns");
+  static final List<String> LINEAGE = List.of("dbt", "lake");
   static final List<String> PLATFORM =
       List.of("type", "url", "databases", "catalogs", "exclude", "token", "pausedBetween");
   static final List<String> JOB = List.of("workspace", "item");

@@ -73,7 +73,8 @@ final class LakeReader {
             .map(value -> value.secretOrMissing(LakeReader::connectionString))
             .orElse(null),
         lake.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null),
-        lake.get("refreshJobs").map(LakeReader::refreshJobs).orElse(null));
+        lake.get("refreshJobs").map(LakeReader::refreshJobs).orElse(null),
+        lake.flag("trustEmptyRuns"));
   }
 
   private static List<Glob> refreshJobs(Setting setting) {

@@ -9,6 +9,7 @@ import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.FabricConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LearnedLineage;
 import io.freshet.core.model.facts.ReportedJobs;
 import io.freshet.core.model.facts.ReportedLineage;
 import io.freshet.core.model.facts.SourceMatcher;
@@ -55,7 +56,7 @@ class FabricSourceMatcherTest {
     LakeAddress address = LakeAddress.parse(ONE_LAKE + url);
     lakes.add(
         new LakeConfig(
-            name, address, aliases, List.of(name + "_v1.0"), List.of(), null, null, null));
+            name, address, aliases, List.of(name + "_v1.0"), List.of(), null, null, null, false));
     Stream.of(paths.split(" "))
         .filter(path -> !path.isEmpty())
         .forEach(path -> table(name, "Tables/" + path));
@@ -87,6 +88,7 @@ class FabricSourceMatcherTest {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
             Config.DEFAULT_RETENTION,
             null);
     Facts facts =
@@ -98,7 +100,8 @@ class FabricSourceMatcherTest {
             Map.of(),
             new ReportedJobs(Map.of(), Map.of(), Map.of(), Map.of()),
             Map.of(),
-            new ReportedLineage(Map.of(), List.of()));
+            new ReportedLineage(Map.of(), List.of()),
+            LearnedLineage.NONE);
     return matcher.index(facts).match(VIEW, entity(fields));
   }
 
@@ -162,7 +165,8 @@ class FabricSourceMatcherTest {
             new SourceMatcher.Match(
                 "Far.Away.dbo.accounts",
                 List.of(),
-                List.of("crm.dbo.accounts", "test.dbo.accounts")));
+                List.of("crm.dbo.accounts", "test.dbo.accounts"),
+                null));
   }
 
   @ParameterizedTest

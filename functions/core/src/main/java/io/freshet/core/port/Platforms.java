@@ -11,4 +11,7 @@ public interface Platforms {
   RefreshRunner refreshRunner();
 
   SourceMatcher sourceMatcher();
+
+  /** Reads the dbt manifests of the config, some of which are in these lakes. */
+  Manifests manifests(OpenLakes lakes);
 }

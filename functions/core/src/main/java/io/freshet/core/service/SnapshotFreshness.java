@@ -9,6 +9,7 @@ import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.service.tracking.LakeScanner;
+import io.freshet.core.service.tracking.ManifestTracker;
 import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.PlatformPolls;
 import java.time.Instant;
@@ -22,6 +23,7 @@ import java.util.List;
 public record SnapshotFreshness(
     LakeScanner scanner,
     PlatformPolls polls,
+    ManifestTracker manifests,
     PassConclusion conclusion,
     Assessor assessor,
     WriteMarkers writeMarkers,
@@ -94,6 +96,7 @@ public record SnapshotFreshness(
    */
   private boolean read(
       PassOptions options, Budget budget, Runnable meanwhile, Runnable beforeCatchingUp) {
+    manifests.run();
     if (!options.standalone()) {
       polls.queueAll(options);
       return scanner.run(options, budget);

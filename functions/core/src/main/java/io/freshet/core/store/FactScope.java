@@ -53,10 +53,16 @@ public final class FactScope {
     this.head = head;
     this.newer = newer;
     this.workers = workers;
-    Rows<?> lakes = builder.fabricInfo().rows();
+    copy = withAll(StateCopy.EMPTY, builder.fabricInfo().rows());
+    if (!config.manifests().isEmpty()) {
+      copy = withAll(copy, builder.manifests().statuses());
+    }
+  }
+
+  private static StateCopy withAll(StateCopy copy, Rows<?> partition) {
     Map<String, Optional<Stored<?>>> rows = new HashMap<>();
-    lakes.list(StateStore.Range.ALL).forEach(row -> rows.put(row.key(), Optional.of(row)));
-    copy = StateCopy.EMPTY.with(lakes.partition(), rows);
+    partition.list(StateStore.Range.ALL).forEach(row -> rows.put(row.key(), Optional.of(row)));
+    return copy.with(partition.partition(), rows);
   }
 
   public Facts facts() {

@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,8 @@ public final class FactStore {
   private final LakeInfoStore fabricInfo;
   private final JobReports jobs;
   private final LineageReports lineage;
+  private final QueryRunStore queryRuns;
+  private final ManifestStore manifests;
 
   private final FactsBuilder builder;
   private final NameIndex names;
@@ -76,7 +79,9 @@ public final class FactStore {
     fabricInfo = new LakeInfoStore(store, this::places);
     jobs = new JobReports(store);
     lineage = new LineageReports(store, workers);
-    builder = new FactsBuilder(tables, expected, fabricInfo, jobs, lineage);
+    queryRuns = new QueryRunStore(store, this::places);
+    manifests = new ManifestStore(store);
+    builder = new FactsBuilder(tables, expected, fabricInfo, jobs, lineage, queryRuns, manifests);
     names = new NameIndex(state, workers);
   }
 
@@ -176,23 +181,41 @@ public final class FactStore {
     return own;
   }
 
-  /** Copies tables and lineage to another store, for a command that must not change this one. */
-  public StateStore copyTo(StateStore other, InstantSource clock) {
-    FactStore copy = new FactStore(other, clock, workers);
-    copy.tables.putAll(tables.all());
-    copy.dropped.putAll(dropped.all());
-    copyLineageTo(copy);
-    return other;
+  /** Gives another store the tables, for a command that must not change this one. */
+  public void copyTablesTo(FactStore other) {
+    other.tables.putAll(tables.all());
+    other.dropped.putAll(dropped.all());
   }
 
-  /** Gives another store the reported lineage, with the scans that say which lakes it is about. */
-  public void copyLineageTo(FactStore other) {
+  /**
+   * Gives another store what the lakes do not hold: the lineage, and the runs up to now, with the
+   * scans that say which lakes they are about.
+   */
+  public void copyReportsTo(FactStore other) {
     Set<String> reportedIn = lineage.copyTo(other.lineage);
+    jobs.copyTo(other.jobs, clock.instant());
+    queryRuns.copyTo(other.queryRuns, clock.instant());
+    manifests.copyTo(other.manifests);
     Map<String, ScanStatus> scans = new TreeMap<>(scanStatuses.all());
     scans
         .entrySet()
         .removeIf(row -> row.getValue().firstPlace() == null && !reportedIn.contains(row.getKey()));
     other.scanStatuses.putAll(scans);
+  }
+
+  public QueryRunStore queryRuns() {
+    return queryRuns;
+  }
+
+  public ManifestStore manifests() {
+    return manifests;
+  }
+
+  /** Deletes the learned lineage that nothing needs, and returns whether there was time for all. */
+  public boolean pruneLearned(Config config, Predicate<String> isKnown, Budget budget) {
+    StateCopy copy = store.current();
+    manifests.prune(copy, config);
+    return queryRuns.prune(copy, isKnown, clock.instant(), budget);
   }
 
   public LakeInfoStore fabricInfo() {

@@ -9,6 +9,7 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LearnedLineage;
 import io.freshet.core.model.facts.Places;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -33,7 +34,9 @@ record FactsBuilder(
     Rows<FactStore.Expected> expected,
     LakeInfoStore fabricInfo,
     JobReports jobs,
-    LineageReports lineage) {
+    LineageReports lineage,
+    QueryRunStore queryRuns,
+    ManifestStore manifests) {
 
   /** Facts, with the copy that they were made from. */
   record Built(StateCopy copy, Facts facts) {}
@@ -101,7 +104,28 @@ record FactsBuilder(
                 scans,
                 Facts::reportedLineage,
                 () -> lineage.in(copy, places, scans.keySet()),
-                Partition.LINEAGE)));
+                Partition.LINEAGE),
+            learnedIn(copy, places, scans, earlier)));
+  }
+
+  private LearnedLineage learnedIn(
+      StateCopy copy, Places places, Map<String, ScanStatus> scans, @Nullable Built earlier) {
+    return new LearnedLineage(
+        part(
+            earlier,
+            copy,
+            scans,
+            facts -> facts.learned().runs(),
+            () -> queryRuns.in(copy, places),
+            Partition.QUERY_RUNS),
+        part(
+            earlier,
+            copy,
+            scans,
+            facts -> facts.learned().relations(),
+            () -> manifests.relationsIn(copy),
+            Partition.DBT),
+        manifests.statusesIn(copy));
   }
 
   /** The scans say which lake a row is about, so a part depends on them too. */
@@ -155,7 +179,9 @@ record FactsBuilder(
 
   /** The partitions that have a row for each of some assets. */
   List<Rows<?>> byAsset() {
-    return Stream.concat(Stream.of(tables, expected, lineage.rows()), jobs.rows().stream())
+    return Stream.concat(
+            Stream.of(tables, expected, lineage.rows(), queryRuns.rows(), manifests.rows()),
+            jobs.rows().stream())
         .toList();
   }
 }

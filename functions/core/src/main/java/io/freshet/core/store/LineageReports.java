@@ -29,7 +29,7 @@ final class LineageReports {
   private static final int MAX_LENGTH = 50_000_000;
 
   /** No configured lake can have this in its name, so a source under it is external. */
-  private static final String LEFT_BEHIND = " (old address)";
+  static final String LEFT_BEHIND = " (old address)";
 
   /**
    * One view's report.

@@ -30,6 +30,18 @@ public enum Partition {
   EMPTY_LOADS("empty-loads"),
   /** By asset id: the sources that were reported for a view. */
   LINEAGE("lineage"),
+  /** By day and run id: the events of one of Spark's runs, joined. */
+  RUN_EVENTS("run-events"),
+
+  /** By asset id in folded letter case: the runs of Spark's that wrote to it. */
+  QUERY_RUNS("query-runs"),
+
+  /** By manifest and name: what a dbt project says of one relation. */
+  DBT("dbt"),
+
+  /** By manifest: how reading it went. */
+  MANIFESTS("manifests"),
+
   /** By asset id: when today's loads are expected. */
   EXPECTED("expected"),
   /** By time: which cached rows each writer was about to change. */
@@ -77,6 +89,9 @@ public enum Partition {
 
     /** How many storage events have arrived. */
     static final String EVENTS = "events";
+
+    /** How many OpenLineage events have arrived, and the namespaces that matched nothing. */
+    static final String LINEAGE_EVENTS = "lineage-events";
 
     /** How far the feed has been indexed and pruned. */
     static final String FEED = "feed";

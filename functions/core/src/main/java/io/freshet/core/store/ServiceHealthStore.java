@@ -100,6 +100,7 @@ public final class ServiceHealthStore {
   private final Rows<Probe> probes;
   private final Rows<LastPass> passes;
   private final Rows<Events> events;
+  private final LineageEventCounts lineageEvents;
   private final AtomicReference<Events> unwritten = new AtomicReference<>(Events.NONE);
   private final Map<String, Instant> writtenAt = new ConcurrentHashMap<>();
 
@@ -107,6 +108,11 @@ public final class ServiceHealthStore {
     probes = Partition.META.open(store, Probe.class);
     passes = Partition.META.open(store, LastPass.class);
     events = Partition.META.open(store, Events.class);
+    lineageEvents = new LineageEventCounts(store);
+  }
+
+  public LineageEventCounts lineageEvents() {
+    return lineageEvents;
   }
 
   public Optional<LastPass> lastPass() {
@@ -126,6 +132,7 @@ public final class ServiceHealthStore {
   public void passEnded(LastPass pass) {
     passes.put(Partition.Meta.LAST_PASS, pass);
     write();
+    lineageEvents.write();
   }
 
   public Events events() {

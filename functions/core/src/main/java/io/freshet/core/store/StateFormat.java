@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.port.StateStore;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,15 @@ public final class StateFormat {
   /** Stamps a new store, migrates one in an earlier format, and refuses one in a later format. */
   public static void require(StateStore store) {
     require(store, MIGRATIONS);
+  }
+
+  /** Throws if the state is in a later format than this release's, and changes nothing. */
+  public static void requireReadable(StateStore store) {
+    StateStore copy = new MemoryStore();
+    store
+        .get(Partition.META.storedName(), Partition.Meta.FORMAT)
+        .ifPresent(row -> copy.putAll(Partition.META.storedName(), Map.of(row.key(), row.value())));
+    require(copy);
   }
 
   static void require(StateStore store, List<Migration> migrations) {

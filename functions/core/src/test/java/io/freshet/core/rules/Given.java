@@ -18,6 +18,7 @@ import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LearnedLineage;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.ReportedJobs;
 import io.freshet.core.model.facts.ReportedLineage;
@@ -128,7 +129,8 @@ public final class Given {
             List.of(),
             null,
             null,
-            Stream.of(refreshJobs).map(Glob::new).toList()));
+            Stream.of(refreshJobs).map(Glob::new).toList(),
+            false));
     return this;
   }
 
@@ -216,6 +218,7 @@ public final class Given {
         List.copyOf(platforms.values()),
         fabric,
         new LinkedHashMap<>(declared),
+        List.of(),
         List.copyOf(rules),
         gates.values().stream().map(gate -> gate.config(lakes.get(LAKE), calendar)).toList(),
         List.copyOf(receivers),
@@ -248,7 +251,8 @@ public final class Given {
         Map.copyOf(twins),
         jobs,
         Map.copyOf(expectations),
-        new ReportedLineage(new TreeMap<>(reportedSources), List.copyOf(lineageReports)));
+        new ReportedLineage(new TreeMap<>(reportedSources), List.copyOf(lineageReports)),
+        LearnedLineage.NONE);
   }
 
   private <T> Map<String, T> byId(Function<GivenTable, @Nullable T> part) {

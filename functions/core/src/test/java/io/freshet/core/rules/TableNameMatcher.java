@@ -19,7 +19,7 @@ public final class TableNameMatcher implements SourceMatcher {
       String name = entity.path("tableName").asText();
       List<String> ids =
           facts.tables().keySet().stream().filter(id -> AssetIds.name(id).equals(name)).toList();
-      return new Match(name, ids, ids);
+      return new Match(name, ids, ids, null);
     };
   }
 }

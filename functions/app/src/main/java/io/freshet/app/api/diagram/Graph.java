@@ -19,7 +19,8 @@ public record Graph(Assessment assessment, Set<String> ids) {
     TEXT,
     MERMAID,
     DOT,
-    HTML
+    HTML,
+    OPENLINEAGE
   }
 
   /** Data flows from {@code from} to {@code to}. */

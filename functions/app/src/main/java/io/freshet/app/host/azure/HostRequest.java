@@ -42,6 +42,14 @@ public final class HostRequest {
               "The body was sent in chunks, and the Azure Functions host drops such a body. Send it"
                   + " with a Content-Length header."));
     }
+    // The host decodes a body as text, which a packed one does not survive. Its first byte does.
+    if (headers.containsKey("content-encoding") && body.startsWith("\u001f")) {
+      return Optional.of(
+          Response.problem(
+              415,
+              "The body was gzipped, and the Azure Functions host damages such a body. Send it"
+                  + " plain: for Spark, leave out spark.openlineage.transport.compression."));
+    }
     // The Java worker has already decoded a binary body, and has put this character in place of
     // each that it could not decode.
     if (body.contains("\uFFFD")

@@ -70,7 +70,8 @@ public final class AssetIndex {
     return find(typed).orElseThrow(() -> new FreshetException(whyNot(typed)));
   }
 
-  private List<String> alike(String id) {
+  /** The ids that differ from this one in letter case at most. */
+  public List<String> alike(String id) {
     return byLowerCase.getOrDefault(Texts.fold(id), List.of());
   }
 

@@ -2,6 +2,7 @@ package io.freshet.core.model.config;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.common.Words;
 import java.time.Duration;
 import java.time.ZoneOffset;
@@ -25,6 +26,7 @@ public record Config(
     List<PlatformConfig> platforms,
     FabricConfig fabric,
     Map<String, List<String>> views,
+    List<ManifestConfig> manifests,
     List<RuleConfig> rules,
     List<GateConfig> gates,
     List<ReceiverConfig> receivers,
@@ -40,6 +42,7 @@ public record Config(
         List.of(),
         FabricConfig.DEFAULT,
         Map.of(),
+        List.of(),
         List.of(),
         List.of(),
         List.of(),
@@ -83,5 +86,20 @@ public record Config(
 
   public Optional<GateConfig> gate(String name) {
     return gates.stream().filter(gate -> gate.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /**
+   * The Databricks platforms that read the catalog, or the schema, that a table's name starts with.
+   */
+  public List<PlatformConfig> platformsReading(List<String> name) {
+    String folded = Texts.fold(AssetIds.join(name));
+    return platforms.stream()
+        .filter(platform -> platform.type() == PlatformConfig.Type.DATABRICKS)
+        .filter(
+            platform ->
+                platform.scope().stream()
+                    .anyMatch(
+                        part -> folded.startsWith(Texts.fold(AssetIds.canonical(part)) + ".")))
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package io.freshet.core.model.config;
 
 import io.freshet.core.model.calendar.DailyHours;
 import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param aliases other addresses by which events and lineage name it. They are never read.
  * @param otherNames aliases that are bare item names or GUIDs
  * @param refreshJobs the views that a Fabric refresh job covers. Null if the config does not say.
+ * @param trustEmptyRuns whether a Spark run that ends with no commit counts as a refresh
  */
 public record LakeConfig(
     String name,
@@ -23,7 +25,8 @@ public record LakeConfig(
     List<Glob> exclude,
     @Nullable Secret connectionString,
     @Nullable DailyHours pausedBetween,
-    @Nullable List<Glob> refreshJobs)
+    @Nullable List<Glob> refreshJobs,
+    boolean trustEmptyRuns)
     implements DataSystem {
 
   /** A lake given without a config, named after its folder. */
@@ -34,7 +37,7 @@ public record LakeConfig(
 
   /** A lake with no settings. */
   public static LakeConfig named(String name, LakeAddress address) {
-    return new LakeConfig(name, address, List.of(), List.of(), List.of(), null, null, null);
+    return new LakeConfig(name, address, List.of(), List.of(), List.of(), null, null, null, false);
   }
 
   /** The address, then the aliases. */
@@ -60,5 +63,42 @@ public record LakeConfig(
 
   public boolean refreshJobsCover(String view) {
     return refreshJobs != null && DataSystem.matchesInside(refreshJobs, view);
+  }
+
+  /**
+   * A workspace rules a lake out only if its addresses name another in the same form, by name or by
+   * GUID.
+   */
+  public boolean mayBeIn(String workspace) {
+    List<String> named =
+        workspaces().stream().filter(own -> isGuid(own) == isGuid(workspace)).toList();
+    return named.isEmpty() || named.stream().anyMatch(workspace::equalsIgnoreCase);
+  }
+
+  /**
+   * Whether a bare alias names an item on OneLake. Items in other workspaces can have its name, but
+   * not its GUID.
+   */
+  public boolean hasAliasFor(String workspace, String item) {
+    List<String> workspaces = workspaces();
+    return otherNames.stream()
+            .anyMatch(
+                name ->
+                    name.equalsIgnoreCase(item)
+                        || name.equalsIgnoreCase(FabricItems.nameOf(item).orElse(item)))
+        && (isGuid(item)
+            || workspaces.isEmpty()
+            || workspaces.stream().anyMatch(workspace::equalsIgnoreCase));
+  }
+
+  private List<String> workspaces() {
+    return addresses().stream()
+        .filter(own -> own.kind() == LakeAddress.Kind.ONE_LAKE)
+        .map(LakeAddress::container)
+        .toList();
+  }
+
+  private static boolean isGuid(String text) {
+    return text.matches("[\\p{XDigit}-]{36}");
   }
 }

@@ -22,7 +22,12 @@ public record Rule(
 
   /** Combines the entries that match an asset. For each setting, the last match wins. */
   public static Rule of(String id, Config config) {
-    Rule rule = new Rule(null, null, null, null, config.calendar());
+    return of(id, config, Defaults.NONE);
+  }
+
+  /** The same, with settings that hold unless a rule says otherwise. */
+  public static Rule of(String id, Config config, Defaults defaults) {
+    Rule rule = new Rule(defaults.maxAge(), null, null, defaults.owner(), config.calendar());
     String folded = Texts.fold(id);
     for (RuleConfig next : config.rules()) {
       if (next.matches(id, folded)) {
@@ -40,5 +45,17 @@ public record Rule(
 
   private static <T> @Nullable T later(@Nullable T earlier, @Nullable T later) {
     return later == null ? earlier : later;
+  }
+
+  /** What a dbt project says of an asset. */
+  public record Defaults(@Nullable Duration maxAge, @Nullable String owner) {
+    public static final Defaults NONE = new Defaults(null, null);
+
+    /** Takes the stricter age, and the first owner. */
+    public Defaults and(Defaults other) {
+      boolean stricter =
+          maxAge == null || (other.maxAge != null && other.maxAge.compareTo(maxAge) < 0);
+      return new Defaults(stricter ? other.maxAge : maxAge, later(other.owner, owner));
+    }
   }
 }

@@ -33,7 +33,8 @@ public record Facts(
     Map<String, Description> twins,
     ReportedJobs reportedJobs,
     Map<String, List<Expectation>> expectations,
-    ReportedLineage reportedLineage) {
+    ReportedLineage reportedLineage,
+    LearnedLineage learned) {
 
   /** The tables that have come or gone, or may have other facts. */
   public Set<String> tablesChangedSince(Facts earlier) {
@@ -112,6 +113,22 @@ public record Facts(
         .ifPresent(view -> view.upkeep().refreshes().forEach(refresh -> all.add(refresh.run())));
     jobsOf(id).forEach(job -> job.completed().ifPresent(all::add));
     return all;
+  }
+
+  /**
+   * The runs of queries that wrote to a table, oldest first. Spark may spell its folders in another
+   * letter case.
+   */
+  public List<QueryRun> queryRunsOf(String id) {
+    List<QueryRun> runs =
+        learned.runs().isEmpty()
+            ? List.of()
+            : learned.runs().getOrDefault(Texts.fold(id), List.of());
+    return runs.isEmpty()
+        ? runs
+        : runs.stream()
+            .filter(run -> run.target().equals(id) || !tables.containsKey(run.target()))
+            .toList();
   }
 
   /** The runs of Fabric jobs that are known to have been for a view, newest first. */

@@ -72,9 +72,16 @@ public final class Advisor {
     }
   }
 
-  /** A view that only the config declares is taken for Fabric's only if refreshJobs covers it. */
+  /**
+   * A view that only the config, dbt or Spark's events show is taken for Fabric's only if
+   * refreshJobs covers it.
+   */
   private boolean isLakeView(String id) {
-    boolean declared = lineage.node(id).origin() == Node.Origin.CONFIG;
+    Node.Origin origin = lineage.node(id).origin();
+    boolean declared =
+        origin == Node.Origin.CONFIG
+            || origin == Node.Origin.DBT
+            || origin == Node.Origin.OPEN_LINEAGE;
     return facts
         .config()
         .lake(AssetIds.lake(id))

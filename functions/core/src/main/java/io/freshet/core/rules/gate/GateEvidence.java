@@ -78,7 +78,11 @@ public final class GateEvidence {
 
   Optional<RefreshEvidence> refreshesOf(String view) {
     return refreshes.computeIfAbsent(
-        view, id -> logOf(id).map(log -> new RefreshEvidence(log, assessment.facts().runsOf(id))));
+        view,
+        id ->
+            logOf(id)
+                .map(
+                    log -> new RefreshEvidence(id, log, assessment.facts(), assessment.lineage())));
   }
 
   /**

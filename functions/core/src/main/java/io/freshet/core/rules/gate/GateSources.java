@@ -63,7 +63,7 @@ public record GateSources(
     }
     Set<String> ids = new LinkedHashSet<>();
     if (gate.sources().isEmpty()) {
-      views.forEach(view -> ids.addAll(baseTables(view, assessment, unresolved)));
+      views.forEach(view -> ids.addAll(baseTables(view, views, assessment, unresolved)));
     }
     for (String typed : gate.sources()) {
       expand(typed, id -> takesLoads(id, lineage), assessment, unresolved)
@@ -75,17 +75,31 @@ public record GateSources(
             .forEach(id -> unresolved.put(id, SourceWording.dropped(typed)));
       }
     }
+    // Without its lineage, any table may be a view that is behind its sources.
+    assessment
+        .facts()
+        .learned()
+        .unread(assessment.config())
+        .forEach(manifest -> unresolved.put(manifest.name(), SourceWording.UNREAD_MANIFEST));
     return new GateSources(List.copyOf(ids), List.copyOf(views), unresolved, missingViews);
   }
 
   /**
-   * A pattern under {@code sources} skips views, which may be waiting for the marker themselves.
+   * A pattern under {@code sources} skips views, which may be waiting for the marker themselves. It
+   * keeps those that only Spark's events show to be views, or one backfill could take a table out
+   * of a gate.
    */
   static boolean takesLoads(String id, Lineage lineage) {
     AssetKind kind = lineage.node(id).kind();
-    return (kind == AssetKind.TABLE || kind == AssetKind.JOB)
+    return (kind == AssetKind.TABLE
+            || kind == AssetKind.JOB
+            || lineage.node(id).origin() == Node.Origin.OPEN_LINEAGE)
         && lineage.holders(id).stream()
-            .noneMatch(holder -> lineage.node(holder).follows() == Follows.REFRESH);
+            .map(lineage::node)
+            .noneMatch(
+                holder ->
+                    holder.follows() == Follows.REFRESH
+                        && holder.origin() != Node.Origin.OPEN_LINEAGE);
   }
 
   /** Replaces a plain view, in which nothing lands, by its tables. A shortcut has its own log. */
@@ -177,7 +191,7 @@ public record GateSources(
   }
 
   private static List<String> baseTables(
-      String view, Assessment assessment, Map<String, String> unresolved) {
+      String view, Set<String> refreshed, Assessment assessment, Map<String, String> unresolved) {
     Lineage lineage = assessment.lineage();
     if (lineage.node(view).sources().isEmpty()) {
       Optional<String> gap = assessment.facts().described(view).map(Description::lineageGap);
@@ -188,7 +202,11 @@ public record GateSources(
     for (String id : lineage.around(view, Lineage.Direction.UPSTREAM, Integer.MAX_VALUE)) {
       if (lineage.node(id).isView()) {
         whyLineageIsInDoubt(id, assessment).ifPresent(why -> unresolved.put(id, why));
-      } else {
+      }
+      // A table that is loaded from files has a load of its own to wait for, whatever it joins them
+      // to.
+      if (!lineage.node(id).isView()
+          || (lineage.node(id).fedFromOutside() && !refreshed.contains(id))) {
         tables.add(id);
       }
     }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The sentences that say why a source of a gate is unknown, or has not landed. */
 final class SourceWording {
+  static final String UNREAD_MANIFEST =
+      "This dbt manifest has never been read, so the lineage is not known. See freshet doctor.";
+
   static final String CONTINUOUS =
       "A continuous pipeline writes its rows, and does not say when they land. Give the gate other"
           + " sources.";

@@ -2,6 +2,8 @@ package io.freshet.core.rules.lineage;
 
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.Rule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param sources the ids of its direct sources, each of which is a node too
  * @param origin where its sources came from
  * @param problem why its place in the graph is not known
+ * @param defaults what holds for it unless a rule says otherwise
+ * @param fedFromOutside whether it is a view that most of its runs also load from files or another
+ *     system
  */
 public record Node(
     String id,
@@ -19,24 +24,11 @@ public record Node(
     List<String> sources,
     @Nullable Origin origin,
     @Nullable String problem,
-    List<String> warnings) {
-
-  static Node table(String id, List<String> warnings) {
-    return new Node(id, AssetKind.TABLE, Follows.NOTHING, List.of(), null, null, warnings);
-  }
-
-  static Node view(
-      String id,
-      List<String> sources,
-      @Nullable Origin origin,
-      @Nullable String problem,
-      List<String> warnings) {
-    return new Node(
-        id, AssetKind.MATERIALIZED_VIEW, Follows.REFRESH, sources, origin, problem, warnings);
-  }
-
+    List<String> warnings,
+    Rule.Defaults defaults,
+    boolean fedFromOutside) {
   Node withoutSources(String why) {
-    return new Node(id, kind, follows, List.of(), origin, why, List.of());
+    return new Node(id, kind, follows, List.of(), origin, why, List.of(), defaults, fedFromOutside);
   }
 
   /** The places that lineage comes from, in order of precedence. */
@@ -45,7 +37,9 @@ public record Node(
     PLATFORM,
     TABLE_PROPERTY,
     CATALOG_FILE,
-    REPORTED
+    REPORTED,
+    DBT,
+    OPEN_LINEAGE
   }
 
   /** Whether it is derived from other assets, in whatever way. */
@@ -61,5 +55,10 @@ public record Node(
   /** Whether it gets its rows from loads, and not from a refresh or a query of known sources. */
   public boolean isLoadedItself() {
     return sources.isEmpty() || follows == Follows.INGESTION;
+  }
+
+  /** The config's rules for it, over its defaults. */
+  public Rule ruleIn(Config config) {
+    return Rule.of(id, config, defaults);
   }
 }

@@ -54,7 +54,7 @@ public record Arrivals(Facts facts, Lineage lineage, Consumer<String> onViewsAsk
             .isPresent();
     return signalled
         || lineage.refreshedFrom(id).stream()
-            .flatMap(view -> RefreshEvidence.of(view, facts).stream())
+            .flatMap(view -> RefreshEvidence.of(view, facts, lineage).stream())
             .anyMatch(done -> done.mayHaveStartedBetween(from, until));
   }
 

@@ -46,7 +46,7 @@ public record Assessment(
     AssetRules rules = new AssetRules(facts, lineage, now, id -> {});
     Map<String, Verdict> verdicts = new HashMap<>();
     for (Node node : lineage.inOrder()) {
-      Rule rule = Rule.of(node.id(), facts.config());
+      Rule rule = node.ruleIn(facts.config());
       verdicts.put(
           node.id(), rules.judge(node, rule, id -> requireNonNull(verdicts.get(id))).verdict());
     }
@@ -104,6 +104,7 @@ public record Assessment(
     config().systems().forEach(system -> spots.addAll(blindSpotsOf(system.name())));
     lakesWithHiddenViews().forEach(lake -> spots.add(CoverageWording.hiddenViews(lake)));
     lostLineage().forEach(lost -> spots.add(lost.text()));
+    spots.addAll(coverage.get().unreadManifests());
     return spots;
   }
 
@@ -148,7 +149,9 @@ public record Assessment(
 
   /** What a reader of the verdicts should know about them as a whole. */
   public List<String> warnings() {
-    return Stream.of(gaps(), fabricWarnings(), idleRules()).flatMap(List::stream).toList();
+    return Stream.of(gaps(), fabricWarnings(), coverage.get().manifestWarnings(), idleRules())
+        .flatMap(List::stream)
+        .toList();
   }
 
   /** If lineage was not found, every view looks like a fresh table, so having none is suspect. */

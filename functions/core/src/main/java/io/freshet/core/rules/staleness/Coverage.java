@@ -3,9 +3,14 @@ package io.freshet.core.rules.staleness;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.asset.SystemTables;
 import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.config.ManifestConfig;
+import io.freshet.core.model.facts.DbtRelation;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LearnedLineage;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.lineage.TableNames;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +28,9 @@ public record Coverage(
     boolean hasViews,
     List<String> lakesWithHiddenViews,
     List<LostLineage.Warning> lostLineage,
-    List<String> idlePatterns) {
+    List<String> idlePatterns,
+    List<String> unreadManifests,
+    List<String> manifestWarnings) {
 
   static Coverage of(Facts facts, Lineage lineage) {
     Set<String> hidden = new TreeSet<>();
@@ -50,6 +57,41 @@ public record Coverage(
             .map(Glob::pattern)
             .distinct()
             .filter(pattern -> lineage.index().selectedBy(pattern).isEmpty())
-            .toList());
+            .toList(),
+        unreadManifests(facts),
+        manifestWarnings(facts, lineage));
+  }
+
+  private static List<String> unreadManifests(Facts facts) {
+    return facts.learned().unread(facts.config()).stream()
+        .map(
+            manifest ->
+                CoverageWording.unread(
+                    "dbt manifest", manifest.name(), facts.learned().statusOf(manifest).problem()))
+        .toList();
+  }
+
+  private static List<String> manifestWarnings(Facts facts, Lineage lineage) {
+    List<String> warnings = new ArrayList<>();
+    TableNames names = new TableNames(facts, lineage.index());
+    for (ManifestConfig manifest : facts.config().manifests()) {
+      LearnedLineage.ManifestStatus status = facts.learned().statusOf(manifest);
+      if (status.readAt() != null && status.problem() != null) {
+        warnings.add(
+            CoverageWording.oldManifest(manifest.name(), status.readAt(), status.problem()));
+      }
+      String key = manifest.key();
+      List<String> models =
+          facts.learned().relations().stream()
+              .filter(relation -> relation.manifest().equals(key) && !relation.sources().isEmpty())
+              .map(DbtRelation::name)
+              .toList();
+      if (!models.isEmpty()
+          && models.stream()
+              .allMatch(model -> names.ofRelation(model, manifest.defaultLake()).isEmpty())) {
+        warnings.add(CoverageWording.idleManifest(manifest.name(), models));
+      }
+    }
+    return warnings;
   }
 }

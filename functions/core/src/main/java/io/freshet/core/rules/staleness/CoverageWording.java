@@ -1,6 +1,8 @@
 package io.freshet.core.rules.staleness;
 
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +15,9 @@ public final class CoverageWording {
 
   public static final String NO_VIEWS =
       "No views were found, so every asset is treated as a plain table and none can be stale."
-          + FIND_LINEAGE;
+          + FIND_LINEAGE
+          + " For tables that notebooks or dbt build, send Spark's OpenLineage events, or name"
+          + " dbt's manifest under lineage.";
 
   static final String NO_TABLES =
       "No Delta table was found. A lake is a lakehouse, or a folder with tables below it, each"
@@ -37,6 +41,16 @@ public final class CoverageWording {
   static String fabricUnread(String lake, String problem) {
     return "The names, shortcuts and refresh jobs of the lake %s may be out of date. %s"
         .formatted(lake, problem);
+  }
+
+  static String oldManifest(String name, Instant readAt, String problem) {
+    return "The dbt manifest %s cannot be read, so the one that was read at %s is still in use. %s"
+        .formatted(name, Times.wire(readAt), problem);
+  }
+
+  static String idleManifest(String name, List<String> models) {
+    return "No model of the dbt manifest %s is a table in a configured lake: it has %s. Check its lake under lineage in the config, or write it for the target that builds those tables."
+        .formatted(name, Words.list(models));
   }
 
   static String idleRule(String pattern) {

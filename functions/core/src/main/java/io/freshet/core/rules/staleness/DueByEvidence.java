@@ -82,7 +82,7 @@ final class DueByEvidence {
 
   private boolean hasRunSince(String id, Instant start) {
     return lineage.node(id).follows() == Follows.REFRESH
-        && RefreshEvidence.of(id, facts)
+        && RefreshEvidence.of(id, facts, lineage)
             .filter(done -> done.emptiedBy().isEmpty())
             .map(RefreshEvidence::last)
             .filter(last -> !last.endedAt().isBefore(start))

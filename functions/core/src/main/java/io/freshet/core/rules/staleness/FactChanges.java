@@ -22,6 +22,7 @@ final class FactChanges {
     ids.addAll(differing(then.emptyLoads(), now.emptyLoads()));
     ids.addAll(differing(then.failedLoads(), now.failedLoads()));
     ids.addAll(differing(before.expectations(), after.expectations()));
+    ids.addAll(after.learned().changedSince(before.learned(), lineage.index()));
     // A scan vouches for every table of its lake, and Fabric's jobs can count for any of its views.
     Set<String> scanned = differing(before.scanStatuses(), after.scanStatuses());
     Set<String> polled = differing(before.fabricInfo(), after.fabricInfo());

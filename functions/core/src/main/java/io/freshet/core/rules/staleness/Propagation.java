@@ -69,7 +69,8 @@ public final class Propagation {
    * on at once.
    */
   static Propagation fromStoredCommits(Facts facts, Lineage lineage) {
-    return new Propagation(Map.of(), facts, lineage, id -> RefreshEvidence.of(id, facts), true);
+    return new Propagation(
+        Map.of(), facts, lineage, id -> RefreshEvidence.of(id, facts, lineage), true);
   }
 
   void addLoad(String table, Instant time) {

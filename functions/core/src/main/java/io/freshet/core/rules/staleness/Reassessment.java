@@ -6,6 +6,7 @@ import io.freshet.core.model.common.IdMap;
 import io.freshet.core.model.common.Lazy;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.Facts;
+import io.freshet.core.model.facts.LearnedLineage;
 import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.model.verdict.Summary;
 import io.freshet.core.rules.lineage.Lineage;
@@ -54,7 +55,8 @@ public final class Reassessment {
       judged.clear();
       restOnViews.clear();
     }
-    boolean sameGraph = before != null && LineageBuilder.buildsTheSame(before.facts(), facts);
+    boolean sameGraph =
+        before != null && LineageBuilder.buildsTheSame(before.facts(), before.lineage(), facts);
     Lineage lineage =
         before != null && sameGraph ? before.lineage() : LineageBuilder.build(facts, matcher);
     Map<String, Optional<Verdict>> changes = new HashMap<>();
@@ -64,6 +66,10 @@ public final class Reassessment {
       causes.addAll(
           sameGraph ? readByAnyOf(causes, lineage) : reshaped(before.lineage(), lineage, changes));
       causes.addAll(expired(now));
+      if (!sameGraph) {
+        // A table that has come or gone can change what a name in a run's SQL means.
+        causes.addAll(facts.learned().changedSince(LearnedLineage.NONE, lineage.index()));
+      }
       due = lineage.reachedFrom(causes, Lineage.Direction.DOWNSTREAM);
     }
     judge(lineage.inOrder(due), facts, lineage, now)
@@ -94,7 +100,10 @@ public final class Reassessment {
     List<Verdict> verdicts = new ArrayList<>();
     for (Node node : nodes) {
       AssetRules.Judged earlier = judged.get(node.id());
-      Rule rule = earlier == null ? Rule.of(node.id(), facts.config()) : earlier.rule();
+      Rule rule =
+          earlier == null || !earlier.verdict().node().defaults().equals(node.defaults())
+              ? node.ruleIn(facts.config())
+              : earlier.rule();
       AssetRules.Judged next =
           rules.judge(node, rule, id -> requireNonNull(judged.get(id)).verdict());
       judged.put(node.id(), next);
@@ -147,6 +156,7 @@ public final class Reassessment {
 
   private static boolean hasSameScansAndReports(Facts a, Facts b) {
     return a.scanStatuses().equals(b.scanStatuses())
-        && a.reportedLineage().equals(b.reportedLineage());
+        && a.reportedLineage().equals(b.reportedLineage())
+        && a.learned().manifests().equals(b.learned().manifests());
   }
 }

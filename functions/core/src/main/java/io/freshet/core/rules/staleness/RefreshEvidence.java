@@ -9,7 +9,9 @@ import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.facts.Restores;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.lineage.TableWrite;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -19,12 +21,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How far a view has consumed its sources, going by its own commits and its reported runs. */
+/**
+ * How far a view has consumed its sources, going by its own commits, its reported runs and Spark's
+ * events.
+ */
 public final class RefreshEvidence {
   /** Where a refresh's start time comes from. */
   public enum Basis {
     COMMIT_TIME,
-    REPORTED
+    REPORTED,
+    /** A run said which version of each source it read. */
+    VERSION
   }
 
   /** One refresh. It consumed what was committed at or before its start. */
@@ -33,29 +40,43 @@ public final class RefreshEvidence {
   private final LogFacts log;
   private final List<Commit> commits;
   private final List<RefreshSpan> runs;
+  private final QueryEvidence queries;
+  private final Instant lastWholeStart;
   private final @Nullable Refresh last;
   private final @Nullable Instant agedOutBound;
 
   /** Leaves out the commits and the runs that a RESTORE has undone. */
-  public RefreshEvidence(LogFacts log, List<RefreshSpan> reported) {
+  public RefreshEvidence(String view, LogFacts log, Facts facts, Lineage lineage) {
+    List<RefreshSpan> reported = facts.runsOf(view);
     Restores restores = Restores.of(log.commits());
     this.log = log;
     commits = restores.standing();
     List<Restores.Undoing> undoings = restores.undoings();
     runs =
         reported.stream().filter(run -> undoings.stream().noneMatch(by -> undid(by, run))).toList();
+    queries = QueryEvidence.of(lineage.node(view), log, facts, lineage, restores);
     last = all().max(Comparator.comparing(Refresh::startedAt)).orElse(null);
-    agedOutBound = agedOutBound(log, restores);
+    lastWholeStart =
+        ofAllSources().map(Refresh::startedAt).max(Comparator.naturalOrder()).orElse(Instant.MIN);
+    // Writes that are no refresh can push the last one out of the commits that are at hand.
+    agedOutBound =
+        queries.hasUnrelated() && last == null && !log.reachesBackTo(Instant.MIN)
+            ? log.commits().stream()
+                .filter(log::isRecent)
+                .map(Commit::time)
+                .findFirst()
+                .orElse(null)
+            : agedOutBound(log, restores);
   }
 
-  public static Optional<RefreshEvidence> of(String view, Facts facts) {
+  public static Optional<RefreshEvidence> of(String view, Facts facts, Lineage lineage) {
     return Optional.ofNullable(facts.tables().get(view))
         .map(TableFacts::log)
-        .map(log -> new RefreshEvidence(log, facts.runsOf(view)));
+        .map(log -> new RefreshEvidence(view, log, facts, lineage));
   }
 
   /** Where the RESTORE's target is not known, no earlier run is sure to have survived it. */
-  private static boolean undid(Restores.Undoing undoing, RefreshSpan run) {
+  static boolean undid(Restores.Undoing undoing, RefreshSpan run) {
     return run.startedAt().isBefore(undoing.restore().time())
         && (!undoing.exact() || !run.endedAt().isBefore(undoing.from()));
   }
@@ -70,11 +91,25 @@ public final class RefreshEvidence {
     return oldest.version() > log.identity().firstVersion() ? oldest.time() : null;
   }
 
+  private boolean isRefresh(Commit commit) {
+    return commit.isRefresh() && !queries.isUnrelated(commit);
+  }
+
   private Stream<Refresh> all() {
+    return Stream.concat(queries.refreshes().stream(), ofAllSources());
+  }
+
+  /** The refreshes that do not say what they read, and so are taken to have read every source. */
+  private Stream<Refresh> ofAllSources() {
     // A commit inside a reported run is that run's, and says nothing more about when it started.
     Stream<Refresh> committed =
         commits.stream()
-            .filter(commit -> commit.isRefresh() && (runs.isEmpty() || !isInRun(commit)))
+            .filter(
+                commit ->
+                    isRefresh(commit)
+                        && queries.startOf(commit).isEmpty()
+                        && !queries.mayHaveLostItsRun(commit, log)
+                        && (runs.isEmpty() || !isInRun(commit)))
             .map(commit -> new Refresh(commit.startedAt(), commit.time(), Basis.COMMIT_TIME));
     return Stream.concat(
         runs.stream().map(run -> new Refresh(run.startedAt(), run.endedAt(), Basis.REPORTED)),
@@ -102,25 +137,31 @@ public final class RefreshEvidence {
   }
 
   /**
-   * The DELETE or TRUNCATE that left it without rows, if nothing has been written since. One inside
-   * a reported run is that run's result.
+   * The DELETE or TRUNCATE that left it without rows, or the write that replaced them without all
+   * its sources, if nothing has made up for that since. One inside a reported run is that run's
+   * result.
    */
   public Optional<Commit> emptiedBy() {
     Commit emptying = null;
     for (int i = commits.size() - 1; i >= 0; i--) {
       Commit commit = commits.get(i);
-      if (commit.empties()) {
+      boolean unrelated = queries.isUnrelated(commit);
+      if (commit.empties() || (unrelated && commit.clears() && commit.removesFiles())) {
         emptying = commit;
-      } else if (commit.isRefresh() || commit.isLoad()) {
+      } else if (!unrelated && (commit.isRefresh() || commit.isLoad())) {
         break;
       }
     }
-    return Optional.ofNullable(emptying).filter(commit -> !isInRun(commit));
+    return Optional.ofNullable(emptying)
+        .or(
+            () ->
+                queries.partialRebuild().filter(rebuild -> lastWholeStart.isBefore(rebuild.time())))
+        .filter(commit -> !isInRun(commit));
   }
 
   /** The source's changes up to this instant are surely consumed. */
   public Instant consumedUntil(Node source, Facts facts) {
-    Instant until = last == null ? Instant.MIN : last.startedAt();
+    Instant until = Times.latest(lastWholeStart, queries.consumedUntil(source.id(), facts));
     // Only a view can be part of a run. A base table is not, even if a report lists it.
     if (!runs.isEmpty()
         && (source.follows() == Follows.REFRESH || source.kind() == AssetKind.STREAMING_TABLE)) {
@@ -148,7 +189,7 @@ public final class RefreshEvidence {
   /** When the view's last write in a run began, going by its log alone. */
   private @Nullable Instant lastWriteIn(RefreshSpan run) {
     return commits.stream()
-        .filter(commit -> commit.isRefresh() && run.covers(commit.time()))
+        .filter(commit -> isRefresh(commit) && run.covers(commit.time()))
         .map(Commit::startedAt)
         .max(Comparator.naturalOrder())
         .orElse(null);
@@ -168,7 +209,9 @@ public final class RefreshEvidence {
   /** When the view first had what was committed at an instant. It must have it by now. */
   Instant caughtUpWith(Instant needed) {
     Stream<Instant> runEnds =
-        runs.stream().filter(run -> !run.startedAt().isBefore(needed)).map(RefreshSpan::endedAt);
+        all()
+            .filter(run -> run.basis() != Basis.COMMIT_TIME && !run.startedAt().isBefore(needed))
+            .map(Refresh::endedAt);
     // Failing those, the source's commit and the view's refresh were in one run.
     Stream<Instant> sharedRunEnds =
         runs.stream().map(RefreshSpan::endedAt).filter(end -> !end.isBefore(needed));
@@ -179,7 +222,7 @@ public final class RefreshEvidence {
   }
 
   private Stream<Commit> refreshesSince(Instant time) {
-    return commits.stream().filter(commit -> commit.isRefresh() && !startOf(commit).isBefore(time));
+    return commits.stream().filter(commit -> isRefresh(commit) && !startOf(commit).isBefore(time));
   }
 
   boolean reachesBackTo(Instant time) {
@@ -192,11 +235,24 @@ public final class RefreshEvidence {
         .filter(run -> run.covers(commit.time()))
         .map(RefreshSpan::startedAt)
         .min(Comparator.naturalOrder())
+        .or(() -> queries.startOf(commit))
         .orElse(commit.startedAt());
   }
 
   /** Whether a refresh that has aged out of the log may have consumed a change. */
   boolean mayHaveConsumed(Instant change) {
     return agedOutBound != null && !change.isAfter(agedOutBound);
+  }
+
+  /** The newest run of Spark's that is no refresh, unless a refresh has ended since. */
+  Optional<TableWrite> uncountedRun() {
+    return queries.uncountedAfter(last);
+  }
+
+  /**
+   * Whether the last refresh left no commit, and counts only because the config trusts such runs.
+   */
+  boolean restsOnTrust() {
+    return queries.isTrusted(last);
   }
 }

@@ -72,29 +72,24 @@ final class StalenessRules {
 
   private Verdict judgeView(Node view, LogFacts log, Trust trust) {
     if (view.follows() != Follows.REFRESH) {
-      return bySources(view, log, List.of(), null, null, trust);
+      return bySources(view, log, List.of(), null, trust);
     }
-    RefreshEvidence refreshes = new RefreshEvidence(log, facts.runsOf(view.id()));
+    RefreshEvidence refreshes = new RefreshEvidence(view.id(), log, facts, lineage);
     List<Edge> edges = new ArrayList<>();
     for (String source : view.sources()) {
       for (String holder : lineage.holders(source)) {
         edges.add(Edge.of(source, lineage.node(holder), refreshes, facts));
       }
     }
-    RefreshEvidence.Refresh last = refreshes.last();
-    Commit emptied = refreshes.emptiedBy().orElse(null);
-    List<String> warnings = new RefreshWarnings(view.id(), last, facts, now).all(edges);
-    return bySources(view, log, edges, last, emptied, trust.withWarnings(warnings));
+    List<String> warnings = new RefreshWarnings(view.id(), refreshes.last(), facts, now).all(edges);
+    return bySources(view, log, edges, refreshes, trust.withWarnings(warnings));
   }
 
   /** A view is stale if anything shows that it is, and else unknown if anything is in doubt. */
   private Verdict bySources(
-      Node view,
-      LogFacts log,
-      List<Edge> edges,
-      RefreshEvidence.@Nullable Refresh last,
-      @Nullable Commit emptied,
-      Trust trust) {
+      Node view, LogFacts log, List<Edge> edges, @Nullable RefreshEvidence refreshes, Trust trust) {
+    RefreshEvidence.Refresh last = refreshes == null ? null : refreshes.last();
+    Commit emptied = refreshes == null ? null : refreshes.emptiedBy().orElse(null);
     boolean mayBeRefilled = emptied != null && log.mayHaveUnreadAfter(emptied);
     List<UnconsumedChange> changes = new ArrayList<>();
     Health.Trouble fault =
@@ -132,13 +127,20 @@ final class StalenessRules {
           fault != null ? fault.sentences(now) : say.stale(oldest, staleSources, rootCauses.size());
       reason +=
           new RefreshWarnings(view.id(), last, facts, now).failedRun().map(" "::concat).orElse("");
+      if (refreshes != null
+          && fault == null
+          && edges.stream().anyMatch(edge -> edge.unconsumed() != null)) {
+        reason += refreshes.uncountedRun().map(say::uncountedRun).orElse("");
+      }
     } else if (doubtful.isPresent() || mayBeRefilled) {
       blockedBy.add(view.id());
       reason = doubtful.map(say::doubt).orElse(StalenessWording.MAY_BE_EMPTY);
     } else if (!blockedBy.isEmpty()) {
       reason = say.blocked(blockedBy, verdict(blockedBy.first()).reason());
     } else {
-      reason = say.fresh(view, log, last);
+      reason =
+          say.fresh(view, log, last)
+              + (refreshes != null && refreshes.restsOnTrust() ? StalenessWording.ON_TRUST : "");
     }
     Status status =
         oldest != null ? Status.STALE : blockedBy.isEmpty() ? Status.FRESH : Status.UNKNOWN;

@@ -10,6 +10,7 @@ import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.rules.lineage.Node;
+import io.freshet.core.rules.lineage.TableWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,9 @@ record StalenessWording(Instant now) {
   static final String STALE_FOR_LONGER =
       "It may have been stale for longer than is shown: older commits of its sources have not been"
           + " read yet, or are gone.";
+
+  static final String ON_TRUST =
+      " That run left no commit, and counts because its lake has trustEmptyRuns.";
 
   private static final int CYCLE_MEMBERS_NAMED = 50;
 
@@ -82,7 +86,9 @@ record StalenessWording(Instant now) {
   }
 
   Health.Trouble emptied(Node view, Commit commit) {
-    String how = " was emptied " + commit.spoken();
+    String how =
+        (commit.empties() ? " was emptied " : " was overwritten without all its sources ")
+            + commit.spoken();
     return new Health.Trouble(
         commit.time(), AssetIds.name(view.id()) + how, "Refresh this view in full.");
   }
@@ -131,5 +137,20 @@ record StalenessWording(Instant now) {
   String overdue(Instant due, @Nullable String schedule) {
     return "Its scheduled refresh is overdue: one was due at %s (%s). Check its schedule."
         .formatted(at(due), schedule);
+  }
+
+  /** A further sentence for the reason, about a run of Spark's that is no refresh. */
+  String uncountedRun(TableWrite write) {
+    String why;
+    if (write.inLog().wrote()) {
+      why = "read none of its sources, so it is no refresh.";
+    } else if (write.inLog().mayBeEmpty()) {
+      why =
+          "left no commit. It failed or had nothing to write, and counts only if its lake has"
+              + " trustEmptyRuns.";
+    } else {
+      why = write.run().failed() ? "failed." : "left no commit, so it does not count.";
+    }
+    return " The Spark run that ended at " + at(write.run().time()) + " " + why;
   }
 }

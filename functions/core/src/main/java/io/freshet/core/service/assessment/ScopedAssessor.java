@@ -133,6 +133,11 @@ record ScopedAssessor(
         .filter(Objects::nonNull)
         .flatMap(some::shortcutTargets)
         .forEach(all::add);
+    // Whether a run's input is a source depends on whether it is a table.
+    ids.stream()
+        .flatMap(id -> some.queryRunsOf(id).stream())
+        .flatMap(run -> run.reads().stream())
+        .forEach(read -> all.add(read.name()));
     some.twins().values().forEach(asset -> all.add(requireNonNull(asset.twin())));
     return all;
   }

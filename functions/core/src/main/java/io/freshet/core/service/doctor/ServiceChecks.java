@@ -52,6 +52,7 @@ public record ServiceChecks(
     Optional.ofNullable(pass).ifPresent(last -> warnings.addAll(last.problems()));
     warnings.addAll(events.stopped(assessment.facts(), assessment.asOf()).values());
     warnings.addAll(assessment.fabricWarnings());
+    warnings.addAll(assessment.coverage().get().manifestWarnings());
     warnings.addAll(outbox.problems());
 
     List<String> configErrors = new ArrayList<>(hostErrors);
@@ -66,6 +67,7 @@ public record ServiceChecks(
         assessment,
         pass == null ? null : pass.endedAt(),
         events,
+        store.lineageEvents().get(),
         configErrors,
         warnings);
   }
@@ -74,6 +76,7 @@ public record ServiceChecks(
   public List<Finding> findings(Assessment assessment) {
     List<Finding> findings = new ArrayList<>(List.of(passes()));
     findings.addAll(events(store.events(), assessment));
+    findings.addAll(LineageChecks.events(store.lineageEvents().get()));
     outbox
         .problems()
         .forEach(problem -> findings.add(Finding.failed(Check.NOTIFY, "receivers", problem)));

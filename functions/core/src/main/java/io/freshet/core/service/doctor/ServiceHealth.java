@@ -1,6 +1,7 @@
 package io.freshet.core.service.doctor;
 
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.store.LineageEventCounts;
 import io.freshet.core.store.ServiceHealthStore;
 import java.time.Instant;
 import java.util.List;
@@ -12,6 +13,7 @@ public record ServiceHealth(
     Assessment assessment,
     @Nullable Instant lastPassAt,
     ServiceHealthStore.Events events,
+    LineageEventCounts.Counts lineageEvents,
     List<String> configErrors,
     List<String> warnings) {
   /** {@link ServiceChecks#health} says when each holds. */

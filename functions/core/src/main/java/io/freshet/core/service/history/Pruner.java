@@ -132,6 +132,10 @@ public record Pruner(
       return false;
     }
     outbox.prune();
+    if (!facts.pruneLearned(
+        config, id -> !assessment.lineage().index().alike(id).isEmpty(), budget)) {
+      return false;
+    }
     workers.each(
         config.gates(),
         gate -> gates.days(gate).deleteRange("", keepFrom(gate, cutoff, now).toString()));

@@ -49,7 +49,7 @@ public final class HintFinder {
         .flatMap(path -> Hint.of(lake, change.type(), path).stream());
   }
 
-  private LakeLinks linksOf(LakeConfig lake) {
+  LakeLinks linksOf(LakeConfig lake) {
     if (config.fabric().addressOf(lake).isEmpty()) {
       return LakeLinks.NONE;
     }

@@ -110,7 +110,7 @@ public record Reports(
     String id = assessment.lineage().index().require(typed);
     if (assessment.table(id).isEmpty()) {
       throw new FreshetException(
-          id + " is in no configured lake, so nothing can be reported for it.");
+          "Nothing can be reported for " + id + ". " + assessment.verdict(id).reason());
     }
     return id;
   }

@@ -22,7 +22,7 @@ class PlacesTest {
   private static LakeConfig lake(String name, String url, String... aliases) {
     List<LakeAddress> others = Stream.of(aliases).map(LakeAddress::parse).toList();
     return new LakeConfig(
-        name, LakeAddress.parse(url), others, List.of(), List.of(), null, null, null);
+        name, LakeAddress.parse(url), others, List.of(), List.of(), null, null, null, false);
   }
 
   @Test

@@ -35,7 +35,7 @@ class IncidentRulesTest extends IncidentScene {
         Given.LAKE,
         (name, lake) ->
             new LakeConfig(
-                name, lake.address(), List.of(), List.of(), List.of(), null, hours, null));
+                name, lake.address(), List.of(), List.of(), List.of(), null, hours, null, false));
   }
 
   @ParameterizedTest

@@ -14,6 +14,7 @@ import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.rules.Given;
 import io.freshet.core.rules.GivenTable;
+import io.freshet.core.rules.TableNameMatcher;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -328,6 +329,9 @@ class LineageBuilderTest {
     Facts before = given.facts("06:00");
     change.accept(given);
 
-    assertThat(LineageBuilder.buildsTheSame(before, given.facts("07:00"))).isEqualTo(same);
+    assertThat(
+            LineageBuilder.buildsTheSame(
+                before, LineageBuilder.build(before, new TableNameMatcher()), given.facts("07:00")))
+        .isEqualTo(same);
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
+import io.freshet.core.model.config.Rule;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,7 +25,9 @@ class LongChainTest {
               i == 0 ? List.of() : List.of("v" + (i - 1)),
               null,
               null,
-              List.of()));
+              List.of(),
+              Rule.Defaults.NONE,
+              false));
     }
     Lineage lineage = new Lineage(nodes, Map.of(), false);
 

@@ -35,7 +35,7 @@ class PropagationTest {
         loads,
         assessment.lineage().ids(),
         assessment,
-        id -> RefreshEvidence.of(id, assessment.facts()));
+        id -> RefreshEvidence.of(id, assessment.facts(), assessment.lineage()));
   }
 
   private void assertCaughtUp(String view, String time) {

@@ -180,7 +180,8 @@ class ReassessmentTest {
         all.twins(),
         all.reportedJobs(),
         Map.copyOf(given.expectations),
-        all.reportedLineage());
+        all.reportedLineage(),
+        all.learned());
   }
 
   private static <T> T among(List<T> choices, Random random) {

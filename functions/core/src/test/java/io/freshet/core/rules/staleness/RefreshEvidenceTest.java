@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.facts.FabricLakeInfo;
+import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.JobScopes;
 import io.freshet.core.model.facts.PlatformRefreshes;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.Given;
+import io.freshet.core.rules.TableNameMatcher;
+import io.freshet.core.rules.lineage.LineageBuilder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +29,10 @@ class RefreshEvidenceTest {
   }
 
   private RefreshEvidence evidence() {
-    return RefreshEvidence.of("sales.summary", given.facts("06:00")).orElseThrow();
+    Facts facts = given.facts("06:00");
+    return RefreshEvidence.of(
+            "sales.summary", facts, LineageBuilder.build(facts, new TableNameMatcher()))
+        .orElseThrow();
   }
 
   private void fabricRan(JobRun... runs) {
