@@ -39,6 +39,8 @@ MERGE = (
 
 
 def session(jars: Path, warehouse: Path, url: str) -> SparkSession:
+    # Spark would otherwise run a step's function in whichever Python is on the PATH.
+    os.environ["PYSPARK_PYTHON"] = sys.executable
     settings = {
         "spark.driver.memory": "2g",
         "spark.driver.host": "127.0.0.1",
