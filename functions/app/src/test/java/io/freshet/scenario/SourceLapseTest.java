@@ -180,4 +180,35 @@ class SourceLapseTest extends SparkRig {
     poll("03-02 03:05");
     assertThat(markers()).contains("2026-03-02.json");
   }
+
+  @Test
+  void aSourceThatIsReloadedAfterTheAgentsFirstNightHoldsTheGate() {
+    start("gates: {morning: {views: [" + V + "]}}");
+    known("v").create(at("03-01 00:40"));
+    append("03-01 01:00", "v", "a", "b");
+    known("b").drop();
+    load("03-02 00:30", "a");
+    append("03-02 01:00", "v", "a");
+    poll("03-02 02:00");
+    assertThat(markers()).doesNotContain("2026-03-02.json");
+    assertThat(get("gates/morning").toString()).contains("being reloaded");
+
+    table("b").create(at("03-02 03:00"));
+    poll("03-02 03:05");
+    assertThat(markers()).contains("2026-03-02.json");
+  }
+
+  @Test
+  void aGateSaysThatItHasStoppedWaitingForASource() {
+    start("gates: {morning: {views: [" + V + "]}}");
+    build("03-01 01:00", "v", "a");
+    append("03-01 02:00", "v", "b");
+    known("b").drop();
+    append("03-02 01:00", "v", "a");
+
+    load("03-03 00:30", "a");
+
+    assertThat(markers()).contains("2026-03-03.json");
+    assertThat(get("gates/morning").path("warnings").toString()).contains("does not wait for " + B);
+  }
 }

@@ -21,7 +21,7 @@ final class AdviseCommand extends Subcommand {
   public Integer call() {
     // Stored state is used if it exists, since only it knows the properties that a table lost.
     Config config = lakes.load(main);
-    StateStore scratch = state.copy(lakes.stateFolder(), main, lakes.clock.still(), true);
+    StateStore scratch = state.copyOfFacts(lakes.stateFolder(), main, lakes.clock.still());
     Assessment assessment = main.readLakes(main.oneOff(config, scratch, lakes.clock));
     List<Advice> advice = Advisor.on(assessment);
     if (json) {

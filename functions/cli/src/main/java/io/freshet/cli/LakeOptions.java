@@ -40,7 +40,7 @@ final class LakeOptions {
     return main.readLakes(
         main.oneOff(
             loaded,
-            state.copy(lake == null ? stateFolder() : null, main, clock.still(), false),
+            state.copyOfReports(lake == null ? stateFolder() : null, main, clock.still()),
             clock));
   }
 

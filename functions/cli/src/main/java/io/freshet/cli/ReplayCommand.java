@@ -55,7 +55,7 @@ final class ReplayCommand extends Subcommand {
     GateConfig gate =
         loaded.gate(name).orElseThrow(() -> new FreshetException(loaded.noSuchGate(name)));
     Freshet freshet =
-        main.oneOff(loaded, state.copy(config.stateFolder(), main, clock.still(), false), clock);
+        main.oneOff(loaded, state.copyOfReports(config.stateFolder(), main, clock.still()), clock);
     Assessment assessment = main.readLakes(freshet);
     if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;

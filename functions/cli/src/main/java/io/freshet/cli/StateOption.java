@@ -14,6 +14,8 @@ import io.freshet.core.store.MemoryStore;
 import io.freshet.core.store.StateFormat;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -44,42 +46,69 @@ final class StateOption {
    * changed or created.
    *
    * @param usualFolder where to look if the option is not given, or null for nowhere
-   * @param withTables whether to copy the tables' facts too
    */
-  StateStore copy(@Nullable Path usualFolder, Main main, InstantSource clock, boolean withTables) {
-    StateStore scratch = new MemoryStore();
-    Function<StateStore, StateStore> copy =
-        store -> {
-          StateFormat.requireReadable(store);
-          FactStore from = new FactStore(store, clock, new WorkerPool());
-          FactStore to = new FactStore(scratch, clock, new WorkerPool());
-          from.copyReportsTo(to);
-          if (withTables) {
-            from.copyTablesTo(to);
-          }
-          return scratch;
-        };
-    if (state != null && (isInAzure(state) || SqliteStore.existsIn(Path.of(state)))) {
-      return use(() -> requireNonNull(usualFolder), main, copy);
+  StateStore copyOfReports(@Nullable Path usualFolder, Main main, InstantSource clock) {
+    whyMissing()
+        .ifPresent(
+            problem -> {
+              throw new FreshetException(problem);
+            });
+    return copy(usualFolder, main, clock, FactStore::copyReportsTo);
+  }
+
+  /** The same with the tables' facts too. A state that is not there gives only a warning. */
+  StateStore copyOfFacts(@Nullable Path usualFolder, Main main, InstantSource clock) {
+    Optional<String> problem = whyMissing();
+    problem.ifPresent(main.terminal::warn);
+    return problem.isPresent()
+        ? new MemoryStore()
+        : copy(
+            usualFolder,
+            main,
+            clock,
+            (from, to) -> {
+              from.copyReportsTo(to);
+              from.copyTablesTo(to);
+            });
+  }
+
+  private Optional<String> whyMissing() {
+    return Optional.ofNullable(state)
+        .filter(given -> !isInAzure(given) && !SqliteStore.existsIn(Path.of(given)))
+        .map(
+            given ->
+                "There is no state in "
+                    + given
+                    + ". Give --state the folder that freshet run or serve uses.");
+  }
+
+  private StateStore copy(
+      @Nullable Path usualFolder,
+      Main main,
+      InstantSource clock,
+      BiConsumer<FactStore, FactStore> parts) {
+    if (state == null && (usualFolder == null || !SqliteStore.existsIn(usualFolder))) {
+      return new MemoryStore();
     }
-    if (state != null) {
-      String problem =
-          "There is no state in "
-              + state
-              + ". Give --state the folder that freshet run or serve uses.";
-      // The advise command has always taken a folder that is not there.
-      if (!withTables) {
-        throw new FreshetException(problem);
+    try {
+      return use(
+          () -> requireNonNull(usualFolder),
+          main,
+          store -> {
+            StateFormat.requireReadable(store);
+            StateStore scratch = new MemoryStore();
+            parts.accept(
+                new FactStore(store, clock, new WorkerPool()),
+                new FactStore(scratch, clock, new WorkerPool()));
+            return scratch;
+          });
+    } catch (StorageException e) {
+      if (state != null) {
+        throw e;
       }
-      main.terminal.warn(problem);
-    } else if (usualFolder != null && SqliteStore.existsIn(usualFolder)) {
-      try {
-        return use(() -> usualFolder, main, copy);
-      } catch (StorageException e) {
-        main.terminal.warn(e.getMessage() + " No reported lineage or run is known without it.");
-      }
+      main.terminal.warn(e.getMessage() + " No reported lineage or run is known without it.");
+      return new MemoryStore();
     }
-    return new MemoryStore();
   }
 
   private static boolean isInAzure(String state) {

@@ -1,5 +1,7 @@
 package io.freshet.connector.fabric;
 
+import static io.freshet.core.model.lake.FabricItems.isGuid;
+
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Facts;
@@ -8,12 +10,9 @@ import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The names and GUIDs by which lineage can refer to a lakehouse, in lower case. */
 record LakehouseNames(Set<String> items, Set<String> workspaces) {
-  private static final Pattern GUID =
-      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
   /** Takes the lakehouse's folder if the lake is a whole workspace, and otherwise an empty one. */
   static LakehouseNames of(String lakeName, String lakehouse, Facts facts) {
@@ -40,10 +39,6 @@ record LakehouseNames(Set<String> items, Set<String> workspaces) {
     return Texts.fold(FabricItems.nameOf(name).orElse(name));
   }
 
-  static boolean isGuid(String name) {
-    return GUID.matcher(name).matches();
-  }
-
   boolean isItem(String name) {
     return items.contains(fold(name));
   }
@@ -60,6 +55,6 @@ record LakehouseNames(Set<String> items, Set<String> workspaces) {
 
   /** Whether it is known by another GUID. Names can repeat, and GUIDs cannot. */
   boolean isOtherThan(String item) {
-    return isGuid(item) && !isItem(item) && items.stream().anyMatch(LakehouseNames::isGuid);
+    return isGuid(item) && !isItem(item) && items.stream().anyMatch(FabricItems::isGuid);
   }
 }

@@ -10,6 +10,7 @@ import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.SourceMatcher;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.TableLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -131,7 +132,7 @@ final class SourceResolver implements SourceMatcher.Index {
     }
     List<Table> found =
         matching(source, view.lakehouse(), requireNonNullElse(source.schema(), view.schema()));
-    List<String> guids = source.items().stream().filter(LakehouseNames::isGuid).toList();
+    List<String> guids = source.items().stream().filter(FabricItems::isGuid).toList();
     found = prefer(found, table -> guids.stream().anyMatch(names(table)::isItem));
     if (source.workspaces().isEmpty() && mayDefault) {
       Set<String> ofView = names(view).workspaces();

@@ -4,6 +4,7 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.Secret;
+import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -56,7 +57,7 @@ final class LakeReader {
     }
     if (address.kind() == LakeAddress.Kind.ONE_LAKE
         && address.path().isEmpty()
-        && address.container().matches("[\\p{XDigit}-]{36}")) {
+        && FabricItems.isGuid(address.container())) {
       throw lake.error(
           "url",
           "under a workspace's GUID, OneLake does not tell lakehouses from other items. Write"

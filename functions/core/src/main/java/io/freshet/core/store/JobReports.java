@@ -107,22 +107,20 @@ final class JobReports {
 
   /** Copies the reports of what had ended by an instant. */
   void copyTo(JobReports other, Instant until) {
-    Map<String, Runs> allRuns = runs.rows().all();
-    allRuns.replaceAll(
-        (key, row) ->
+    runs.copyTo(
+        other.runs,
+        row ->
             new Runs(
                 row.runs().stream().filter(run -> !run.endedAt().isAfter(until)).toList(),
                 row.failed() == null || row.failed().endedAt().isAfter(until) ? null : row.failed(),
                 row.place()));
-    other.runs.rows().putAll(allRuns);
-    Map<String, Loads> allLoads = loads.rows().all();
-    allLoads.replaceAll(
-        (key, row) ->
+    loads.copyTo(
+        other.loads,
+        row ->
             new Loads(
                 row.times().stream().filter(time -> !time.isAfter(until)).toList(),
                 row.failedAt() == null || row.failedAt().isAfter(until) ? null : row.failedAt(),
                 row.place()));
-    other.loads.rows().putAll(allLoads);
   }
 
   void forget(String id, Places places) {

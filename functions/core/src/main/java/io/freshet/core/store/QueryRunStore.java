@@ -146,14 +146,13 @@ public final class QueryRunStore {
 
   /** Copies the runs that had begun, or ended, by an instant. */
   void copyTo(QueryRunStore other, Instant until) {
-    Map<String, Runs> all = runs.rows().all();
-    all.replaceAll(
-        (key, row) ->
+    runs.copyTo(
+        other.runs,
+        row ->
             new Runs(
                 row.runs().stream().filter(run -> !run.time().isAfter(until)).toList(),
                 row.place(),
                 row.lakePlaces()));
-    other.runs.rows().putAll(all);
   }
 
   /**

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,12 @@ final class ReportRows<T extends ReportRows.Placed> {
 
   Rows<T> rows() {
     return rows;
+  }
+
+  void copyTo(ReportRows<T> other, UnaryOperator<T> change) {
+    Map<String, T> all = rows.all();
+    all.replaceAll((key, row) -> change.apply(row));
+    other.rows.putAll(all);
   }
 
   /** The id that the row under a key was reported for. */

@@ -1,5 +1,7 @@
 package io.freshet.core.model.config;
 
+import static io.freshet.core.model.lake.FabricItems.isGuid;
+
 import io.freshet.core.model.calendar.DailyHours;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.lake.FabricItems;
@@ -96,9 +98,5 @@ public record LakeConfig(
         .filter(own -> own.kind() == LakeAddress.Kind.ONE_LAKE)
         .map(LakeAddress::container)
         .toList();
-  }
-
-  private static boolean isGuid(String text) {
-    return text.matches("[\\p{XDigit}-]{36}");
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The Fabric items that keep Delta tables on OneLake, and how their folders are named. */
@@ -26,7 +27,15 @@ public final class FabricItems {
           .map(Texts::fold)
           .collect(Collectors.toUnmodifiableSet());
 
+  private static final Pattern GUID =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
   private FabricItems() {}
+
+  /** Whether a workspace or an item is given by its GUID, and not by its name. */
+  public static boolean isGuid(String name) {
+    return GUID.matcher(name).matches();
+  }
 
   public static boolean holdsTables(String type) {
     return SUFFIXES.containsKey(type);

@@ -64,6 +64,7 @@ public record GateSources(
     Set<String> ids = new LinkedHashSet<>();
     if (gate.sources().isEmpty()) {
       views.forEach(view -> ids.addAll(baseTables(view, views, assessment, unresolved)));
+      holdForDoubtfulLapses(gate, views, assessment, unresolved);
     }
     for (String typed : gate.sources()) {
       expand(typed, id -> takesLoads(id, lineage), assessment, unresolved)
@@ -214,6 +215,17 @@ public record GateSources(
       unresolved.put(view, SourceWording.NO_BASE_TABLE);
     }
     return tables;
+  }
+
+  private static void holdForDoubtfulLapses(
+      GateConfig gate, Set<String> views, Assessment assessment, Map<String, String> unresolved) {
+    Instant dayStart = gate.calendar().window(gate.today(assessment.asOf())).start();
+    Lineage lineage = assessment.lineage();
+    for (String view : lineage.reachedFrom(List.copyOf(views), Lineage.Direction.UPSTREAM)) {
+      lineage.node(view).lapses().stream()
+          .filter(lapse -> dayStart.isBefore(lapse.doubtedUntil()))
+          .forEach(lapse -> unresolved.put(lapse.source(), SourceWording.mayBeReloading(view)));
+    }
   }
 
   private static Optional<String> whyLineageIsInDoubt(String view, Assessment assessment) {

@@ -8,6 +8,7 @@ import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.lineage.Lineage;
+import io.freshet.core.rules.lineage.Node;
 import io.freshet.core.rules.staleness.Arrivals;
 import io.freshet.core.rules.staleness.Assessment;
 import java.util.ArrayList;
@@ -53,6 +54,7 @@ final class GateWarnings {
   List<String> of(GateSources resolved, List<SourceDay> sources) {
     return Stream.of(
             gate.views().stream().filter(Glob::isPattern).map(typed -> leftOut(typed, resolved)),
+            lapsed(resolved).map(Optional::of),
             resolved.ids().stream().map(this::withoutDates),
             sources.stream().map(this::failedAfterLoading),
             sources.stream().map(this::refreshedOnOldData))
@@ -74,6 +76,21 @@ final class GateWarnings {
     return tables.isEmpty()
         ? Optional.empty()
         : Optional.of(GateWording.leftOut(gate.name(), pattern, tables));
+  }
+
+  /** A gate that lists its own sources loses none when one lapses. */
+  private Stream<String> lapsed(GateSources resolved) {
+    List<String> views = gate.sources().isEmpty() ? resolved.views() : List.of();
+    return lineage.reachedFrom(views, Lineage.Direction.UPSTREAM).stream()
+        .sorted()
+        .flatMap(
+            view ->
+                lineage.node(view).lapses().stream()
+                    .map(Node.Lapse::source)
+                    .filter(
+                        id ->
+                            !resolved.ids().contains(id) && !resolved.unresolved().containsKey(id))
+                    .map(id -> GateWording.lapsed(gate.name(), id, view)));
   }
 
   private Optional<String> withoutDates(String id) {

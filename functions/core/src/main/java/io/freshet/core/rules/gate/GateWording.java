@@ -140,4 +140,10 @@ final class GateWording {
         + ", but its recent loads have no date in that column. Give partition a column with values"
         + " like 2026-03-02 or 20260302, or remove it.";
   }
+
+  static String lapsed(String gate, String source, String view) {
+    return "The gate %s does not wait for %s, which has lapsed as a source of %s."
+            .formatted(gate, source, view)
+        + " If it should, list that view's sources under views in the config.";
+  }
 }

@@ -54,6 +54,13 @@ final class SourceWording {
         + " lake.";
   }
 
+  static String mayBeReloading(String view) {
+    return "It has been dropped, and the first known runs of "
+        + view
+        + " read it, so it may be a usual source that is being reloaded. If it was a scratch table,"
+        + " list that view's sources under views in the config, or force the gate.";
+  }
+
   static String dependsOn(Verdict unknown) {
     return "It depends on " + unknown.id() + ", which is unknown. " + unknown.reason();
   }

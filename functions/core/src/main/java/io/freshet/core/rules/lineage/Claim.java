@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin null if no origin lists any sources
  * @param problem why its sources are not known
  * @param fedFromOutside see {@link Node}
+ * @param lapses see {@link Node}
  */
 record Claim(
     Node.@Nullable Origin origin,
@@ -21,7 +22,8 @@ record Claim(
     List<Source> sources,
     @Nullable String problem,
     List<String> warnings,
-    boolean fedFromOutside) {
+    boolean fedFromOutside,
+    List<Node.Lapse> lapses) {
   Claim(
       Node.@Nullable Origin origin,
       AssetKind kind,
@@ -29,7 +31,7 @@ record Claim(
       List<Source> sources,
       @Nullable String problem,
       List<String> warnings) {
-    this(origin, kind, follows, sources, problem, warnings, false);
+    this(origin, kind, follows, sources, problem, warnings, false, List.of());
   }
 
   /** A source as its origin names it. {@link Resolver} turns it into an id. */
@@ -76,6 +78,7 @@ record Claim(
         sources,
         problem,
         Stream.concat(warnings.stream(), more.stream()).toList(),
-        fedFromOutside);
+        fedFromOutside,
+        lapses);
   }
 }

@@ -141,7 +141,8 @@ public final class LineageBuilder {
             claim.problem(),
             warnings,
             dbt.defaultsOf(id),
-            claim.fedFromOutside());
+            claim.fedFromOutside(),
+            claim.lapses());
     // External assets join the graph only if there is room for the view that reads them.
     List<Node> externals =
         resolver.takeExternals().values().stream()

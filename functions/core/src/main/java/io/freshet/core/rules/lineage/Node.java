@@ -4,6 +4,7 @@ import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.Rule;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaults what holds for it unless a rule says otherwise
  * @param fedFromOutside whether it is a view that most of its runs also load from files or another
  *     system
+ * @param lapses the sources that have lately stopped counting
  */
 public record Node(
     String id,
@@ -26,10 +28,20 @@ public record Node(
     @Nullable String problem,
     List<String> warnings,
     Rule.Defaults defaults,
-    boolean fedFromOutside) {
+    boolean fedFromOutside,
+    List<Lapse> lapses) {
   Node withoutSources(String why) {
-    return new Node(id, kind, follows, List.of(), origin, why, List.of(), defaults, fedFromOutside);
+    return new Node(
+        id, kind, follows, List.of(), origin, why, List.of(), defaults, fedFromOutside, List.of());
   }
+
+  /**
+   * A source that Spark's runs have read, and that no longer counts.
+   *
+   * @param doubtedUntil on a day that starts before this, it may be a usual source that is being
+   *     reloaded
+   */
+  public record Lapse(String source, Instant doubtedUntil) {}
 
   /** The places that lineage comes from, in order of precedence. */
   public enum Origin {

@@ -97,7 +97,8 @@ final class Resolver {
             problem,
             List.of(),
             Rule.Defaults.NONE,
-            false));
+            false,
+            List.of()));
     return id;
   }
 }

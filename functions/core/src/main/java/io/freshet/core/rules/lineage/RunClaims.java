@@ -63,6 +63,7 @@ final class RunClaims {
             newest.run().time(), log.newest(Commit::isLoad).map(Commit::statedTime).orElse(null));
     List<Claim.Id> sources = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
+    List<Node.Lapse> lapses = new ArrayList<>();
     for (String source :
         writes.stream()
             .flatMap(write -> write.sources().keySet().stream())
@@ -74,6 +75,7 @@ final class RunClaims {
         sources.add(new Claim.Id(source));
       } else if (lastWritten.isBefore(lapse.get().at().plus(ONE_OFF_KEPT))) {
         warnings.add(LineageWording.lapsed(source, lapse.get().why()));
+        lapses.add(new Node.Lapse(source, doubtedUntil(useOf(source))));
       }
     }
     if (newest.hidesSources()) {
@@ -90,7 +92,29 @@ final class RunClaims {
             List.copyOf(sources),
             null,
             warnings,
-            fedFromOutside);
+            fedFromOutside,
+            lapses);
+  }
+
+  /**
+   * On the first occasion that is known, a usual source looks like a backfill's. Only a later one
+   * can tell a scratch table that was dropped from one that is being reloaded.
+   */
+  private Instant doubtedUntil(Use use) {
+    if (!use.isDiscarded() || hasHistory(use)) {
+      return Instant.MIN;
+    }
+    Instant occasionEnd = timeOf(use.last()).plus(ONE_OCCASION);
+    return writes.stream()
+        .map(write -> write.run().time())
+        .filter(occasionEnd::isBefore)
+        .findFirst()
+        .orElse(Instant.MAX);
+  }
+
+  /** Whether the table has known runs from an occasion before the source was first read. */
+  private boolean hasHistory(Use use) {
+    return timeOf(0).plus(ONE_OCCASION).isBefore(timeOf(use.first()));
   }
 
   /**
@@ -149,7 +173,7 @@ final class RunClaims {
     Duration kept = use.oneOff() ? ONE_OFF_KEPT : REGULAR_KEPT;
     Instant keptUntil = timeOf(use.last()).plus(kept);
     TableWrite lastReader = writes.get(use.last());
-    boolean hasHistory = timeOf(0).plus(ONE_OCCASION).isBefore(timeOf(use.first()));
+    boolean hasHistory = hasHistory(use);
     // A gate must not wait for a table that one run by hand has read, beside a job that has never
     // needed it.
     if (use.backfill()

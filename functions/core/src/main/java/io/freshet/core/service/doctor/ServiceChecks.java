@@ -1,6 +1,7 @@
 package io.freshet.core.service.doctor;
 
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.alert.Outbox;
@@ -126,8 +127,7 @@ public record ServiceChecks(
                           .links()
                           .namesWith(lake)
                           .stream()
-                          .noneMatch(
-                              link -> link.address().container().matches("[\\p{XDigit}-]{36}"));
+                          .noneMatch(link -> FabricItems.isGuid(link.address().container()));
               return Finding.warning(
                   Check.EVENTS,
                   lake.name(),

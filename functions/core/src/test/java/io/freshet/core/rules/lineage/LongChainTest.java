@@ -27,7 +27,8 @@ class LongChainTest {
               null,
               List.of(),
               Rule.Defaults.NONE,
-              false));
+              false,
+              List.of()));
     }
     Lineage lineage = new Lineage(nodes, Map.of(), false);
 
