@@ -111,6 +111,11 @@
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
       </dependency>
+      <dependency>
+        <groupId>de.focus-shift</groupId>
+        <artifactId>jollyday-jackson</artifactId>
+        <version>1.9.3</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

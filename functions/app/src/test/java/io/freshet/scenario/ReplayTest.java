@@ -3,6 +3,7 @@ package io.freshet.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.service.gate.ReplayedDay;
@@ -28,7 +29,11 @@ class ReplayTest extends GateRig {
   private List<ReplayedDay> replay(LocalDate from, LocalDate to) {
     return freshet
         .history()
-        .replay(freshet.config().gates().get(0), from, to, freshet.assessor().current());
+        .replay(
+            freshet.config().gates().get(0),
+            Period.of(from),
+            Period.of(to),
+            freshet.assessor().current());
   }
 
   @Test
@@ -112,7 +117,7 @@ class ReplayTest extends GateRig {
     }
 
     for (ReplayedDay day : replay(FIRST, FIRST.plusDays(DAYS - 1))) {
-      JsonNode live = get("gates/morning?date=" + day.date());
+      JsonNode live = get("gates/morning?date=" + day.period().date());
       String readyAt = day.readyAt() == null ? "" : Times.wire(day.readyAt());
       assertThat(
               List.of(
@@ -122,7 +127,8 @@ class ReplayTest extends GateRig {
                   live.path("readyAt").asText()))
           .as("%s", day)
           .isEqualTo(List.of(Words.wire(day.state()), day.late(), day.missing(), readyAt));
-      assertThat(markers().contains(day.date() + ".json")).isEqualTo(day.readyAt() != null);
+      assertThat(markers().contains(day.period().date() + ".json"))
+          .isEqualTo(day.readyAt() != null);
     }
   }
 

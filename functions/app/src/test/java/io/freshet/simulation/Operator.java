@@ -1,6 +1,7 @@
 package io.freshet.simulation;
 
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.ConflictException;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.StorageException;
@@ -73,10 +74,10 @@ final class Operator {
   private void send(Freshet freshet, Request request, int daysBack) {
     Invocation invocation = (Invocation) world.scheduler.current().owner;
     GateConfig config = freshet.config().gate(request.gate).orElseThrow();
-    LocalDate date = config.today(freshet.clock().instant()).minusDays(daysBack);
+    LocalDate date = config.current(freshet.clock().instant()).date().minusDays(daysBack);
     request.date = date;
     try {
-      freshet.writeMarkers().control(request.control, config, date, "It is a drill.");
+      freshet.writeMarkers().control(request.control, config, Period.of(date), "It is a drill.");
       request.answer = Answer.DONE;
     } catch (ConflictException e) {
       // A write that the client repeated can be refused because of its own first try.
@@ -84,7 +85,7 @@ final class Operator {
     } catch (FreshetException e) {
       // The date can change between the request and its handling.
       if (e instanceof StorageException
-          || config.today(freshet.clock().instant()).minusDays(daysBack).equals(date)) {
+          || config.current(freshet.clock().instant()).date().minusDays(daysBack).equals(date)) {
         throw e;
       }
     }

@@ -1,6 +1,7 @@
 package io.freshet.simulation;
 
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.SourceState;
 import io.freshet.core.rules.gate.GateDecision;
@@ -26,7 +27,8 @@ final class SourceJudge {
     for (Gate gate : world.configs.current()) {
       GateConfig config = freshet.config().gate(gate.name()).orElseThrow();
       for (LocalDate date : world.configs.surelyDue(gate, passBegan, world.now())) {
-        GateDecision decision = freshet.gates().status(config, date, assessment).decision();
+        GateDecision decision =
+            freshet.gates().status(config, Period.of(date), assessment).decision();
         for (SourceDay source : decision.sources()) {
           gate.sources().stream()
               .map(world.tables::get)

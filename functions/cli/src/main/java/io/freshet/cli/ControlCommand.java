@@ -1,9 +1,8 @@
 package io.freshet.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.freshet.app.api.body.GateBodies;
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateRecord;
@@ -11,6 +10,7 @@ import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.service.tracking.PassOptions;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,6 +34,13 @@ abstract class ControlCommand extends StateCommand {
       description = "For force and resignal: the business date. The default is the current one.")
   @Nullable LocalDate date;
 
+  @Option(
+      names = "--period",
+      paramLabel = "ID",
+      description =
+          "The same for a gate with every: the period's start in UTC, like 2026-03-03T0400Z.")
+  @Nullable String period;
+
   private final GateRecord.Control control;
 
   ControlCommand(GateRecord.Control control) {
@@ -52,7 +59,9 @@ abstract class ControlCommand extends StateCommand {
           "No pass has used this state. If Freshet runs elsewhere, give the same --state, or this"
               + " will not reach it.");
     }
-    LocalDate day = requireNonNullElse(date, gate.today(freshet.clock().instant()));
+    Period day =
+        gate.periodToControl(
+            Optional.ofNullable(period), Optional.ofNullable(date), freshet.clock().instant());
     if (control == GateRecord.Control.FORCE || control == GateRecord.Control.RELEASE) {
       // If no server uses this state, its facts can be hours old, so read the lakes first.
       freshet

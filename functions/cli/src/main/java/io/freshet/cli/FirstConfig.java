@@ -6,29 +6,22 @@ import io.freshet.core.model.asset.SystemTables;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.LakeConfig;
-import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
-import io.freshet.core.rules.forecast.Rhythm;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes the config for {@code freshet init}, with comments on what the user must decide. */
 final class FirstConfig {
-  private static final Duration HISTORY = Duration.ofDays(28);
 
   private static final String CLOSING =
       """
@@ -128,23 +121,45 @@ final class FirstConfig {
     if (tables.isEmpty()) {
       return;
     }
-    String name = assessment.config().lakes().size() == 1 ? "daily" : lake.name() + "-daily";
+    FirstGate gate = new FirstGate(tables, freshet, assessment, zone);
+    String name =
+        (assessment.config().lakes().size() == 1 ? "" : lake.name() + "-")
+            + (gate.isDaily() ? "daily" : "intraday");
     line("  " + quoted(name) + ":");
-    line(
-        views.isEmpty()
-            ? "    # No views were found, so it waits for every table. Remove those that do not"
-                + " load daily."
-            : "    # It opens once a day, when the "
-                + Words.count(tables.size(), "base table")
-                + " under these views "
-                + (tables.size() == 1 ? "has" : "have")
-                + " landed.");
-    line(views.isEmpty() ? "    sources:" : "    views:");
-    (views.isEmpty() ? tables : views).forEach(id -> line("      - " + quoted(id)));
+    if (views.isEmpty()) {
+      line(
+          "    # No views were found, so it waits for the tables. Remove those that it does not"
+              + " need.");
+    } else if (gate.takesEveryTable()) {
+      line(
+          "    # It opens "
+              + (gate.isDaily() ? "once a day, " : "")
+              + "when the "
+              + Words.count(tables.size(), "base table")
+              + " under these views "
+              + (tables.size() == 1 ? "has" : "have")
+              + " landed.");
+    }
+    list("views", views);
+    list("sources", views.isEmpty() || !gate.takesEveryTable() ? gate.sources() : List.of());
     String markers = LakeAddress.join(lakehouseFor(lake, tables), "Files/ready/");
-    line("    marker: " + quoted(lake.name() + ":" + markers + name + "/{date}.json"));
+    line(
+        "    marker: "
+            + quoted(
+                lake.name()
+                    + ":"
+                    + markers
+                    + name
+                    + (gate.isDaily() ? "/{date}.json" : "/{period}.json")));
     line("    # shadow: true  # decide as usual, but write no marker");
-    calendar(tables);
+    gate.lines().forEach(text -> line("    " + text));
+  }
+
+  private void list(String key, List<String> ids) {
+    if (!ids.isEmpty()) {
+      line("    " + key + ":");
+      ids.forEach(id -> line("      - " + quoted(id)));
+    }
   }
 
   private Optional<TableFacts> tableIn(LakeConfig lake, String id) {
@@ -161,44 +176,12 @@ final class FirstConfig {
         .orElse("");
   }
 
-  private void calendar(List<String> tables) {
-    Instant newest =
-        tables.stream()
-            .flatMap(id -> assessment.log(id).flatMap(log -> log.newest(Commit::isLoad)).stream())
-            .map(Commit::time)
-            .max(Comparator.naturalOrder())
-            .orElse(assessment.asOf());
-    Function<String, List<Instant>> loadTimes =
-        id ->
-            freshet.history().loadTimes(assessment.table(id).orElseThrow(), newest.minus(HISTORY));
-    Rhythm rhythm = Rhythm.of(freshet.workers().map(tables, loadTimes), zone).orElse(null);
-    if (rhythm == null) {
-      line("    # The loads show no daily rhythm yet, so set these two yourself.");
-      line(
-          "    # dayStarts: 18:00 previous day  # loads count from this time; the default is"
-              + " 00:00");
-      line("    # deadline: \"07:00\"              # late after this time");
-      return;
-    }
-    line(
-        "    # Suggested by "
-            + Words.count(rhythm.daysSeen(), "day")
-            + " of loads. The day starts in their longest pause, and the");
-    line("    # deadline is about an hour after they had landed on nine days in ten.");
-    String dayBefore = rhythm.startsDayBefore() ? " previous day" : "";
-    line("    dayStarts: \"" + rhythm.dayStarts() + dayBefore + "\"");
-    line("    deadline: \"" + rhythm.deadline() + "\"");
-    if (rhythm.weekdaysOnly()) {
-      line("    days: [mon, tue, wed, thu, fri]");
-    }
-  }
-
   private void line(String text) {
     out.append(text).append('\n');
   }
 
   /** Quotes text if YAML needs it. A JSON string is also a valid YAML string. */
-  private static String quoted(String text) {
+  static String quoted(String text) {
     return text.matches("[A-Za-z][\\w./-]*") && !text.equalsIgnoreCase("null")
         ? text
         : JsonNodeFactory.instance.textNode(text).toString();

@@ -12,6 +12,7 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.common.Durations;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Queues;
@@ -27,6 +28,8 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -92,6 +95,7 @@ public final class Main {
           .registerConverter(Instant.class, converter(text -> Times.parse("It", text)))
           .registerConverter(LocalDate.class, converter(text -> Times.parseDate("It", text)))
           .registerConverter(Duration.class, converter(Durations::parse))
+          .setParameterExceptionHandler((error, typed) -> misused(error, terminal))
           .setExecutionExceptionHandler(
               (error, command, parsed) -> {
                 terminal.error(LocalHost.describe(error));
@@ -101,6 +105,34 @@ public final class Main {
     } finally {
       terminal.out().flush();
     }
+  }
+
+  /**
+   * Picocli suggests anything that shares two letters with a word, so the suggestion is made here.
+   */
+  private static int misused(CommandLine.ParameterException error, Terminal terminal) {
+    CommandLine command = error.getCommandLine();
+    terminal.err().println(error.getMessage());
+    Optional<String> meant = Optional.empty();
+    if (error instanceof CommandLine.UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      String word = unmatched.getUnmatched().get(0).split("=", 2)[0];
+      boolean isOption = word.startsWith("-");
+      Map<String, String> known = new TreeMap<>();
+      (isOption
+              ? command.getCommandSpec().optionsMap().keySet()
+              : command.getSubcommands().keySet())
+          .forEach(name -> known.put(name.replace("-", ""), name));
+      meant =
+          Words.slipFor(word, known.keySet())
+              .map(known::get)
+              .map(name -> isOption ? name : "freshet " + name);
+    }
+    meant.ifPresentOrElse(
+        name -> terminal.err().println("Did you mean: " + name + "?"),
+        () -> command.usage(terminal.err()));
+    terminal.err().flush();
+    return CANNOT_RUN;
   }
 
   /** Picks the command that was asked for, since picocli is slow to load them all. */

@@ -71,7 +71,7 @@ final class MorningStory extends Story {
         freshet,
         "table3 is loaded and then rolled back. When table2 lands, every source has had a load, but"
             + " the gate stays shut");
-    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().current(freshet.assessor().current()));
 
     after(60);
     scene(
@@ -108,11 +108,11 @@ final class MorningStory extends Story {
   private void assetsAndGates(Freshet freshet) {
     ResultTables.assets(terminal, freshet.assessor().current());
     terminal.println("");
-    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().current(freshet.assessor().current()));
   }
 
   private void gatesAndIncidents(Freshet freshet) {
-    ResultTables.gates(terminal, freshet.gates().today(freshet.assessor().current()));
+    ResultTables.gates(terminal, freshet.gates().current(freshet.assessor().current()));
     terminal.println("");
     ResultTables.incidents(terminal, freshet.incidents().list());
   }

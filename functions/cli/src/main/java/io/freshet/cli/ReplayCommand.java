@@ -4,18 +4,23 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.cli.TextTable.Cell;
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.Period;
+import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.ReplayedDay;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,6 +32,7 @@ import picocli.CommandLine.Parameters;
     description = "Show when a gate would have opened on past days. Writes nothing.")
 final class ReplayCommand extends Subcommand {
   private static final int USUAL_DAYS = 14;
+  private static final int USUAL_DAYS_IN_PARTS = 2;
   private static final DateTimeFormatter WEEKDAY =
       DateTimeFormatter.ofPattern("EEE", Locale.ENGLISH);
 
@@ -36,14 +42,16 @@ final class ReplayCommand extends Subcommand {
   @Option(
       names = "--from",
       paramLabel = "DATE",
-      description = "The first business date. The default gives 14 days.")
-  @Nullable LocalDate from;
+      description =
+          "The first business date or period. The default gives 14 days, or 2 for a gate with"
+              + " every.")
+  @Nullable String from;
 
   @Option(
       names = "--to",
       paramLabel = "DATE",
-      description = "The last business date. The default is the current one.")
-  @Nullable LocalDate to;
+      description = "The last business date or period. The default is the current one.")
+  @Nullable String to;
 
   @Mixin final ConfigOption config = new ConfigOption();
   @Mixin final StateOption state = new StateOption();
@@ -60,10 +68,19 @@ final class ReplayCommand extends Subcommand {
     if (!LakeOptions.reportUnreachable(assessment, main.terminal)) {
       return Main.CANNOT_RUN;
     }
-    LocalDate last = requireNonNullElse(to, gate.today(assessment.asOf()));
-    LocalDate first = requireNonNullElse(from, last.minusDays(USUAL_DAYS - 1));
+    Periods periods = gate.periods();
+    Instant now = assessment.asOf();
+    Period last =
+        to == null
+            ? periods.at(now)
+            : period("--to", to, periods, date -> periods.latestOf(date, now));
+    Period first =
+        from == null
+            ? periods.firstOf(
+                last.date().minusDays((gate.isDaily() ? USUAL_DAYS : USUAL_DAYS_IN_PARTS) - 1))
+            : period("--from", from, periods, periods::firstOf);
     List<ReplayedDay> days = freshet.history().replay(gate, first, last, assessment);
-    GateStatus today = freshet.gates().status(gate, gate.today(assessment.asOf()), assessment);
+    GateStatus today = freshet.history().gates().status(gate, gate.current(now), assessment);
     today.decision().sources().stream()
         .filter(source -> source.problem() != null)
         .forEach(source -> main.terminal.warn(source.id() + " is unknown. " + source.problem()));
@@ -77,6 +94,13 @@ final class ReplayCommand extends Subcommand {
     return Main.DONE;
   }
 
+  private static Period period(
+      String option, String text, Periods periods, Function<LocalDate, Period> ofDate) {
+    return text.matches("(?i).*\\dT.*")
+        ? periods.parse(option, text)
+        : ofDate.apply(Times.parseDate(option, text));
+  }
+
   private static Fields json(GateConfig gate, List<ReplayedDay> days, long counted, long onTime) {
     Fields body =
         new Fields()
@@ -86,7 +110,8 @@ final class ReplayCommand extends Subcommand {
                 days,
                 day ->
                     new Fields()
-                        .text("date", day.date().toString())
+                        .text("date", day.period().date().toString())
+                        .text("period", day.period().id())
                         .word("state", day.state())
                         .flag("late", day.late())
                         .texts("missing", day.missing())
@@ -103,7 +128,9 @@ final class ReplayCommand extends Subcommand {
   private void print(GateConfig gate, List<ReplayedDay> days, long counted, long onTime) {
     DateTimeFormatter local =
         DateTimeFormatter.ofPattern("EEE HH:mm", Locale.ENGLISH).withZone(gate.calendar().zone());
-    TextTable table = new TextTable("DATE", "STATE", "OPENED", "LAST SOURCE, OR WHY NOT");
+    TextTable table =
+        new TextTable(
+            gate.isDaily() ? "DATE" : "PERIOD", "STATE", "OPENED", "LAST SOURCE, OR WHY NOT");
     for (ReplayedDay day : days) {
       String why =
           switch (day.state()) {
@@ -111,10 +138,12 @@ final class ReplayCommand extends Subcommand {
             case CLOSED -> "";
             case UNKNOWN -> "aged out or unreadable: " + Words.list(day.missing());
             case WAITING, MISSED ->
-                day.missing().isEmpty() ? "not yet quiet" : "no load: " + Words.list(day.missing());
+                day.missing().isEmpty()
+                    ? gate.waits().longestQuiet().isZero() ? "too early" : "not yet quiet"
+                    : "no load: " + Words.list(day.missing());
           };
       table.add(
-          Cell.of(day.date() + " " + WEEKDAY.format(day.date())),
+          Cell.of(day.period() + " " + WEEKDAY.format(day.period().date())),
           day.state() == ReplayedDay.State.CLOSED
               ? new Cell("closed", Terminal.Tone.DIM)
               : ResultTables.state(Words.wire(day.state()), day.late(), day.readyAt() != null),
@@ -125,7 +154,12 @@ final class ReplayCommand extends Subcommand {
     String rate = "No day can be counted.";
     if (counted > 0) {
       String share =
-          onTime + " of " + Words.count(counted, "day") + " (" + 100 * onTime / counted + "%).";
+          onTime
+              + " of "
+              + Words.count(counted, gate.isDaily() ? "day" : "period")
+              + " ("
+              + 100 * onTime / counted
+              + "%).";
       rate = (gate.deadline() == null ? "Opened on " : "On time on ") + share;
     }
     main.terminal.println("\n" + rate + " Times are in " + gate.calendar().zoneName() + ".");

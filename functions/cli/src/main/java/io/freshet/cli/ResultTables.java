@@ -71,7 +71,7 @@ final class ResultTables {
       case MATERIALIZED_VIEW -> "view";
       case VIEW -> "plain view";
       case STREAMING_TABLE -> "streaming table";
-      case TABLE, FUNCTION, JOB, EXTERNAL ->
+      case TABLE, FUNCTION, JOB, EXTERNAL, FILE ->
           node.isShortcut() ? "shortcut" : Words.wire(node.kind());
     };
   }
@@ -114,7 +114,7 @@ final class ResultTables {
       table.add(
           state(Words.wire(gate.state()), gate.isLate(), gate.marker().isPresent()),
           Cell.of(gate.gate().name()),
-          Cell.of(gate.date()),
+          Cell.of(gate.period()),
           Cell.of(gate.reason()));
     }
     table.print(terminal);

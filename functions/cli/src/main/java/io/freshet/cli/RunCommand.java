@@ -37,7 +37,7 @@ final class RunCommand extends Subcommand {
     List<String> problems =
         freshet.snapshotFreshness().run(PassOptions.ofCommand(interval, main.terminal.progress()));
     Assessment assessment = freshet.assessor().current();
-    List<GateStatus> gates = freshet.gates().today(assessment);
+    List<GateStatus> gates = freshet.gates().current(assessment);
     if (json) {
       main.terminal.println(GateBodies.gates(gates, assessment.asOf()));
     } else {

@@ -34,6 +34,8 @@ import io.freshet.core.service.history.LogHistory;
 import io.freshet.core.service.history.Pruner;
 import io.freshet.core.service.tracking.DatasetFinder;
 import io.freshet.core.service.tracking.EventCoalescer;
+import io.freshet.core.service.tracking.FileDemand;
+import io.freshet.core.service.tracking.FileDrops;
 import io.freshet.core.service.tracking.GateCheckRequests;
 import io.freshet.core.service.tracking.HintFinder;
 import io.freshet.core.service.tracking.HintFollower;
@@ -118,14 +120,22 @@ final class Wiring {
     follower = new HintFollower(config, ports.lakes(), facts, tables, sizes, workers);
     platforms =
         new PlatformTracker(
-            config, ports.platforms(), ports.logs(), facts, commits, sizes, clock, workers);
+            config,
+            ports.platforms(),
+            new FileDrops(config, ports.lakes(), facts, new FileDemand(config, gateStore), workers),
+            ports.logs(),
+            facts,
+            commits,
+            sizes,
+            clock,
+            workers);
     gateChecks = new GateCheckRequests(config, gateStore, queues, clock, workers);
     polls = new PlatformPolls(config, platforms, facts, queues, gateChecks, workers);
     backfills = new Backfills(ports.lakes(), ports.logs(), sizes, clock);
 
     matcher = ports.platforms().sourceMatcher();
     assessor = new Assessor(config, facts, state, matcher, clock, workers);
-    evidence = new StoredEvidence(commits, workers);
+    evidence = new StoredEvidence(commits, gateStore, workers);
     gates = new GateQueries(gateStore, evidence, () -> CommitHistory.Backfill.NONE, clock, workers);
     refreshes = new RefreshStarter(config, gateStore, facts, ports.platforms(), queues, clock);
     outbox = new Outbox(config, state, feed, ports.sender(), queues, clock);
@@ -162,7 +172,13 @@ final class Wiring {
             queues,
             clock,
             workers),
-        new LogHistory(commits, backfills, ports.lakes(), ports.logs(), workers),
+        new LogHistory(
+            commits,
+            backfills,
+            ports.lakes(),
+            ports.logs(),
+            new GateQueries(gateStore, evidence, backfills::unlimited, clock, workers),
+            workers),
         new ServiceChecks(assessor, gates, health, outbox, clock),
         commits,
         snapshots,

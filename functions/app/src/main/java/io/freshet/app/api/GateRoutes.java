@@ -2,6 +2,7 @@ package io.freshet.app.api;
 
 import io.freshet.app.api.body.GateBodies;
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Times;
@@ -10,6 +11,7 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.Optional;
 final class GateRoutes {
   private static final String POLL_SECONDS = "20";
   private static final int USUAL_DAYS = 30;
+  private static final int USUAL_DAYS_IN_PARTS = 2;
   private static final int MOST_DAYS = 400;
 
   private enum Until {
@@ -29,7 +32,6 @@ final class GateRoutes {
   private GateRoutes() {}
 
   static Response all(Request request, Freshet freshet) {
-    Optional<LocalDate> date = request.date("date");
     Assessment assessment = freshet.assessor().current();
     List<GateConfig> gates =
         assessment.config().gates().stream()
@@ -39,7 +41,17 @@ final class GateRoutes {
         .respond(
             page ->
                 GateBodies.gates(
-                    freshet.workers().map(page, gate -> status(gate, date, assessment, freshet)),
+                    freshet
+                        .workers()
+                        .map(
+                            page,
+                            gate ->
+                                freshet
+                                    .gates()
+                                    .status(
+                                        gate,
+                                        onDate(gate, request.date("date"), assessment.asOf()),
+                                        assessment)),
                     assessment.asOf()));
   }
 
@@ -51,8 +63,13 @@ final class GateRoutes {
     }
     Until until = request.choice("until", Until.class).orElse(null);
     GateConfig gate = gate(request, freshet);
-    GateStatus status =
-        status(gate, request.date("date"), freshet.assessor().forGate(gate), freshet);
+    Assessment assessment = freshet.assessor().forGate(gate);
+    Period period =
+        request
+            .param("period")
+            .map(id -> gate.periodNamed("period", id, request.date("date")))
+            .orElseGet(() -> onDate(gate, request.date("date"), assessment.asOf()));
+    GateStatus status = freshet.gates().status(gate, period, assessment);
     if (until == Until.CONFIRMED && status.gate().views().isEmpty()) {
       throw new FreshetException(
           "The gate "
@@ -72,7 +89,7 @@ final class GateRoutes {
           "The gate is "
               + Words.wire(state)
               + " for "
-              + status.date()
+              + status.period()
               + "."
               + (signed ? "" : " " + status.reason()),
           body);
@@ -82,42 +99,55 @@ final class GateRoutes {
         .with("Retry-After", POLL_SECONDS);
   }
 
-  /** When the gate opened on each of its past business days, oldest first. */
+  /** When the gate opened on each of its past periods, oldest first. */
   static Response days(Request request, Freshet freshet) {
     GateConfig gate = gate(request, freshet);
     Assessment assessment = freshet.assessor().forGate(gate);
-    LocalDate today = gate.today(assessment.asOf());
+    LocalDate today = gate.current(assessment.asOf()).date();
     LocalDate to = request.date("to").filter(today::isAfter).orElse(today);
-    LocalDate from = request.date("from").orElse(to.minusDays(USUAL_DAYS - 1));
+    LocalDate from =
+        request
+            .date("from")
+            .orElse(to.minusDays((gate.isDaily() ? USUAL_DAYS : USUAL_DAYS_IN_PARTS) - 1));
     if (from.isAfter(to) || from.plusDays(MOST_DAYS).isBefore(to)) {
       throw new FreshetException(
           "from must be at or before to, and at most " + MOST_DAYS + " days before.");
     }
     return Response.json(
-        200, GateBodies.days(gate, freshet.gates().days(gate, from, to, assessment)));
+        200,
+        GateBodies.days(
+            gate,
+            freshet
+                .gates()
+                .days(
+                    gate,
+                    gate.periods().firstOf(from),
+                    gate.periods().latestOf(to, assessment.asOf()),
+                    assessment)));
   }
 
   static Response control(Request request, Freshet freshet) {
     GateRecord.Control control =
         Words.constant("The action", Route.segments(request).get(2), GateRecord.Control.class);
     GateConfig gate = gate(request, freshet);
-    Body body = Body.of(request).withKeys("date", "reason");
-    LocalDate date =
-        body.optionalText("date")
-            .map(text -> Times.parseDate("date", text))
-            .or(() -> request.date("date"))
-            .orElse(gate.today(freshet.clock().instant()));
+    Body body = Body.of(request).withKeys("date", "period", "reason");
+    Period period =
+        gate.periodToControl(
+            body.optionalText("period").or(() -> request.param("period")),
+            body.optionalText("date")
+                .map(text -> Times.parseDate("date", text))
+                .or(() -> request.date("date")),
+            freshet.clock().instant());
     Optional<String> problem =
-        freshet.writeMarkers().control(control, gate, date, body.text("reason"));
+        freshet.writeMarkers().control(control, gate, period, body.text("reason"));
     Fields answer =
-        GateBodies.gate(freshet.gates().status(gate, date, freshet.assessor().forGate(gate)));
+        GateBodies.gate(freshet.gates().status(gate, period, freshet.assessor().forGate(gate)));
     problem.ifPresent(answer.node().withArrayProperty("warnings")::add);
     return Response.json(200, answer);
   }
 
-  private static GateStatus status(
-      GateConfig gate, Optional<LocalDate> date, Assessment assessment, Freshet freshet) {
-    return freshet.gates().status(gate, date.orElse(gate.today(assessment.asOf())), assessment);
+  private static Period onDate(GateConfig gate, Optional<LocalDate> date, Instant now) {
+    return date.map(day -> gate.periods().latestOf(day, now)).orElseGet(() -> gate.current(now));
   }
 
   private static GateConfig gate(Request request, Freshet freshet) {

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /**
  * Signs the address that a waiting flow polls, because Power Automate may drop the key when it
- * follows {@code Location}. A link shows one gate's state on one date, until it expires.
+ * follows {@code Location}. A link shows one gate's state in one period, until it expires.
  */
 final class WaitLinks {
   private static final Duration AFTER_THE_WINDOW = Duration.ofDays(2);
@@ -29,7 +29,7 @@ final class WaitLinks {
     if (isSigned(request)) {
       return request.link(Map.of());
     }
-    String date = status.date().toString();
+    String period = status.period().id();
     String expires =
         Long.toString(
             Times.latest(freshet.clock().instant(), status.decision().window().end())
@@ -37,14 +37,14 @@ final class WaitLinks {
                 .getEpochSecond());
     return request.link(
         Map.of(
-            "date",
-            date,
+            status.period().isWholeDay() && request.param("period").isEmpty() ? "date" : "period",
+            period,
             "until",
             until,
             "expires",
             expires,
             "signature",
-            signature(request, date, until, expires, freshet)));
+            signature(request, period, until, expires, freshet)));
   }
 
   static void verify(Request request, Freshet freshet) {
@@ -52,7 +52,7 @@ final class WaitLinks {
     String expected =
         signature(
             request,
-            request.param("date").orElse(""),
+            request.param("period").or(() -> request.param("date")).orElse(""),
             request.param("until").orElse(""),
             expires,
             freshet);
@@ -68,10 +68,10 @@ final class WaitLinks {
   }
 
   private static String signature(
-      Request request, String date, String until, String expires, Freshet freshet) {
+      Request request, String period, String until, String expires, Freshet freshet) {
     String signed =
         new Fields()
-            .texts("wait", List.of(Route.segments(request).get(1), date, until, expires))
+            .texts("wait", List.of(Route.segments(request).get(1), period, until, expires))
             .toString();
     return HexFormat.of().formatHex(Hashes.hmac(freshet.signingKey().get(), signed));
   }

@@ -51,6 +51,8 @@ public final class ConfiguredPlatforms implements Platforms {
       case EVENTHOUSE -> new Eventhouse(platform, signIn, clock);
       case DATABRICKS -> new Databricks(platform, config, signIn, clock);
       case FABRIC_JOBS -> refreshRunner();
+      case FILES ->
+          throw new IllegalArgumentException("Files are found in the lakes, and need no connector");
     };
   }
 

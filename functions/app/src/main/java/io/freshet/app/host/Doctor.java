@@ -5,6 +5,7 @@ import io.freshet.core.Freshet;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.StateStore;
@@ -42,7 +43,11 @@ public final class Doctor {
   public static List<Finding> examine(
       Config config, Ports ports, SignIn signIn, Progress progress) {
     List<Finding> findings = new ArrayList<>();
-    int platforms = config.platforms().size();
+    int platforms =
+        (int)
+            config.platforms().stream()
+                .filter(platform -> platform.type() != PlatformConfig.Type.FILES)
+                .count();
     String contents =
         "It has %s, %s%s and %s."
             .formatted(
@@ -70,7 +75,7 @@ public final class Doctor {
     Freshet trial = Freshet.wire(config, ports.on(scratch));
     Assessment assessment =
         trial.snapshotFreshness().catchUp(PassOptions.ofCommand(INTERVAL, progress));
-    List<GateStatus> gates = trial.gates().today(assessment);
+    List<GateStatus> gates = trial.history().gates().current(assessment);
     findings.addAll(LakeChecks.run(assessment, gates, ports.lakes()));
     assessment
         .lostLineage()

@@ -12,6 +12,7 @@ import io.freshet.connector.notify.HttpSender;
 import io.freshet.core.Freshet;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.event.Message;
 import io.freshet.core.model.event.QueueName;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.port.OpenLakes;
@@ -50,6 +51,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
   private final InProcessQueue deliveries;
   private final ScheduledExecutorService timer =
       new ScheduledThreadPoolExecutor(2, new ThreadPoolExecutor.DiscardPolicy());
+  private final DropWatcher drops;
   private List<String> lastProblems = List.of();
 
   public LocalHost(
@@ -73,6 +75,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             clock,
             workers);
     freshet = Freshet.wire(config, ports);
+    drops = new DropWatcher(config, clock);
   }
 
   private InProcessQueue queue(QueueName name, int threads) {
@@ -106,7 +109,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
     List<String> problems = new ArrayList<>(freshet.snapshotFreshness().run(options));
     Assessment assessment = freshet.assessor().current();
     problems.addAll(assessment.warnings());
-    freshet.gates().today(assessment).forEach(gate -> problems.addAll(gate.configProblems()));
+    freshet.gates().current(assessment).forEach(gate -> problems.addAll(gate.configProblems()));
     problems.stream().filter(problem -> !lastProblems.contains(problem)).forEach(log);
     lastProblems = problems;
   }
@@ -122,6 +125,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
             .map(lake -> new FolderWatcher(lake, lakes.files(lake.name()), freshet.workers()))
             .toList();
     watchers.forEach(FolderWatcher::look);
+    drops.look();
     return () -> watch(watchers);
   }
 
@@ -129,8 +133,12 @@ public final class LocalHost implements Api.Source, AutoCloseable {
   private void watch(List<FolderWatcher> watchers) {
     long start = System.nanoTime();
     reporting(
-        () ->
-            watchers.forEach(watcher -> watcher.look().forEach(hint -> ports.queues().send(hint))));
+        () -> {
+          watchers.forEach(watcher -> watcher.look().forEach(hint -> ports.queues().send(hint)));
+          drops
+              .look()
+              .forEach(file -> ports.queues().send(new Message.PlatformPoll(file.id(), null)));
+        });
     // A large lake is looked at less often, so that watching takes a tenth of the time at most.
     timer.schedule(
         () -> watch(watchers),

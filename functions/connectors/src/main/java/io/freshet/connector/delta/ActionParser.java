@@ -137,6 +137,7 @@ final class ActionParser {
     private long deletedRows;
     boolean hasVector;
     String path = "";
+    @Nullable String statistics;
     final Map<String, String> partition = new HashMap<>();
 
     private void read(String name) throws IOException {
@@ -150,7 +151,10 @@ final class ActionParser {
                   requireRoom(partition.size());
                   partition.put(column, requireNonNullElse(text(), ""));
                 });
-        case "stats" -> records = json.hasToken(JsonToken.VALUE_STRING) ? numRecords() : null;
+        case "stats" -> {
+          statistics = collector != null && collector.needsStatistics() ? text() : null;
+          records = json.hasToken(JsonToken.VALUE_STRING) ? numRecords() : null;
+        }
         case "deletionVector" -> {
           hasVector = json.currentToken() == JsonToken.START_OBJECT;
           fields(

@@ -1,6 +1,7 @@
 package io.freshet.connector.delta;
 
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
@@ -63,6 +64,11 @@ public record DeltaLogReader(Workers workers) implements DeltaLogs {
     return read instanceof LogFolder.Parsed parsed && Continuity.isSame(commit, parsed.commit())
         ? Optional.of(collector.changes(parsed.commit()))
         : Optional.empty();
+  }
+
+  @Override
+  public DateColumn dateColumn(LakeFiles files, String table, String name, Instant now) {
+    return FullRead.metadataOf(LogFolder.of(files, table, now), workers).dateColumn(name);
   }
 
   @Override

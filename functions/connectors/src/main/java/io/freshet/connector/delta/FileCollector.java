@@ -31,6 +31,7 @@ final class FileCollector {
   private record NewFile(long rows, int place, List<DatePartitions.Key> partitions) {}
 
   private final FollowedFiles followed;
+  private final @Nullable DateSearch search;
   private final DatePartitions partitions = DatePartitions.byInstant();
   private final NavigableMap<Long, NewFile> added = new TreeMap<>();
   private final Map<Long, Long> earlier = new TreeMap<>();
@@ -39,6 +40,24 @@ final class FileCollector {
 
   FileCollector(FollowedFiles followed) {
     this.followed = followed;
+    search = followed.search() == null ? null : new DateSearch(followed.search());
+  }
+
+  boolean needsStatistics() {
+    return search != null && search.needsStatistics();
+  }
+
+  /**
+   * The values under which a file is counted. In a search, that is only the date that was asked
+   * for.
+   */
+  private Map<String, String> datesOf(ActionParser.FileAction file) {
+    if (search == null) {
+      return file.partition;
+    }
+    return search.matches(file.partition, file.statistics)
+        ? Map.of(search.wanted().column(), search.wanted().date().toString())
+        : Map.of();
   }
 
   void add(ActionParser.FileAction file) {
@@ -49,7 +68,7 @@ final class FileCollector {
       }
     } else if (!file.hasVector) {
       rows = Actions.sum(rows, file.rows());
-      List<DatePartitions.Key> dates = partitions.add(file.partition, file.rows());
+      List<DatePartitions.Key> dates = partitions.add(datesOf(file), file.rows());
       added.put(
           hash, new NewFile(FileChanges.orUncounted(file.rows()), place(file.partition), dates));
       if (added.size() > MAX_ADDED) {

@@ -72,6 +72,19 @@ final class FullRead {
     return Optional.empty();
   }
 
+  /** The newest metadata of a log that is known to be whole. */
+  static Metadata metadataOf(LogFolder log, Workers workers) {
+    FullRead full = new FullRead(log, LogListing.of(log), null, Integer.MAX_VALUE, workers);
+    long next =
+        full.walk(
+            full.latest,
+            version -> full.metadata == null && version > full.listing.checkpointVersion());
+    if (full.metadata == null) {
+      full.readCheckpoint(next);
+    }
+    return Optional.ofNullable(full.metadata).orElseThrow(full::changedMeanwhile);
+  }
+
   private LogFacts read() {
     long next =
         walk(latest, version -> version > listing.checkpointVersion() || !hasEnough(version));

@@ -2,14 +2,27 @@ package io.freshet.connector.delta;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.common.Json;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.port.BrokenLogException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** What we keep of a {@code metaData} action. */
+/**
+ * What we keep of a {@code metaData} action.
+ *
+ * @param schema as the log has it. It is never stored, so it is empty for metadata that comes from
+ *     stored facts.
+ */
 record Metadata(
-    String tableId, Map<String, String> properties, Map<String, String> partitionColumns) {
+    String tableId,
+    Map<String, String> properties,
+    Map<String, String> partitionColumns,
+    String schema) {
+  private static final Set<String> DATE_TYPES =
+      Set.of("date", "timestamp", "timestamp_ntz", "string", "integer", "long");
+
   /** This leaves room for the lineage of a view with hundreds of sources in one stored row. */
   private static final int MAX_CHARACTERS = 150_000;
 
@@ -44,7 +57,23 @@ record Metadata(
         physicalNames.replace(name, field.path("metadata").path(PHYSICAL_NAME).asText(name));
       }
     }
-    return new Metadata(tableId, properties, physicalNames);
+    return new Metadata(tableId, properties, physicalNames, schema);
+  }
+
+  DateColumn dateColumn(String name) {
+    return new DateColumn(
+        Json.parse("Its schema", schema)
+            .path("fields")
+            .valueStream()
+            .filter(
+                field ->
+                    field.path("name").asText().equalsIgnoreCase(name)
+                        && DATE_TYPES.contains(field.path("type").asText()))
+            .map(
+                field ->
+                    field.path("metadata").path(PHYSICAL_NAME).asText(field.path("name").asText()))
+            .findFirst()
+            .orElse(null));
   }
 
   private static long size(Map<String, String> properties) {

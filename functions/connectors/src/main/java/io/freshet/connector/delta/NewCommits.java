@@ -28,7 +28,7 @@ final class NewCommits {
     }
     LogFacts.Identity identity = known.identity();
     Metadata current =
-        new Metadata(identity.tableId(), known.properties(), known.partitionColumns());
+        new Metadata(identity.tableId(), known.properties(), known.partitionColumns(), "");
     String unsupported = Protocol.reworded(known.unsupported());
     LogFacts.Head head = known.head();
     List<Commit> commits = new ArrayList<>(known.commits());

@@ -9,6 +9,7 @@ import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.RuleConfig;
 import io.freshet.core.model.lake.LakeAddress;
@@ -23,9 +24,13 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a config. Every mistake is a {@link FreshetException} that names the file and the line. */
+/**
+ * Reads a config. Its mistakes are one {@link FreshetException}, which names the file and the line
+ * of each.
+ */
 public final class ConfigReader {
   private final Variables variables;
 
@@ -79,19 +84,26 @@ public final class ConfigReader {
 
   /** Errors call the config by {@code name}, and its paths are relative to {@code folder}. */
   public Config parse(String name, String text, @Nullable Path folder) {
-    try {
-      return config(name, text, folder);
-    } catch (ConfigException e) {
-      throw new FreshetException(Setting.namingVariables(e.getMessage(), text, variables.values()));
-    }
+    Mistakes mistakes = new Mistakes();
+    return mistakes
+        .attempt(
+            () ->
+                config(
+                    new Setting(name, variables, mistakes, YamlText.parse(name, text))
+                        .section(Keys.TOP),
+                    folder))
+        .filter(config -> mistakes.count() == 0)
+        .orElseThrow(
+            () ->
+                new FreshetException(
+                    Setting.namingVariables(mistakes.report(), text, variables.values())));
   }
 
-  private Config config(String name, String text, @Nullable Path folder) {
-    Section top = new Setting(name, variables, YamlText.parse(name, text)).section(Keys.TOP);
-    BusinessCalendar calendar =
-        CalendarReader.read(top).over(BusinessCalendar.everyDay(ZoneOffset.UTC));
+  private Config config(Section top, @Nullable Path folder) {
+    BusinessCalendar calendar = CalendarReader.over(top, BusinessCalendar.everyDay(ZoneOffset.UTC));
     List<LakeConfig> lakes = LakeReader.read(top, folder, calendar.zone());
     FabricConfig fabric = PlatformReader.fabric(top);
+    List<FileConfig> files = DropReader.read(top, lakes);
     String azureHost = variables.values().get("WEBSITE_HOSTNAME");
     return new Config(
         calendar,
@@ -100,8 +112,9 @@ public final class ConfigReader {
         fabric,
         views(top),
         ManifestReader.read(top, lakes, folder),
-        top.items("rules").stream().map(ConfigReader::rule).toList(),
-        GateReader.read(top, lakes, fabric, calendar),
+        files,
+        top.each("rules", ConfigReader::rule),
+        new GatesReader(top, lakes, files, fabric, calendar).read(),
         ReceiverReader.read(top),
         top.get("retention", Durations::parse).orElse(Config.DEFAULT_RETENTION),
         top.get("publicUrl", Values::origin)
@@ -110,25 +123,25 @@ public final class ConfigReader {
 
   private static RuleConfig rule(Setting setting) {
     Section rule = setting.section(Keys.RULE);
-    rule.require("match", "sales.dbo.*");
+    rule.require("match", "sales.dbo.*", Function.identity(), setting);
     return new RuleConfig(
         rule.texts("match").stream().map(AssetIds::canonical).map(Glob::new).toList(),
         rule.get("maxAge", Durations::parse).orElse(null),
         rule.get("targetLag", Durations::parse).orElse(null),
         rule.get("dueBy", Values::time).orElse(null),
-        rule.get("owner").map(Setting::text).orElse(null),
+        rule.text("owner").orElse(null),
         CalendarReader.read(rule));
   }
 
   private static Map<String, List<String>> views(Section top) {
     Map<String, List<String>> views = new LinkedHashMap<>();
-    top.named("views")
-        .forEach(
-            (id, setting) -> {
-              Section view = setting.section(Keys.VIEW);
-              view.require("sources", "[sales.dbo.orders]");
-              views.put(id, view.texts("sources"));
-            });
+    top.forEach(
+        "views",
+        (id, setting) -> {
+          Section view = setting.section(Keys.VIEW);
+          view.require("sources", "[sales.dbo.orders]");
+          views.put(id, view.texts("sources"));
+        });
     return views;
   }
 

@@ -2,75 +2,57 @@ package io.freshet.connector.yaml;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Moment;
+import io.freshet.core.model.calendar.Period;
+import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Durations;
+import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.config.MarkerConfig;
 import io.freshet.core.model.config.PerSource;
+import io.freshet.core.model.config.WaitConfig;
 import io.freshet.core.model.lake.FabricItems;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the {@code gates} section. */
+/** Reads one entry of {@code gates}. */
 final class GateReader {
-
-  private static final int MAX_OFFSET_DAYS = 7;
   private static final int MAX_RESIGNALS = 20;
+  private static final Duration SHORTEST_PERIOD = Duration.ofMinutes(5);
+  private static final Duration LONGEST_PERIOD = Duration.ofHours(12);
 
   private final String name;
   private final Section gate;
+  private final GatesReader all;
   private final List<LakeConfig> lakes;
+  private final @Nullable Duration every;
 
-  private GateReader(String name, Setting setting, List<LakeConfig> lakes) {
-    this.name = setting.checked(() -> Values.name(name));
-    this.gate = setting.section(Keys.GATE);
-    this.lakes = lakes;
+  GateReader(String name, Section gate, GatesReader all) {
+    this.name = name;
+    this.gate = gate;
+    this.all = all;
+    lakes = all.lakes();
+    every =
+        gate.get("every")
+            .map(any -> gate.get("every", GateReader::every).orElse(LONGEST_PERIOD))
+            .orElse(null);
   }
 
-  static List<GateConfig> read(
-      Section top, List<LakeConfig> lakes, FabricConfig fabric, BusinessCalendar calendar) {
-    List<GateConfig> gates = new ArrayList<>();
-    for (Map.Entry<String, Setting> entry : top.named("gates").entrySet()) {
-      GateReader reader = new GateReader(entry.getKey(), entry.getValue(), lakes);
-      GateConfig gate = reader.read(fabric, calendar);
-      gates.forEach(earlier -> reader.checkDistinct(gate, earlier));
-      gates.add(gate);
-    }
-    return List.copyOf(gates);
-  }
-
-  private void checkDistinct(GateConfig own, GateConfig other) {
-    if (other.name().equalsIgnoreCase(name)) {
-      throw gate.setting().error("another gate has this name in another letter case. Rename one.");
-    }
-    if (place(other).equals(place(own))) {
-      throw gate.error(
-          "marker",
-          "the gates "
-              + other.name()
-              + " and "
-              + name
-              + " have the same marker path, so one would pass for the other. Give each its own.");
-    }
-  }
-
-  private static String place(GateConfig gate) {
-    MarkerConfig marker = gate.marker();
-    return marker.lake().address().child(marker.pathTemplate()).toString().toLowerCase(Locale.ROOT);
-  }
-
-  private GateConfig read(FabricConfig fabric, BusinessCalendar calendar) {
+  /** It is null if its marker has a mistake. It takes the gates under its {@code after}. */
+  @Nullable GateConfig read(List<GateConfig> earlier) {
     if (lakes.isEmpty()) {
       throw gate.setting()
           .error(
@@ -78,30 +60,155 @@ final class GateReader {
     }
     List<String> sources = gate.texts("sources");
     List<String> views = gate.texts("views");
-    if (sources.isEmpty() && views.isEmpty()) {
-      throw gate.error(
+    if (Stream.of("sources", "views", "after").allMatch(key -> gate.items(key).isEmpty())) {
+      gate.report(
           "sources",
-          "the gate has no sources, so nothing could open it. List its sources, or the views"
-              + " whose base tables it waits for.");
+          "the gate has no sources, so nothing could open it. List its sources, or the views whose"
+              + " base tables it waits for.");
     }
-    LoadConfig loads =
-        new LoadConfig(
-            gate.flag("acceptDeletes"), gate.flag("acceptEmptyWrites"), minRows(), partition());
-    return new GateConfig(
-        name,
-        sources,
-        views,
-        marker(sources.isEmpty() ? views.get(0) : sources.get(0)),
-        CalendarReader.read(gate).over(calendar),
-        gate.get("deadline", Values::time).orElse(null),
-        gate.get("require", Values.oneOf(GateConfig.Require.class)).orElse(GateConfig.Require.ALL),
-        perSource("optional", value -> value.as(Values::time)),
-        gate.get("quietFor", Durations::parse).orElse(Duration.ZERO),
-        loads,
-        confirm(views),
-        gate.get("refresh").map(setting -> refresh(setting, fabric)).orElse(null),
-        gate.flag("shadow"),
-        gate.get("owner").map(Setting::text).orElse(null));
+    checkOwnKinds(sources);
+    BusinessCalendar calendar = CalendarReader.over(gate, all.calendar());
+    Periods periods = new Periods(calendar, every);
+    SourceSettings settings = new SourceSettings(gate, calendar);
+    Moment deadline = gate.get("deadline", this::moment).orElse(null);
+    GateConfig.Require require =
+        gate.get("require", Values.oneOf(GateConfig.Require.class)).orElse(GateConfig.Require.ALL);
+    PerSource<Moment> optional = settings.bySource("optional", value -> value.as(this::moment));
+    WaitConfig waits =
+        new WaitConfig(
+            notBefore(periods, deadline),
+            settings.forAllOrBySource("quietFor", Durations::parse),
+            settings.forAllOrBySource("freshWithin", Durations::parse),
+            settings.due());
+    LoadConfig loads = settings.loads();
+    GateConfig.Confirm confirm =
+        gate.setting().mistakes().attempt(() -> confirm(views)).orElse(null);
+    String refresh = gate.read("refresh", setting -> refresh(setting, all.fabric())).orElse(null);
+    boolean shadow = gate.flag("shadow");
+    String owner = gate.text("owner").orElse(null);
+    return firstNamed(sources, views, earlier)
+        .map(this::marker)
+        .map(
+            marker ->
+                new GateConfig(
+                    name,
+                    sources,
+                    views,
+                    earlier.stream().map(GateConfig::name).toList(),
+                    marker,
+                    periods,
+                    deadline,
+                    require,
+                    optional,
+                    waits,
+                    loads,
+                    confirm,
+                    refresh,
+                    shadow,
+                    owner))
+        .orElse(null);
+  }
+
+  /** What the default marker lies beside: an asset's id, or the name of a lake. */
+  private Optional<String> firstNamed(
+      List<String> sources, List<String> views, List<GateConfig> earlier) {
+    return Stream.of(
+            sources, views, earlier.stream().map(other -> other.marker().lake().name()).toList())
+        .flatMap(List::stream)
+        .findFirst()
+        .flatMap(
+            id ->
+                !isFile(id)
+                    ? Optional.of(id)
+                    : all.files().stream()
+                        .filter(file -> new Glob(AssetIds.canonical(id)).matches(file.id()))
+                        .map(file -> file.lake().name())
+                        .findFirst());
+  }
+
+  private boolean isFile(String id) {
+    return AssetIds.lake(id).equalsIgnoreCase(FileConfig.FILES) && !isSystem(FileConfig.FILES);
+  }
+
+  private boolean isSystem(String system) {
+    return Stream.of("lakes", "platforms")
+        .flatMap(key -> all.top().named(key).keySet().stream())
+        .anyMatch(system::equalsIgnoreCase);
+  }
+
+  /** Files and gates are all in the config, so a wrong name of one is known at once. */
+  private void checkOwnKinds(List<String> sources) {
+    List<String> files =
+        all.top().named("files").keySet().stream()
+            .map(file -> AssetIds.of(FileConfig.FILES, List.of(file)))
+            .toList();
+    for (String source : sources) {
+      if (isFile(source)
+          && files.stream().noneMatch(new Glob(AssetIds.canonical(source))::matches)) {
+        gate.report(
+            "sources",
+            source
+                + " is not one of the config's files. Add it under files."
+                + Words.suggestion(source, files));
+      } else if (AssetIds.lake(source).equalsIgnoreCase(GateConfig.GATES)
+          && !isSystem(GateConfig.GATES)) {
+        gate.report("sources", source + " is a gate. List its name under after.");
+      }
+    }
+  }
+
+  private static Duration every(String text) {
+    Duration every = Durations.parse(text);
+    if (every.compareTo(SHORTEST_PERIOD) < 0
+        || every.compareTo(LONGEST_PERIOD) > 0
+        || every.toMillis() % 60_000 != 0
+        || Duration.ofDays(1).toMinutes() % every.toMinutes() != 0) {
+      throw new FreshetException(
+          Words.quote(text)
+              + " must be whole minutes, from 5m to 12h, that divide a day, like 15m, 1h or 6h."
+              + " Leave the key out for a daily gate.");
+    }
+    return every;
+  }
+
+  private Moment moment(String text) {
+    if (every == null) {
+      if (text.matches("(?i)\\d+\\s*[mh].*")) {
+        throw new FreshetException(
+            Words.quote(text)
+                + " is a duration, which only a gate with every takes. Write a time of day, like"
+                + " 07:00.");
+      }
+      return new Moment.At(Values.time(text));
+    }
+    if (text.contains(":")) {
+      throw new FreshetException(
+          Words.quote(text)
+              + " is a time of day, and the gate has every. Write the time from each period's"
+              + " start, like 20m.");
+    }
+    Duration span = text.matches("0+\\s*[a-z]*") ? Duration.ZERO : Durations.parse(text);
+    if (span.compareTo(every) > 0) {
+      throw new FreshetException(
+          Words.quote(text)
+              + " is past the end of a period, when no more loads count. Write at most "
+              + Times.spoken(every)
+              + ".");
+    }
+    return new Moment.After(span);
+  }
+
+  private @Nullable Moment notBefore(Periods periods, @Nullable Moment deadline) {
+    Moment notBefore = gate.get("notBefore", this::moment).orElse(null);
+    Period any = periods.firstOf(LocalDate.of(2001, 1, 15));
+    if (notBefore != null
+        && deadline != null
+        && periods.occurrence(any, notBefore).isAfter(periods.occurrence(any, deadline))) {
+      gate.report(
+          "notBefore",
+          "this is after the deadline, so the gate would always be late. Correct one of the two.");
+    }
+    return notBefore;
   }
 
   private String refresh(Setting setting, FabricConfig fabric) {
@@ -136,12 +243,12 @@ final class GateReader {
     String text =
         gate.get("marker")
             .map(Setting::text)
-            .orElse(lakehouseOf(firstSource) + "Files/ready/{gate}/{date}.json");
+            .orElse(lakehouseOf(firstSource) + "Files/ready/{gate}/{period}.json");
     if (LakeAddress.isUrl(text)) {
       throw at.error(
           "a marker is a path in a configured lake, not an address. Write it like "
               + lakes.get(0).name()
-              + ":Files/ready/{date}.json.");
+              + ":Files/ready/{period}.json.");
     }
     int colon = text.indexOf(':');
     String lakeName = colon < 0 ? AssetIds.lake(firstSource) : text.substring(0, colon).strip();
@@ -155,7 +262,7 @@ final class GateReader {
             .orElseThrow(
                 () ->
                     at.error(
-                        "there is no lake %s to hold the marker. Name one of %s, like 'marker: %s:Files/ready/{date}.json'."
+                        "there is no lake %s to hold the marker. Name one of %s, like 'marker: %s:Files/ready/{period}.json'."
                             .formatted(Words.quote(lakeName), Words.list(names), names.get(0))));
     MarkerConfig.Publish usual =
         lake.address().kind() == LakeAddress.Kind.ONE_LAKE
@@ -171,7 +278,12 @@ final class GateReader {
               + " is a workspace, so a marker's path starts with a lakehouse. Write it like"
               + " 'marker: "
               + lake.name()
-              + ":Sales.Lakehouse/Files/ready/{date}.json'.");
+              + ":Sales.Lakehouse/Files/ready/{period}.json'.");
+    }
+    if (every != null && !path.contains("{period}")) {
+      throw at.error(
+          "the gate has every, so its marker must hold {period}, or a day's periods would share one"
+              + " file. Add it to the path.");
     }
     return at.checked(() -> new MarkerConfig(lake, path, publish));
   }
@@ -186,71 +298,6 @@ final class GateReader {
                 .anyMatch(lake -> lake.isWorkspace() && lake.name().equalsIgnoreCase(parts.get(0)))
         ? parts.get(1) + ".Lakehouse/"
         : "";
-  }
-
-  private <T> PerSource<T> perSource(String key, Function<Setting, T> read) {
-    List<String> sources = gate.texts("sources");
-    List<Map.Entry<Glob, T>> entries = new ArrayList<>();
-    gate.named(key)
-        .forEach(
-            (typed, value) -> {
-              Glob id = new Glob(AssetIds.canonical(typed));
-              boolean possible =
-                  sources.isEmpty()
-                      || sources.stream()
-                          .map(AssetIds::canonical)
-                          .anyMatch(
-                              source ->
-                                  id.matches(source)
-                                      || new Glob(source).matches(id.pattern())
-                                      || (Glob.isPattern(source) && Glob.isPattern(typed)));
-              if (!possible) {
-                throw value.error(
-                    typed
-                        + " is not one of the gate's sources. Add it to sources, or remove it here."
-                        + Words.suggestion(typed, sources));
-              }
-              entries.add(Map.entry(id, read.apply(value)));
-            });
-    return new PerSource<>(List.copyOf(entries));
-  }
-
-  private PerSource<Long> minRows() {
-    Function<Setting, Long> rows =
-        value -> value.as(text -> Values.number(text, 0, Long.MAX_VALUE));
-    return gate.get("minRows")
-        .filter(value -> !value.isMap())
-        .map(value -> PerSource.all(rows.apply(value)))
-        .orElseGet(() -> perSource("minRows", rows));
-  }
-
-  /**
-   * Reads one partition for the whole gate, or one for each source. A map is by source if a key
-   * looks like an id, since {@code column} and {@code offset} have no dot.
-   */
-  private PerSource<LoadConfig.Partition> partition() {
-    return gate.get("partition")
-        .filter(
-            value ->
-                !value.isMap()
-                    || value.entries().keySet().stream()
-                        .noneMatch(key -> key.contains(".") || Glob.isPattern(key)))
-        .map(value -> PerSource.all(partition(value, false)))
-        .orElseGet(() -> perSource("partition", value -> partition(value, true)));
-  }
-
-  private static LoadConfig.Partition partition(Setting value, boolean required) {
-    if (!value.isMap()) {
-      return new LoadConfig.Partition(value.text(), 0, required);
-    }
-    Section section = value.section(Keys.PARTITION);
-    Function<String, Long> days =
-        text ->
-            Values.number(
-                text.replaceFirst("\\s*d(ays?)?$", ""), -MAX_OFFSET_DAYS, MAX_OFFSET_DAYS);
-    long offset = section.get("offset", days).orElse(0L);
-    return new LoadConfig.Partition(
-        section.require("column", "load_date").text(), (int) offset, required);
   }
 
   private GateConfig.@Nullable Confirm confirm(List<String> views) {

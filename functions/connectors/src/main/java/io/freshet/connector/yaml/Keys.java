@@ -1,12 +1,13 @@
 package io.freshet.connector.yaml;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The keys that each part of the config takes. A test compares the JSON Schema with them. */
 final class Keys {
   private static final List<String> CALENDAR =
-      List.of("timeZone", "dayStarts", "days", "holidays", "carryOver");
+      List.of("timeZone", "dayStarts", "days", "holidays", "carryOver", "onlyOn");
 
   static final List<String> TOP =
       withCalendar(
@@ -16,6 +17,7 @@ final class Keys {
           "fabricUrl",
           "views",
           "lineage",
+          "files",
           "rules",
           "gates",
           "notify",
@@ -44,6 +46,11 @@ final class Keys {
           "marker",
           "publish",
           "deadline",
+          "every",
+          "after",
+          "notBefore",
+          "due",
+          "freshWithin",
           "require",
           "optional",
           "quietFor",
@@ -56,10 +63,28 @@ final class Keys {
           "refresh",
           "shadow",
           "owner");
-  static final List<String> PARTITION = List.of("column", "offset");
+  static final List<String> PARTITION = List.of("column", "offset", "offsetIn");
   static final List<String> RECEIVER = List.of("type", "url", "secret", "kinds", "owners");
 
   private Keys() {}
+
+  /** What to do about a key that is no slip for any of those that its place takes. */
+  static String advice(String key, List<String> known) {
+    List<String> homes =
+        Stream.of(
+                Map.entry("at the top", TOP),
+                Map.entry("in a lake", LAKE),
+                Map.entry("in a gate", GATE),
+                Map.entry("in a rule", RULE))
+            .filter(home -> home.getValue().contains(key))
+            .map(Map.Entry::getKey)
+            .toList();
+    return homes.isEmpty()
+        ? "Remove it, or use one of: "
+            + String.join(", ", known.stream().filter(each -> !each.startsWith("$")).toList())
+            + "."
+        : "It belongs " + String.join(" or ", homes) + ". Move it, or correct its indentation.";
+  }
 
   private static List<String> withCalendar(String... keys) {
     return Stream.concat(Stream.of(keys), CALENDAR.stream()).toList();

@@ -2,6 +2,7 @@ package io.freshet.connector.yaml;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Glob;
+import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.Secret;
 import io.freshet.core.model.lake.FabricItems;
@@ -31,10 +32,17 @@ final class LakeReader {
         .forEach(
             (name, setting) -> {
               if (lakes.stream().anyMatch(lake -> lake.name().equalsIgnoreCase(name))) {
-                throw setting.error(
-                    "another lake has this name in another letter case. Rename one.");
+                setting.report("another lake has this name in another letter case. Rename one.");
               }
-              lakes.add(lake(setting.checked(() -> Values.name(name)), setting, folder, zone));
+              // A lake with a mistake keeps its name, so that what refers to it is not reported
+              // too.
+              lakes.add(
+                  setting
+                      .mistakes()
+                      .attempt(
+                          () ->
+                              lake(setting.checked(() -> Values.name(name)), setting, folder, zone))
+                      .orElseGet(() -> LakeConfig.named(name, standIn(name))));
             });
     if (lakes.isEmpty()) {
       throw all.error("there must be at least one lake. Add one, with its url.");
@@ -45,7 +53,11 @@ final class LakeReader {
   private static LakeConfig lake(String name, Setting setting, @Nullable Path folder, ZoneId zone) {
     Section lake = setting.section(Keys.LAKE);
     LakeAddress address =
-        lake.require("url", "lake/Sales.Lakehouse").as(text -> ConfigReader.address(text, folder));
+        lake.require(
+            "url",
+            "lake/Sales.Lakehouse",
+            value -> value.as(text -> ConfigReader.address(text, folder)),
+            standIn(name));
     List<LakeAddress> aliases = new ArrayList<>();
     List<String> otherNames = new ArrayList<>();
     for (Setting alias : lake.items("aliases")) {
@@ -70,12 +82,15 @@ final class LakeReader {
         aliases,
         otherNames,
         exclude,
-        lake.get("connectionString")
-            .map(value -> value.secretOrMissing(LakeReader::connectionString))
+        lake.read("connectionString", value -> value.secretOrMissing(LakeReader::connectionString))
             .orElse(null),
-        lake.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null),
-        lake.get("refreshJobs").map(LakeReader::refreshJobs).orElse(null),
+        lake.read("pausedBetween", hours -> CalendarReader.hours(hours, zone)).orElse(null),
+        lake.read("refreshJobs", LakeReader::refreshJobs).orElse(null),
         lake.flag("trustEmptyRuns"));
+  }
+
+  private static LakeAddress standIn(String name) {
+    return LakeAddress.folder("/" + Hashes.brief(name));
   }
 
   private static List<Glob> refreshJobs(Setting setting) {

@@ -17,19 +17,21 @@ final class ManifestReader {
 
   static List<ManifestConfig> read(Section top, List<LakeConfig> lakes, @Nullable Path folder) {
     List<ManifestConfig> manifests = new ArrayList<>();
-    for (Setting setting : top.items("lineage")) {
-      Section entry = setting.section(Keys.LINEAGE);
-      String defaultLake = entry.get("lake", name -> lake(name, lakes).name()).orElse(null);
-      ManifestConfig manifest =
-          entry
-              .require("dbt", "target/manifest.json")
-              .as(text -> manifest(text, defaultLake, lakes, folder));
-      if (manifests.stream().anyMatch(earlier -> earlier.key().equals(manifest.key()))) {
-        throw entry.error("dbt", "this manifest is listed twice. Remove one.");
-      }
-      manifests.add(manifest);
-    }
-    return List.copyOf(manifests);
+    return top.each(
+        "lineage",
+        setting -> {
+          Section entry = setting.section(Keys.LINEAGE);
+          String defaultLake = entry.get("lake", name -> lake(name, lakes).name()).orElse(null);
+          ManifestConfig manifest =
+              entry
+                  .require("dbt", "target/manifest.json")
+                  .as(text -> manifest(text, defaultLake, lakes, folder));
+          if (manifests.stream().anyMatch(earlier -> earlier.key().equals(manifest.key()))) {
+            throw entry.error("dbt", "this manifest is listed twice. Remove one.");
+          }
+          manifests.add(manifest);
+          return manifest;
+        });
   }
 
   private static ManifestConfig manifest(
@@ -56,7 +58,7 @@ final class ManifestReader {
     return new ManifestConfig(text, lake(parts[0].strip(), lakes), path, defaultLake);
   }
 
-  private static LakeConfig lake(String name, List<LakeConfig> lakes) {
+  static LakeConfig lake(String name, List<LakeConfig> lakes) {
     return lakes.stream()
         .filter(lake -> lake.name().equalsIgnoreCase(name))
         .findFirst()

@@ -7,6 +7,7 @@ import io.freshet.core.model.calendar.DailyHours;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.lake.LakeAddress;
@@ -36,20 +37,19 @@ final class PlatformReader {
 
   static FabricConfig fabric(Section top) {
     List<FabricConfig.Job> jobs = new ArrayList<>();
-    top.named("jobs")
-        .forEach(
-            (name, setting) -> {
-              Section job = setting.section(Keys.JOB);
-              if (jobs.stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
-                throw setting.error(
-                    "another job has this name in another letter case. Rename one.");
-              }
-              jobs.add(
-                  new FabricConfig.Job(
-                      setting.checked(() -> Values.name(name)),
-                      job.require("workspace", "Analytics").text(),
-                      job.require("item", "Load orders").text()));
-            });
+    top.forEach(
+        "jobs",
+        (name, setting) -> {
+          Section job = setting.section(Keys.JOB);
+          if (jobs.stream().anyMatch(other -> other.name().equalsIgnoreCase(name))) {
+            throw setting.error("another job has this name in another letter case. Rename one.");
+          }
+          jobs.add(
+              new FabricConfig.Job(
+                  setting.checked(() -> Values.name(name)),
+                  job.require("workspace", "Analytics", Setting::text, ""),
+                  job.require("item", "Load orders", Setting::text, "")));
+        });
     return new FabricConfig(
         top.get("fabricUrl", PlatformReader::url).orElse(FabricConfig.DEFAULT.url()),
         List.copyOf(jobs));
@@ -60,19 +60,19 @@ final class PlatformReader {
     Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     lakes.forEach(lake -> taken.add(lake.name()));
     List<PlatformConfig> platforms = new ArrayList<>();
-    top.named("platforms")
-        .forEach(
-            (name, setting) -> {
-              if (!taken.add(name)) {
-                throw setting.error(
-                    "a lake or another platform has this name, which starts its assets' ids. Rename"
-                        + " one.");
-              }
-              platforms.add(platform(setting.checked(() -> Values.name(name)), setting, zone));
-            });
+    top.forEach(
+        "platforms",
+        (name, setting) -> {
+          if (!taken.add(name)) {
+            throw setting.error(
+                "a lake or another platform has this name, which starts its assets' ids. Rename"
+                    + " one.");
+          }
+          platforms.add(platform(setting.checked(() -> Values.name(name)), setting, zone));
+        });
     if (!fabric.jobs().isEmpty()) {
       if (!taken.add(FabricConfig.JOBS)) {
-        throw top.error(
+        top.report(
             "jobs",
             "the ids of jobs start with jobs, which a lake or a platform is named. Rename"
                 + " that.");
@@ -92,6 +92,21 @@ final class PlatformReader {
               List.of(),
               null,
               paused));
+    }
+    if (!top.named("files").isEmpty()) {
+      if (!taken.add(FileConfig.FILES)) {
+        top.report(
+            "files",
+            "the ids of files start with files, which a lake or a platform is named. Rename that.");
+      }
+      DailyHours paused =
+          lakes.stream()
+              .flatMap(lake -> Stream.ofNullable(lake.pausedBetween()))
+              .findFirst()
+              .orElse(null);
+      platforms.add(
+          new PlatformConfig(
+              FileConfig.FILES, PlatformConfig.Type.FILES, "", List.of(), List.of(), null, paused));
     }
     return List.copyOf(platforms);
   }
@@ -114,11 +129,11 @@ final class PlatformReader {
     return new PlatformConfig(
         name,
         form.type(),
-        platform.require("url", form.exampleUrl()).as(PlatformReader::url),
+        platform.require("url", form.exampleUrl(), value -> value.as(PlatformReader::url), ""),
         form.scope(),
         platform.texts("exclude").stream().map(Glob::new).toList(),
-        platform.get("token").map(token -> token.secretOrMissing(Setting::secret)).orElse(null),
-        platform.get("pausedBetween").map(hours -> CalendarReader.hours(hours, zone)).orElse(null));
+        platform.read("token", token -> token.secretOrMissing(Setting::secret)).orElse(null),
+        platform.read("pausedBetween", hours -> CalendarReader.hours(hours, zone)).orElse(null));
   }
 
   private static List<String> databases(Section platform) {

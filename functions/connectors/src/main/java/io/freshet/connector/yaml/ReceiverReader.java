@@ -6,25 +6,30 @@ import io.freshet.core.model.config.Secret;
 import io.freshet.core.model.lake.LakeAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Reads the {@code notify} section. No error repeats an address, since it may be a secret. */
 final class ReceiverReader {
   private ReceiverReader() {}
 
   static List<ReceiverConfig> read(Section top) {
-    return top.named("notify").entrySet().stream()
-        .map(entry -> receiver(entry.getKey(), entry.getValue()))
-        .toList();
+    List<ReceiverConfig> receivers = new ArrayList<>();
+    top.forEach("notify", (name, setting) -> receivers.add(receiver(name, setting)));
+    return List.copyOf(receivers);
   }
 
   private static ReceiverConfig receiver(String name, Setting setting) {
     Section section = setting.section(Keys.RECEIVER);
     ReceiverConfig.Type type =
         section.require("type", "teams").as(Values.oneOf(ReceiverConfig.Type.class));
-    Secret url = section.require("url", "${TEAMS_URL}").secretOrMissing(value -> url(value, type));
+    Secret url =
+        section.require(
+            "url",
+            "${TEAMS_URL}",
+            given -> given.secretOrMissing(value -> url(value, type)),
+            Secret.missing(""));
     Setting secret =
         type == ReceiverConfig.Type.WEBHOOK
             ? section.require("secret", "${WEBHOOK_SECRET}")
@@ -32,10 +37,7 @@ final class ReceiverReader {
     if (secret != null && type != ReceiverConfig.Type.WEBHOOK) {
       throw secret.error("only a webhook's messages are signed. Remove this key.");
     }
-    Set<String> kinds =
-        section.items("kinds").stream()
-            .map(kind -> kind.as(ChangeType::parseName))
-            .collect(Collectors.toSet());
+    Set<String> kinds = Set.copyOf(section.each("kinds", kind -> kind.as(ChangeType::parseName)));
     return new ReceiverConfig(
         setting.checked(() -> Values.name(name)),
         type,

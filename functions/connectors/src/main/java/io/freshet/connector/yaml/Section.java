@@ -3,6 +3,7 @@ package io.freshet.connector.yaml;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** A map in the config whose keys have been checked. */
@@ -11,8 +12,48 @@ record Section(Setting setting, Map<String, Setting> entries) {
     return Optional.ofNullable(entries.get(key));
   }
 
+  /** A value that has a mistake is noted, and counts as absent. */
   <T> Optional<T> get(String key, Function<String, T> parse) {
-    return get(key).map(value -> value.as(parse));
+    return read(key, value -> value.as(parse));
+  }
+
+  /** The same for a value that need not be a single one. */
+  <T> Optional<T> read(String key, Function<Setting, T> reader) {
+    return get(key).flatMap(value -> setting.mistakes().attempt(() -> reader.apply(value)));
+  }
+
+  Optional<String> text(String key) {
+    return read(key, Setting::text);
+  }
+
+  /** Reads a list's items, and leaves out those that have a mistake. */
+  <T> List<T> each(String key, Function<Setting, T> reader) {
+    return items(key).stream()
+        .flatMap(item -> setting.mistakes().attempt(() -> reader.apply(item)).stream())
+        .toList();
+  }
+
+  /** Reads a map's entries, and goes on after one that has a mistake. */
+  void forEach(String key, BiConsumer<String, Setting> reader) {
+    named(key)
+        .forEach(
+            (name, value) ->
+                setting
+                    .mistakes()
+                    .attempt(
+                        () -> {
+                          reader.accept(name, value);
+                          return name;
+                        }));
+  }
+
+  /** A value that must be there. A mistake is noted, and the stand-in returned. */
+  <T> T require(String key, String example, Function<Setting, T> reader, T standIn) {
+    return setting.mistakes().attempt(() -> reader.apply(require(key, example))).orElse(standIn);
+  }
+
+  void report(String key, String problem) {
+    setting.mistakes().add(error(key, problem));
   }
 
   Setting require(String key, String example) {
@@ -32,11 +73,11 @@ record Section(Setting setting, Map<String, Setting> entries) {
   }
 
   List<String> texts(String key) {
-    return items(key).stream().map(Setting::text).distinct().toList();
+    return each(key, Setting::text).stream().distinct().toList();
   }
 
   Map<String, Setting> named(String key) {
-    return get(key).map(Setting::entries).orElse(Map.of());
+    return read(key, Setting::entries).orElse(Map.of());
   }
 
   boolean flag(String key) {

@@ -28,15 +28,18 @@ final class Setting {
 
   private final String file;
   private final Variables variables;
+  private final Mistakes mistakes;
   private final String name;
   private final int line;
   private final Node node;
 
-  Setting(String file, Variables variables, Node root) {
-    this(file, variables, "", lineOf(root), root);
+  Setting(String file, Variables variables, Mistakes mistakes, Node root) {
+    this(file, variables, mistakes, "", lineOf(root), root);
   }
 
-  private Setting(String file, Variables variables, String name, int line, Node node) {
+  private Setting(
+      String file, Variables variables, Mistakes mistakes, String name, int line, Node node) {
+    this.mistakes = mistakes;
     this.file = file;
     this.variables = variables;
     this.name = name;
@@ -50,6 +53,15 @@ final class Setting {
 
   ConfigException error(String problem) {
     return new ConfigException(file, line, (name.isEmpty() ? "" : name + ": ") + problem);
+  }
+
+  Mistakes mistakes() {
+    return mistakes;
+  }
+
+  /** Notes a mistake here, and lets the reading go on. */
+  void report(String problem) {
+    mistakes.add(error(problem));
   }
 
   /** Runs a check, and adds this setting's name and line to any error. */
@@ -168,7 +180,7 @@ final class Setting {
   List<Setting> items() {
     if (node instanceof SequenceNode list) {
       return list.getValue().stream()
-          .map(item -> new Setting(file, variables, name, lineOf(item), item))
+          .map(item -> new Setting(file, variables, mistakes, name, lineOf(item), item))
           .toList();
     }
     return isBlank() ? List.of() : List.of(this);
@@ -199,13 +211,18 @@ final class Setting {
     Map<String, Setting> entries = new LinkedHashMap<>();
     for (NodeTuple tuple : map.getValue()) {
       int at = lineOf(tuple.getKeyNode());
-      String key = new Setting(file, variables, name, at, tuple.getKeyNode()).text();
+      String key = new Setting(file, variables, mistakes, name, at, tuple.getKeyNode()).text();
       Setting value =
           new Setting(
-              file, variables, name.isEmpty() ? key : name + "." + key, at, tuple.getValueNode());
+              file,
+              variables,
+              mistakes,
+              name.isEmpty() ? key : name + "." + key,
+              at,
+              tuple.getValueNode());
       Setting earlier = entries.put(key, value);
       if (earlier != null) {
-        throw value.error("this key is already on line " + earlier.line + ". Keep one of the two.");
+        value.report("this key is already on line " + earlier.line + ". Keep one of the two.");
       }
     }
     return entries;
@@ -214,15 +231,23 @@ final class Setting {
   /** A map that takes only the given keys. */
   Section section(List<String> known) {
     Map<String, Setting> entries = entries();
-    entries.forEach(
-        (key, value) -> {
-          if (!known.contains(key)) {
-            String nearest = Words.nearest(key, known).orElseThrow();
-            throw value.error(
-                "unknown key " + Words.quote(key) + ". The nearest known key is " + nearest + ".");
-          }
-        });
-
+    for (Map.Entry<String, Setting> entry : List.copyOf(entries.entrySet())) {
+      String key = entry.getKey();
+      if (!known.contains(key)) {
+        Optional<String> meant = Words.slipFor(key, known);
+        entry
+            .getValue()
+            .report(
+                "unknown key "
+                    + Words.quote(key)
+                    + ". "
+                    + meant
+                        .map(near -> "The nearest known key is " + near + ".")
+                        .orElseGet(() -> Keys.advice(key, known)));
+        // It is read as that key, or the key would be reported as missing too.
+        meant.ifPresent(near -> entries.putIfAbsent(near, entry.getValue()));
+      }
+    }
     return new Section(this, entries);
   }
 }

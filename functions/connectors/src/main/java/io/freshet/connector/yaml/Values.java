@@ -10,6 +10,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -105,11 +106,15 @@ final class Values {
     }
   }
 
-  static DayOfWeek day(String text) {
+  static Optional<DayOfWeek> weekday(String text) {
     String typed = text.strip().toUpperCase(Locale.ROOT);
     return Arrays.stream(DayOfWeek.values())
         .filter(day -> typed.length() >= 3 && day.name().startsWith(typed))
-        .findFirst()
+        .findFirst();
+  }
+
+  static DayOfWeek day(String text) {
+    return weekday(text)
         .orElseThrow(
             () ->
                 new FreshetException(

@@ -89,6 +89,7 @@ class FabricSourceMatcherTest {
             List.of(),
             List.of(),
             List.of(),
+            List.of(),
             Config.DEFAULT_RETENTION,
             null);
     Facts facts =

@@ -92,7 +92,7 @@ class ConfigFuzzTest {
         .gates()
         .forEach(
             gate ->
-                assertThat(gate.liveDates(Instant.parse("2026-03-29T01:00:00Z")))
+                assertThat(gate.livePeriods(Instant.parse("2026-03-29T01:00:00Z")))
                     .hasSize(2)
                     .isSorted());
     return true;

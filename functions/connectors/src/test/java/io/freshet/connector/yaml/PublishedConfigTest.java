@@ -95,7 +95,7 @@ class PublishedConfigTest {
 
     assertThat(monday.start()).isEqualTo(Instant.parse("2026-02-27T17:00:00Z"));
     assertThat(gate.loads().partition().of("sales.dbo.orders"))
-        .contains(new LoadConfig.Partition("order_date", -1, true));
+        .contains(new LoadConfig.Partition(List.of("order_date"), -1, false, true));
     Pattern.compile("(?s)```yaml\n(.*?)```")
         .matcher(Files.readString(Shared.ROOT.resolve("docs/guide.md")))
         .results()

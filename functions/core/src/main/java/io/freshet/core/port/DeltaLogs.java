@@ -1,6 +1,7 @@
 package io.freshet.core.port;
 
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
@@ -60,6 +61,12 @@ public interface DeltaLogs {
    */
   Optional<FileChanges> files(
       LakeFiles files, String table, Commit commit, FollowedFiles followed, Instant now);
+
+  /**
+   * Looks in the newest schema for a column that can hold a date. It reads as much as a first read
+   * does.
+   */
+  DateColumn dateColumn(LakeFiles files, String table, String name, Instant now);
 
   /** When storage says that a commit's file was written. */
   Optional<Instant> writtenAt(LakeFiles files, String table, long version);

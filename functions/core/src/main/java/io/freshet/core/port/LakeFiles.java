@@ -1,10 +1,14 @@
 package io.freshet.core.port;
 
+import io.freshet.core.model.lake.LakeAddress;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * The files of one lake. Paths are relative to its root, joined by {@code /} and never encoded; the
@@ -50,6 +54,22 @@ public interface LakeFiles {
    * absent folder has none.
    */
   List<Entry> list(String folder, String from);
+
+  /**
+   * Describes the files of a folder whose names start with a prefix and pass a test, by name. A
+   * service whose listing describes files makes no call for each, and gives tags that need not
+   * match {@link #stat}'s.
+   */
+  default Map<String, FileInfo> describeAll(
+      String folder, String prefix, Predicate<String> wanted) {
+    Map<String, FileInfo> found = new TreeMap<>();
+    list(folder, prefix).stream()
+        .map(Entry::name)
+        .filter(name -> name.startsWith(prefix) && wanted.test(name))
+        .forEach(
+            name -> stat(LakeAddress.join(folder, name)).ifPresent(info -> found.put(name, info)));
+    return found;
+  }
 
   /**
    * Makes a file appear complete in one step, with its parent folders.

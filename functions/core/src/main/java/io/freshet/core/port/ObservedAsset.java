@@ -1,5 +1,6 @@
 package io.freshet.core.port;
 
+import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Description;
 import java.time.Instant;
 import java.util.List;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One asset as a poll of its platform found it, with the way to date its changes. */
 public record ObservedAsset(String id, Description description, Dating dating) {
   /** How an asset's changes are known. */
-  public sealed interface Dating permits Listed, Logged, Undated {}
+  public sealed interface Dating permits Listed, Logged, Undated, Unreadable, NotAsked {}
 
   /**
    * The platform lists the changes.
@@ -28,6 +29,12 @@ public record ObservedAsset(String id, Description description, Dating dating) {
 
   /** The changes cannot be known until a person acts. The cause says what to do. */
   public record Undated(String cause) implements Dating {}
+
+  /** This asset alone could not be read. */
+  public record Unreadable(StorageException failure) implements Dating {}
+
+  /** Nothing needs the asset now, so what is stored of it stays. */
+  public record NotAsked() implements Dating {}
 
   /** One change: a load of rows, a job that succeeded, or a restore. */
   public record Change(Instant time, String operation, @Nullable Long rows) {

@@ -3,6 +3,7 @@ package io.freshet.core.service;
 import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.StorageEvent;
@@ -22,6 +23,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The use case of the storage-event function: it turns events into facts, and asks for the gates
@@ -76,14 +79,26 @@ public record TrackCommits(
           }
         });
 
+    List<List<FileConfig>> filesByEvent = events.stream().map(hintFinder::filesIn).toList();
+    List<FileConfig> files = filesByEvent.stream().flatMap(List::stream).distinct().toList();
+    files.forEach(platforms::queue);
     int accepted =
         (int)
-            hintsByEvent.stream()
-                .filter(own -> own.stream().map(TrackCommits::tableOf).anyMatch(taken::containsKey))
+            IntStream.range(0, events.size())
+                .filter(
+                    i ->
+                        !filesByEvent.get(i).isEmpty()
+                            || hintsByEvent.get(i).stream()
+                                .map(TrackCommits::tableOf)
+                                .anyMatch(taken::containsKey))
                 .count();
     accepted += (int) jobs.stream().filter(platforms::accept).count();
     Counts counts = new Counts(accepted, events.size() - accepted);
-    Set<String> lakes = taken.values().stream().map(Hint::lake).collect(Collectors.toSet());
+    Set<String> lakes =
+        Stream.concat(
+                taken.values().stream().map(Hint::lake),
+                files.stream().map(file -> file.lake().name()))
+            .collect(Collectors.toSet());
     serviceHealth.count(lakes, counts.accepted(), counts.ignored(), clock.instant());
     return counts;
   }

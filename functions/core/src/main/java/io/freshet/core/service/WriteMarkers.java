@@ -1,5 +1,6 @@
 package io.freshet.core.service;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
@@ -18,7 +19,6 @@ import io.freshet.core.service.gate.MarkerTimes;
 import io.freshet.core.service.gate.RefreshStarter;
 import io.freshet.core.store.FactStore;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,9 +46,12 @@ public record WriteMarkers(
     config
         .gate(request.gate())
         .ifPresent(
-            gate ->
-                announcer.requestIfChanged(
-                    gate, check(gate, assessor.forGate(gate), request.due(), false)));
+            gate -> {
+              if (announcer.requestIfChanged(
+                  gate, check(gate, assessor.forGate(gate), request.due(), false))) {
+                queueThoseAfter(gate);
+              }
+            });
   }
 
   /**
@@ -67,6 +70,12 @@ public record WriteMarkers(
     return checked.statuses();
   }
 
+  private void queueThoseAfter(GateConfig gate) {
+    config.gates().stream()
+        .filter(later -> later.after().contains(gate.name()))
+        .forEach(this::queue);
+  }
+
   private void queue(GateConfig gate) {
     queues.send(new Message.GateCheck(gate.name(), null));
   }
@@ -81,14 +90,16 @@ public record WriteMarkers(
     }
     Assessment assessment = assessor.current();
     Map<String, String> problems = new ConcurrentHashMap<>();
-    List<GateConfig> left =
-        budget.spendOn(
-            config.gates(),
-            workers,
-            gate ->
-                tryCheck(gate, assessment, budget.isUnlimited())
-                    .ifPresent(why -> problems.put(gate.name(), why)));
-    workers.each(left, this::queue);
+    for (List<GateConfig> stage : config.gatesInStages()) {
+      List<GateConfig> left =
+          budget.spendOn(
+              stage,
+              workers,
+              gate ->
+                  tryCheck(gate, assessment, budget.isUnlimited())
+                      .ifPresent(why -> problems.put(gate.name(), why)));
+      workers.each(left, this::queue);
+    }
     return config.gates().stream()
         .flatMap(gate -> Stream.ofNullable(problems.get(gate.name())))
         .toList();
@@ -108,10 +119,11 @@ public record WriteMarkers(
    * anything.
    */
   public Optional<String> control(
-      GateRecord.Control action, GateConfig gate, LocalDate date, String reason) {
-    control.apply(action, gate, date, reason, assessor.forGate(gate));
+      GateRecord.Control action, GateConfig gate, Period period, String reason) {
+    control.apply(action, gate, period, reason, assessor.forGate(gate));
     Optional<String> problem = tryCheck(gate, assessor.forGate(gate), false);
     try {
+      queueThoseAfter(gate);
       announcer.announce();
     } catch (FreshetException e) {
       // The act is stored, so it must not be reported as failed. The next pass announces it.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
@@ -39,6 +40,11 @@ public final class CommitHistory {
           }
 
           @Override
+          public DateColumn dateColumn(TableFacts table, String name) {
+            throw new IllegalStateException("This reader is always spent");
+          }
+
+          @Override
           public Optional<Commit> read(TableFacts table, long version) {
             return Optional.empty();
           }
@@ -51,11 +57,15 @@ public final class CommitHistory {
         };
 
     Optional<Commit> read(TableFacts table, long version);
+
+    /** Reads a table's schema for one column. It must not be asked once it is spent. */
+    DateColumn dateColumn(TableFacts table, String name);
   }
 
   private final StateStore store;
   private final FileHistory files;
   private final WindowCommits windows;
+  private final DateColumns dateColumns;
   private final Workers workers;
   private final StepSizes sizes;
 
@@ -65,6 +75,11 @@ public final class CommitHistory {
     this.sizes = sizes;
     files = new FileHistory(store, workers);
     windows = new WindowCommits(this, store);
+    dateColumns = new DateColumns(store);
+  }
+
+  public DateColumns dateColumns() {
+    return dateColumns;
   }
 
   public WindowCommits windows() {
@@ -214,6 +229,7 @@ public final class CommitHistory {
   /** Returns whether there was time to delete everything. */
   public boolean forget(String id, Budget budget) {
     windows.forget(id);
+    dateColumns.forget(id);
     return rows(id).deleteRange("", null, budget) && files.forget(id, budget);
   }
 }

@@ -1,6 +1,8 @@
 package io.freshet.core.store;
 
+import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.LogFacts;
@@ -18,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores which files each commit added and removed, to tell whether loaded rows are still in a
@@ -61,12 +64,21 @@ public record FileHistory(StateStore store, Workers workers) {
    * @param commits oldest first
    */
   public Found of(TableFacts table, List<Commit> commits, Reader reader) {
+    return of(table, commits, null, reader);
+  }
+
+  /**
+   * The same, with the files that hold rows of one date picked out. Those have rows of their own.
+   */
+  public Found of(
+      TableFacts table, List<Commit> commits, @Nullable DayPartition search, Reader reader) {
     LogFacts log = table.log();
     if (log == null || commits.isEmpty()) {
       return new Found(Map.of(), false);
     }
     Rows<FileChanges> rows = rows(table.id());
-    FollowedFiles followed = new FollowedFiles(commits.get(0).version(), new HashSet<>());
+    FollowedFiles followed = new FollowedFiles(commits.get(0).version(), new HashSet<>(), search);
+    String suffix = search == null ? "" : "-" + Hashes.brief(search.toString());
     Map<Long, FileChanges> found = new HashMap<>();
     boolean wrote = false;
     boolean cutShort = false;
@@ -77,7 +89,7 @@ public record FileHistory(StateStore store, Workers workers) {
       Map<String, FileChanges> stored = stored(rows, log, page);
       Predicate<Commit> isUnread =
           commit -> {
-            FileChanges files = stored.get(CommitHistory.key(log, commit.version()));
+            FileChanges files = stored.get(CommitHistory.key(log, commit.version()) + suffix);
             return files == null || files.followsFrom() > followed.fromVersion();
           };
       boolean reads = page.stream().anyMatch(isUnread) && !reader.isSpent();
@@ -87,7 +99,9 @@ public record FileHistory(StateStore store, Workers workers) {
           commit ->
               reader
                   .files(table, commit, followed)
-                  .ifPresent(files -> fetched.put(CommitHistory.key(log, commit.version()), files));
+                  .ifPresent(
+                      files ->
+                          fetched.put(CommitHistory.key(log, commit.version()) + suffix, files));
       workers.each(
           page.stream()
               .filter(commit -> reads && onlyAdds(commit) && isUnread.test(commit))
@@ -97,7 +111,7 @@ public record FileHistory(StateStore store, Workers workers) {
         if (reads && !onlyAdds(commit) && isUnread.test(commit)) {
           fetch.accept(commit);
         }
-        String key = CommitHistory.key(log, commit.version());
+        String key = CommitHistory.key(log, commit.version()) + suffix;
         FileChanges files = fetched.getOrDefault(key, stored.get(key));
         if (files != null && followed.files().size() < MOST_FOLLOWED) {
           found.put(commit.version(), files);

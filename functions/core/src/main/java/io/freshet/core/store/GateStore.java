@@ -2,6 +2,7 @@ package io.freshet.core.store;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.config.Config;
@@ -79,7 +80,7 @@ public final class GateStore {
     return record;
   }
 
-  /** By business date. */
+  /** By the id of their periods. */
   public Rows<GateDay> days(GateConfig gate) {
     return Partition.GATE_DAYS.open(store, key(gate), GateDay.class);
   }
@@ -89,19 +90,31 @@ public final class GateStore {
     return gate.shadow() || !day.isShadow();
   }
 
-  public Optional<GateDay> day(GateConfig gate, LocalDate date) {
-    return days(gate).get(date.toString()).filter(day -> counts(day, gate));
+  public Optional<GateDay> day(GateConfig gate, Period period) {
+    return days(gate).get(period.id()).filter(day -> counts(day, gate));
   }
 
-  /** Reads the days of a range of dates, both ends included, in one call. */
-  public NavigableMap<LocalDate, GateDay> days(GateConfig gate, LocalDate from, LocalDate to) {
-    NavigableMap<LocalDate, GateDay> found = new TreeMap<>();
-    days(gate)
-        .list(new StateStore.Range(from.toString(), to.plusDays(1).toString(), Integer.MAX_VALUE))
-        .stream()
+  /**
+   * Reads in one call the periods of a range of dates, with both its ends, and perhaps some around
+   * them.
+   */
+  public NavigableMap<Period, GateDay> days(GateConfig gate, LocalDate from, LocalDate to) {
+    // The id of a part has its date in UTC, which can differ from its business date.
+    int margin = gate.isDaily() ? 0 : 2;
+    return days(gate, from.minusDays(margin).toString(), to.plusDays(1 + margin).toString());
+  }
+
+  /** Reads one period's row, if it has one. */
+  public NavigableMap<Period, GateDay> only(GateConfig gate, Period period) {
+    return days(gate, period.id(), gate.periods().next(period).id());
+  }
+
+  private NavigableMap<Period, GateDay> days(GateConfig gate, String from, String until) {
+    NavigableMap<Period, GateDay> found = new TreeMap<>();
+    days(gate).list(new StateStore.Range(from, until, Integer.MAX_VALUE)).stream()
         .map(Stored::value)
         .filter(day -> counts(day, gate))
-        .forEach(day -> found.put(day.marker().date(), day));
+        .forEach(day -> found.put(day.marker().period(), day));
     return found;
   }
 
@@ -125,6 +138,14 @@ public final class GateStore {
                     && !source.time().isBefore(from));
   }
 
+  /**
+   * A source's usual load for a period. The key starts with the period's end, so that old rows go
+   * as one range.
+   */
+  public <T> Rows<T> usualLoads(Class<T> type) {
+    return Partition.USUAL_LOADS.open(store, type);
+  }
+
   /** The refresh that the gate's newest marker starts. */
   public Optional<Stored<RefreshProgress>> refresh(GateConfig gate) {
     return refreshes.stored(key(gate));
@@ -139,7 +160,7 @@ public final class GateStore {
   public List<GateConfig> affectedBy(Collection<String> ids, Config config, Instant now) {
     // The config names ids and patterns. Sources from lineage or a platform are in the record.
     Predicate<GateConfig> indirect =
-        gate -> !gate.views().isEmpty() || !config.platforms().isEmpty();
+        gate -> !gate.views().isEmpty() || !gate.after().isEmpty() || !config.platforms().isEmpty();
     if (!ids.isEmpty()
         && config.gates().stream().anyMatch(indirect)
         && now.minus(REMEMBERED).isAfter(rememberedAt)) {

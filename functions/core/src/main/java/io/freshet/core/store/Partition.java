@@ -18,6 +18,10 @@ public enum Partition {
   FILES("files:"),
   /** By asset id: the newest version that was looked for in the table's log, and is gone. */
   LOG_STARTS("log-starts"),
+  /** By asset id: the columns of dates that gates have looked for in the table's schema. */
+  DATE_COLUMNS("date-columns"),
+  /** By a period's end and a hash of what was asked: a source's usual load. */
+  USUAL_LOADS("usual-loads"),
   /** By a hash of their content: the parts of the index of names. */
   NAMES("names"),
   /** By lake or platform: how its scans went. */
@@ -58,7 +62,7 @@ public enum Partition {
   VERDICTS("verdicts"),
   /** By gate: its holds, past calendars and sources. */
   GATES("gates"),
-  /** For each gate, by business date: the days on which it opened. */
+  /** For each gate, by period: those in which it opened. */
   GATE_DAYS("gate:"),
   /** By gate: the refresh that its newest marker starts. */
   REFRESHES("refreshes"),

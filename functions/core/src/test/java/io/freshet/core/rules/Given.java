@@ -202,7 +202,7 @@ public final class Given {
             values.containsKey("targetLag") ? Steps.span(values.get("targetLag")) : null,
             values.containsKey("dueBy") ? LocalTime.parse(values.get("dueBy")) : null,
             values.get("owner"),
-            new CalendarSettings(null, null, false, null, null, null)));
+            new CalendarSettings(null, null, false, null, null, null, null)));
     return this;
   }
 
@@ -218,6 +218,7 @@ public final class Given {
         List.copyOf(platforms.values()),
         fabric,
         new LinkedHashMap<>(declared),
+        List.of(),
         List.of(),
         List.copyOf(rules),
         gates.values().stream().map(gate -> gate.config(lakes.get(LAKE), calendar)).toList(),

@@ -1,12 +1,15 @@
 package io.freshet.core.rules;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Moment;
+import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.config.MarkerConfig;
 import io.freshet.core.model.config.PerSource;
+import io.freshet.core.model.config.WaitConfig;
 import java.time.Duration;
 import java.time.LocalTime;
 import java.util.List;
@@ -18,9 +21,9 @@ public final class GivenGate {
   public List<String> sources = List.of();
   public List<String> views = List.of();
   public @Nullable BusinessCalendar calendar;
-  public @Nullable LocalTime deadline;
+  public @Nullable Moment deadline;
   public GateConfig.Require require = GateConfig.Require.ALL;
-  public PerSource<LocalTime> optional = PerSource.none();
+  public PerSource<Moment> optional = PerSource.none();
   public Duration quietFor = Duration.ZERO;
   public LoadConfig loads = LoadConfig.DEFAULT;
   public GateConfig.@Nullable Confirm confirm;
@@ -45,18 +48,21 @@ public final class GivenGate {
   }
 
   public GivenGate deadline(String time) {
-    deadline = LocalTime.parse(time);
+    deadline = new Moment.At(LocalTime.parse(time));
     return this;
   }
 
   public GivenGate optional(String source, String time) {
     optional =
-        new PerSource<>(List.of(Map.entry(new Glob(Given.id(source)), LocalTime.parse(time))));
+        new PerSource<>(
+            List.of(Map.entry(new Glob(Given.id(source)), new Moment.At(LocalTime.parse(time)))));
     return this;
   }
 
   public GivenGate minRows(String source, long rows) {
-    PerSource<Long> setting = new PerSource<>(List.of(Map.entry(new Glob(Given.id(source)), rows)));
+    PerSource<LoadConfig.MinRows> setting =
+        new PerSource<>(
+            List.of(Map.entry(new Glob(Given.id(source)), new LoadConfig.MinRows(rows, false))));
     loads =
         new LoadConfig(
             loads.acceptDeletes(), loads.acceptEmptyWrites(), setting, loads.partition());
@@ -75,12 +81,17 @@ public final class GivenGate {
         name,
         sources,
         views,
+        List.of(),
         marker,
-        calendar == null ? inherited : calendar,
+        new Periods(calendar == null ? inherited : calendar, null),
         deadline,
         require,
         optional,
-        quietFor,
+        new WaitConfig(
+            null,
+            quietFor.isZero() ? PerSource.none() : PerSource.all(quietFor),
+            PerSource.none(),
+            PerSource.none()),
         loads,
         confirm,
         refresh,

@@ -2,10 +2,12 @@ package io.freshet.core.rules;
 
 import static io.freshet.core.rules.Steps.at;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
@@ -16,6 +18,7 @@ import io.freshet.core.rules.gate.GateEvaluation;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.ResignalSources;
 import io.freshet.core.rules.gate.SourceCommits;
+import io.freshet.core.rules.gate.UsualLoad;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.staleness.Assessment;
@@ -59,23 +62,37 @@ public final class StoredGate {
 
   public GateStatus status(LocalDate date, String now) {
     Assessment assessment = given.assess(now);
+    NavigableMap<Period, GateDay> byPeriod = new TreeMap<>();
+    days.forEach((day, stored) -> byPeriod.put(Period.of(day), stored));
     return new GateEvaluation(
-            config(), date, record, days, assessment, StoredGate::commits, at(now))
+            config(), Period.of(date), record, byPeriod, assessment, commits(), List.of(), at(now))
         .status(days.get(date), refresh);
   }
 
   /** The statuses for the last business day that has ended, and for today. */
   public List<GateStatus> live(String now) {
-    return config().liveDates(at(now)).stream().map(date -> status(date, now)).toList();
+    return config().livePeriods(at(now)).stream()
+        .map(period -> status(period.date(), now))
+        .toList();
   }
 
   /** Reads a window's commits from the facts. It knows no commit's files. */
-  public static SourceCommits commits(Window window) {
+  public static SourceCommits commits() {
     return new SourceCommits() {
       @Override
-      public CommitSlice of(TableFacts table) {
+      public CommitSlice of(TableFacts table, Window window) {
         return CommitSlice.of(
             table.log().since(window.start()), table.log().reachesBackTo(window.start()));
+      }
+
+      @Override
+      public Optional<UsualLoad.Answer> usualLoad(TableFacts table, UsualLoad question) {
+        return Optional.of(new UsualLoad.Answer(null));
+      }
+
+      @Override
+      public Optional<DateColumn> dateColumn(TableFacts table, String name) {
+        return Optional.of(new DateColumn(null));
       }
 
       @Override
@@ -95,7 +112,8 @@ public final class StoredGate {
     for (String step : steps == null ? new String[0] : steps.split(", ")) {
       String[] words = step.split(" ", 2);
       GateRecord.Control control = GateRecord.Control.valueOf(words[0].toUpperCase(Locale.ROOT));
-      record = record.with(new GateRecord.Action(control, TUESDAY, "backfill", at(words[1])));
+      record =
+          record.with(new GateRecord.Action(control, Period.of(TUESDAY), "backfill", at(words[1])));
     }
     return this;
   }
@@ -111,9 +129,9 @@ public final class StoredGate {
   }
 
   private StoredGate publish(String now, Signal.Progress progress) {
-    LocalDate date = config().today(at(now));
-    String forced = record.force(date).map(GateRecord.Action::reason).orElse(null);
-    Signal signal = Signal.of(config(), date, 1, at(now), null, false).with(progress);
+    LocalDate date = config().current(at(now)).date();
+    String forced = record.force(Period.of(date)).map(GateRecord.Action::reason).orElse(null);
+    Signal signal = Signal.of(config(), Period.of(date), 1, at(now), null, false).with(progress);
     Marker marker = status(date, now).decision().marker(forced);
     days.put(date, GateDay.of(marker, config().shadow() ? List.of() : List.of(signal)));
     return this;
@@ -133,7 +151,12 @@ public final class StoredGate {
     GateDay day = days.get(TUESDAY);
     Signal signal =
         Signal.of(
-                config(), TUESDAY, day.signals().size() + 1, at(now), "once more", sources == null)
+                config(),
+                Period.of(TUESDAY),
+                day.signals().size() + 1,
+                at(now),
+                "once more",
+                sources == null)
             .with(new Signal.Progress(null, null, null, false, at(now)));
     days.put(TUESDAY, day.repeated(signal, sources));
     return this;
@@ -148,7 +171,7 @@ public final class StoredGate {
   public StoredGate refresh(RefreshProgress.State state, @Nullable String note) {
     refresh =
         new RefreshProgress(
-            TUESDAY, 1, at("00:00"), List.of(), state, null, null, 2, at("00:00"), note);
+            TUESDAY, 1, at("00:00"), List.of(), state, null, null, 2, at("00:00"), note, null);
     return this;
   }
 }

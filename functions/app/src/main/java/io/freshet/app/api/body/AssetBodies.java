@@ -2,6 +2,7 @@ package io.freshet.app.api.body;
 
 import io.freshet.app.api.diagram.Graph;
 import io.freshet.core.model.asset.AssetIds;
+import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.SystemTables;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Words;
@@ -141,7 +142,7 @@ public final class AssetBodies {
     }
     PlatformRefreshes refreshes =
         assessment.facts().described(node.id()).map(Description::upkeep).orElse(null);
-    if (refreshes == null) {
+    if (refreshes == null || node.kind() == AssetKind.FILE) {
       return;
     }
     PlatformConfig platform =

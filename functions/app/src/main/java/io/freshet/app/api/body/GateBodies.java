@@ -34,11 +34,7 @@ public final class GateBodies {
             .text("reason", status.reason())
             .time("windowStart", decision.window().start())
             .time("windowEnd", decision.window().end())
-            .time(
-                "deadline",
-                status.gate().calendar().isOpen(status.date())
-                    ? status.gate().deadlineOn(status.date())
-                    : null)
+            .time("deadline", status.deadline().orElse(null))
             .time("opensAt", status.state() == GateStatus.State.WAITING ? decision.opensAt() : null)
             .flag("shadow", status.gate().shadow())
             .flag("forced", marker != null && marker.forcedBecause() != null)
@@ -67,7 +63,7 @@ public final class GateBodies {
     GateRecord.Action hold = status.record().holdAt(decision.window().start()).orElse(null);
     List<GateRecord.Action> actions =
         status.record().actions().stream()
-            .filter(action -> action.date().equals(status.date()) || action.equals(hold))
+            .filter(action -> action.period().equals(status.period()) || action.equals(hold))
             .toList();
     return fields
         .objects(
@@ -98,6 +94,7 @@ public final class GateBodies {
             day ->
                 new Fields()
                     .text("date", day.window().date().toString())
+                    .text("period", day.window().period().id())
                     .word("state", day.state())
                     .flag("late", day.late())
                     .time("readyAt", day.readyAt())
@@ -115,6 +112,7 @@ public final class GateBodies {
     return new Fields()
         .text("name", status.gate().name())
         .text("date", status.date().toString())
+        .text("period", status.period().id())
         .word("state", status.state())
         .flag("late", status.isLate())
         .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));
@@ -122,24 +120,15 @@ public final class GateBodies {
 
   private static Fields source(GateDecision decision, SourceDay source) {
     SourceState state = decision.stateOf(source);
-    Fields fields = new Fields().text("id", source.id()).word("state", state);
-    switch (state) {
-      case UPDATED ->
-          decision
-              .newestLoad(source)
-              .ifPresent(
-                  load ->
-                      fields
-                          .text("tableId", source.tableId())
-                          .number("version", load.version())
-                          .time("time", load.time()));
-      case REPORTED_EMPTY -> fields.time("time", source.landedAt());
-      case WAIVED, AWAITED, UNKNOWN ->
-          fields
-              .text("reason", source.whyAwaited())
-              .time("optionalFrom", decision.waivedAt(source));
+    if (state == SourceState.UPDATED) {
+      return source.updatedBy(decision.newestLoad(source).orElseThrow()).fields();
     }
-    return fields;
+    Fields fields = new Fields().text("id", source.id()).word("state", state);
+    return state == SourceState.REPORTED_EMPTY
+        ? fields.time("time", source.landedAt())
+        : fields
+            .text("reason", source.whyAwaited())
+            .time("optionalFrom", decision.waivedAt(source));
   }
 
   private static Fields refresh(RefreshProgress progress) {

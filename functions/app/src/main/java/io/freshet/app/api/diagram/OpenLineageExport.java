@@ -73,7 +73,8 @@ public final class OpenLineageExport {
               .child(table.path()));
     }
     if (system instanceof PlatformConfig platform
-        && platform.type() != PlatformConfig.Type.FABRIC_JOBS) {
+        && platform.type() != PlatformConfig.Type.FABRIC_JOBS
+        && platform.type() != PlatformConfig.Type.FILES) {
       List<String> parts = AssetIds.split(id).stream().skip(1).toList();
       String host = hostOf(platform.url());
       return platform.type() == PlatformConfig.Type.DATABRICKS

@@ -5,11 +5,14 @@ import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import io.freshet.connector.azure.account.Failures;
+import io.freshet.core.model.alert.Entry;
 import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.FileInfo;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** A lake reached through the Blob API alone, where a folder is a prefix and nothing is renamed. */
 final class BlobFiles extends AzureFiles {
@@ -46,6 +49,32 @@ final class BlobFiles extends AzureFiles {
             }
           }
           return List.copyOf(entries.tailMap(from).values());
+        });
+  }
+
+  @Override
+  public Map<String, FileInfo> describeAll(String folder, String start, Predicate<String> wanted) {
+    String prefix = prefix(folder);
+    ListBlobsOptions options =
+        new ListBlobsOptions()
+            .setPrefix(prefix + start)
+            .setDetails(new BlobListDetails().setRetrieveMetadata(true));
+    return failures.reading(
+        "list " + paths.url(folder),
+        () -> {
+          Map<String, FileInfo> found = new TreeMap<>();
+          for (BlobItem item : container.listBlobsByHierarchy("/", options, null)) {
+            String name = item.getName().substring(prefix.length());
+            if (!isFolderItem(item) && wanted.test(name)) {
+              found.put(
+                  name,
+                  new FileInfo(
+                      item.getProperties().getContentLength(),
+                      item.getProperties().getLastModified().toInstant(),
+                      item.getProperties().getETag()));
+            }
+          }
+          return found;
         });
   }
 

@@ -9,12 +9,18 @@ import com.azure.storage.file.datalake.models.PathItem;
 import com.azure.storage.file.datalake.options.DataLakePathCreateOptions;
 import io.freshet.connector.azure.account.Answer;
 import io.freshet.connector.azure.account.Failures;
+import io.freshet.core.model.alert.Entry;
 import io.freshet.core.model.common.StorageException;
+import io.freshet.core.port.FileInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** A lake on ADLS Gen2 or OneLake, where folders are real and a rename is one step. */
 final class DataLakeFiles extends AzureFiles {
@@ -47,23 +53,50 @@ final class DataLakeFiles extends AzureFiles {
 
   @Override
   public List<Entry> list(String folder, String from) {
-    List<Entry> entries =
-        failures.reading(
-            listing(folder),
-            () ->
-                LakePaths.listingStart(from)
-                    .flatMap(start -> childrenFrom(folder, start))
-                    .orElseGet(() -> children(folder, new ListPathsOptions(), Integer.MAX_VALUE)));
-    return entries.stream()
-        .filter(entry -> entry.name().compareTo(from) >= 0)
+    return itemsFrom(folder, from)
+        .map(item -> new Entry(nameOf(item), item.isDirectory()))
         .sorted(Comparator.comparing(Entry::name))
         .toList();
   }
 
+  @Override
+  public Map<String, FileInfo> describeAll(String folder, String prefix, Predicate<String> wanted) {
+    Map<String, FileInfo> found = new TreeMap<>();
+    itemsFrom(folder, prefix)
+        .filter(
+            item ->
+                !item.isDirectory() && nameOf(item).startsWith(prefix) && wanted.test(nameOf(item)))
+        .forEach(
+            item ->
+                found.put(
+                    nameOf(item),
+                    new FileInfo(
+                        item.getContentLength(),
+                        item.getLastModified().toInstant(),
+                        item.getETag())));
+    return found;
+  }
+
+  private Stream<PathItem> itemsFrom(String folder, String from) {
+    return failures
+        .reading(
+            listing(folder),
+            () ->
+                LakePaths.listingStart(from)
+                    .flatMap(start -> childrenFrom(folder, start))
+                    .orElseGet(() -> children(folder, new ListPathsOptions(), Integer.MAX_VALUE)))
+        .stream()
+        .filter(item -> nameOf(item).compareTo(from) >= 0);
+  }
+
+  private static String nameOf(PathItem item) {
+    return item.getName().substring(item.getName().lastIndexOf('/') + 1);
+  }
+
   /** Lists from a name. The result is empty if the service may not support that. */
-  private Optional<List<Entry>> childrenFrom(String folder, String start) {
+  private Optional<List<PathItem>> childrenFrom(String folder, String start) {
     try {
-      List<Entry> entries =
+      List<PathItem> entries =
           children(folder, new ListPathsOptions().setStartFrom(start), Integer.MAX_VALUE);
       // OneLake has been seen to answer such a listing with nothing, although there were files.
       return entries.isEmpty() && paths.isOneLake() ? Optional.empty() : Optional.of(entries);
@@ -75,9 +108,9 @@ final class DataLakeFiles extends AzureFiles {
     }
   }
 
-  private List<Entry> children(String folder, ListPathsOptions options, int limit) {
+  private List<PathItem> children(String folder, ListPathsOptions options, int limit) {
     String full = paths.full(folder);
-    List<Entry> entries = new ArrayList<>();
+    List<PathItem> entries = new ArrayList<>();
     try {
       Iterator<PathItem> items =
           fileSystem.listPaths(options.setPath(full.isEmpty() ? null : full), null).iterator();
@@ -86,7 +119,7 @@ final class DataLakeFiles extends AzureFiles {
         String name = item.getName();
         // Listing a file gives that file.
         if (!name.equalsIgnoreCase(full)) {
-          entries.add(new Entry(name.substring(name.lastIndexOf('/') + 1), item.isDirectory()));
+          entries.add(item);
         }
       }
       return entries;

@@ -2,6 +2,7 @@ package io.freshet.core.model.alert;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,8 +26,13 @@ public record Entry(
     @Nullable String owner,
     @Nullable Day day,
     @Nullable Incident incident) {
-  /** The state of a gate's business date at the time of the change. */
-  public record Day(LocalDate date, boolean late, List<String> missing) {}
+  /** The state of a gate's period at the time of the change. */
+  public record Day(
+      LocalDate date, boolean late, List<String> missing, @Nullable Instant periodStart) {
+    public Period period() {
+      return new Period(date, periodStart);
+    }
+  }
 
   public static Entry of(ChangeType type, Incident incident, Instant now) {
     Problem problem = incident.problem();

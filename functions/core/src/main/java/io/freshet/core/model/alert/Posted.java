@@ -28,6 +28,7 @@ public record Posted(Cursor cursor, Entry entry) {
       return fields
           .text("gate", entry.about())
           .text("date", day.date().toString())
+          .text("period", day.period().id())
           .flag("late", day.late())
           .texts("missing", day.missing());
     }

@@ -8,5 +8,6 @@ public enum AssetKind {
   VIEW,
   FUNCTION,
   JOB,
-  EXTERNAL
+  EXTERNAL,
+  FILE
 }

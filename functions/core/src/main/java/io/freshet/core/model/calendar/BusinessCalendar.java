@@ -11,7 +11,9 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Which dates are business days, and when each one runs.
@@ -19,27 +21,39 @@ import java.util.Set;
  * @param dayStarts the local time at which a date's window opens
  * @param startsDayBefore whether that time is on the day before the date
  * @param carryOver whether a business day's window reaches back over the closed days before it
+ * @param onlyOn narrows the open dates to these business days, unless it is empty
  */
 public record BusinessCalendar(
     ZoneId zone,
     LocalTime dayStarts,
     boolean startsDayBefore,
     Set<DayOfWeek> days,
-    Set<LocalDate> holidays,
-    boolean carryOver) {
+    Holidays holidays,
+    boolean carryOver,
+    List<DatePattern> onlyOn) {
+  /**
+   * No search goes further, since rules can combine their keys into a calendar that never opens.
+   */
+  public static final int MOST_DAYS_SEARCHED = 1_500;
 
   public BusinessCalendar {
     if (days.isEmpty()) {
       throw new IllegalArgumentException("A calendar needs a business day");
     }
     days = Set.copyOf(days);
-    holidays = Set.copyOf(holidays);
+    onlyOn = List.copyOf(onlyOn);
   }
 
   /** Every day, from midnight to midnight. */
   public static BusinessCalendar everyDay(ZoneId zone) {
     return new BusinessCalendar(
-        zone, LocalTime.MIDNIGHT, false, EnumSet.allOf(DayOfWeek.class), Set.of(), false);
+        zone,
+        LocalTime.MIDNIGHT,
+        false,
+        EnumSet.allOf(DayOfWeek.class),
+        Holidays.NONE,
+        false,
+        List.of());
   }
 
   public String zoneName() {
@@ -47,6 +61,12 @@ public record BusinessCalendar(
   }
 
   public boolean isOpen(LocalDate date) {
+    return isBusinessDay(date)
+        && (onlyOn.isEmpty() || onlyOn.stream().anyMatch(pattern -> pattern.matches(date, this)));
+  }
+
+  /** Whether it is one of the {@code days}, and no holiday. */
+  public boolean isBusinessDay(LocalDate date) {
     return days.contains(date.getDayOfWeek()) && !holidays.contains(date);
   }
 
@@ -61,16 +81,29 @@ public record BusinessCalendar(
 
   public Window window(LocalDate date) {
     LocalDate first = carryOver && isOpen(date) ? previousOpen(date).plusDays(1) : date;
-    return new Window(date, startOf(first), startOf(date.plusDays(1)));
+    return new Window(Period.of(date), startOf(first), startOf(date.plusDays(1)));
   }
 
-  /** The last business day before the date. */
+  /** The last open date before the date. */
   public LocalDate previousOpen(LocalDate date) {
-    LocalDate previous = date.minusDays(1);
-    while (!isOpen(previous)) {
-      previous = previous.minusDays(1);
+    return step(date, -1, this::isOpen);
+  }
+
+  public LocalDate plusBusinessDays(LocalDate date, int count) {
+    LocalDate reached = date;
+    for (int i = 0; i < Math.abs(count); i++) {
+      reached = step(reached, Integer.signum(count), this::isBusinessDay);
     }
-    return previous;
+    return reached;
+  }
+
+  /** The nearest date before or after this one that passes a test, or the last that is searched. */
+  public static LocalDate step(LocalDate from, int direction, Predicate<LocalDate> test) {
+    LocalDate date = from.plusDays(direction);
+    for (int searched = 1; searched < MOST_DAYS_SEARCHED && !test.test(date); searched++) {
+      date = date.plusDays(direction);
+    }
+    return date;
   }
 
   /** When a local time, such as a deadline, falls inside the date's own day. */
@@ -84,11 +117,16 @@ public record BusinessCalendar(
 
   /** The instant at which a span has passed, if closed days are not counted. */
   public Instant plusOpenTime(Instant from, Duration span) {
-    if (holidays.isEmpty() && days.size() == DayOfWeek.values().length) {
+    if (holidays.equals(Holidays.NONE)
+        && onlyOn.isEmpty()
+        && days.size() == DayOfWeek.values().length) {
       return from.plus(span);
     }
     Instant end = from.plus(span);
-    for (LocalDate date = dateAt(from); !startOf(date).isAfter(end); date = date.plusDays(1)) {
+    Instant latest = end.plus(Duration.ofDays(MOST_DAYS_SEARCHED));
+    for (LocalDate date = dateAt(from);
+        !startOf(date).isAfter(end) && end.isBefore(latest);
+        date = date.plusDays(1)) {
       if (!isOpen(date)) {
         end =
             end.plus(
@@ -109,7 +147,7 @@ public record BusinessCalendar(
     return firstDayOf(date).atTime(dayStarts).plus(time).atZone(zone).toInstant();
   }
 
-  private Instant startOf(LocalDate date) {
+  Instant startOf(LocalDate date) {
     return ZonedDateTime.of(firstDayOf(date), dayStarts, zone).toInstant();
   }
 

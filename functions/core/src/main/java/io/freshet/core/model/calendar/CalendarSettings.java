@@ -3,9 +3,9 @@ package io.freshet.core.model.calendar;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +15,9 @@ public record CalendarSettings(
     @Nullable LocalTime dayStarts,
     boolean startsDayBefore,
     @Nullable Set<DayOfWeek> days,
-    @Nullable Set<LocalDate> holidays,
-    @Nullable Boolean carryOver) {
+    @Nullable Holidays holidays,
+    @Nullable Boolean carryOver,
+    @Nullable List<DatePattern> onlyOn) {
 
   public BusinessCalendar over(BusinessCalendar base) {
     return new BusinessCalendar(
@@ -25,6 +26,7 @@ public record CalendarSettings(
         dayStarts == null ? base.startsDayBefore() : startsDayBefore,
         requireNonNullElse(days, base.days()),
         requireNonNullElse(holidays, base.holidays()),
-        requireNonNullElse(carryOver, base.carryOver()));
+        requireNonNullElse(carryOver, base.carryOver()),
+        requireNonNullElse(onlyOn, base.onlyOn()));
   }
 }

@@ -113,6 +113,31 @@ public final class Words {
         .orElse("");
   }
 
+  /**
+   * The key or command that a word is a slip for: one edit away if it is short, and else two or
+   * three.
+   */
+  public static Optional<String> slipFor(String typed, Collection<String> known) {
+    String word = typed.replaceAll("[-_ ]", "");
+    return nearest(word, known)
+        .filter(
+            near ->
+                distance(cut(word, QUOTED), near) <= Math.min(3, (near.length() + 1) / 4)
+                    || isSwapOf(word, near));
+  }
+
+  private static boolean isSwapOf(String typed, String known) {
+    return typed.length() == known.length()
+        && IntStream.range(1, typed.length())
+            .anyMatch(
+                i ->
+                    known.equalsIgnoreCase(
+                        typed.substring(0, i - 1)
+                            + typed.charAt(i)
+                            + typed.charAt(i - 1)
+                            + typed.substring(i + 1)));
+  }
+
   private static int editsAllowed(String candidate) {
     return Math.max(2, candidate.length() / 3);
   }

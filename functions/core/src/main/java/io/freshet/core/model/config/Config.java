@@ -6,9 +6,12 @@ import io.freshet.core.model.common.Texts;
 import io.freshet.core.model.common.Words;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,7 @@ public record Config(
     FabricConfig fabric,
     Map<String, List<String>> views,
     List<ManifestConfig> manifests,
+    List<FileConfig> files,
     List<RuleConfig> rules,
     List<GateConfig> gates,
     List<ReceiverConfig> receivers,
@@ -42,6 +46,7 @@ public record Config(
         List.of(),
         FabricConfig.DEFAULT,
         Map.of(),
+        List.of(),
         List.of(),
         List.of(),
         List.of(),
@@ -86,6 +91,42 @@ public record Config(
 
   public Optional<GateConfig> gate(String name) {
     return gates.stream().filter(gate -> gate.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** The gates that a gate's {@code after} names. */
+  public List<GateConfig> justBefore(GateConfig gate) {
+    return gate.after().stream().map(name -> gate(name).orElseThrow()).toList();
+  }
+
+  /** Every gate that a gate waits for, through any chain. */
+  public List<GateConfig> before(GateConfig gate) {
+    List<GateConfig> found = new ArrayList<>(justBefore(gate));
+    Set<String> seen = new HashSet<>(gate.after());
+    for (int i = 0; i < found.size(); i++) {
+      justBefore(found.get(i)).stream()
+          .filter(earlier -> seen.add(earlier.name()))
+          .forEach(found::add);
+    }
+    return found;
+  }
+
+  /** The gates in groups, each of which waits only for those in the groups before it. */
+  public List<List<GateConfig>> gatesInStages() {
+    List<List<GateConfig>> stages = new ArrayList<>();
+    Set<String> placed = new HashSet<>();
+    while (placed.size() < gates.size()) {
+      List<GateConfig> stage =
+          gates.stream()
+              .filter(gate -> !placed.contains(gate.name()) && placed.containsAll(gate.after()))
+              .toList();
+      stage.forEach(gate -> placed.add(gate.name()));
+      stages.add(stage);
+    }
+    return stages;
+  }
+
+  public Optional<FileConfig> file(String id) {
+    return files.stream().filter(file -> file.id().equals(id)).findFirst();
   }
 
   /**

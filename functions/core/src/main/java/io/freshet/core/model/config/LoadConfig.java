@@ -1,5 +1,9 @@
 package io.freshet.core.model.config;
 
+import io.freshet.core.model.calendar.BusinessCalendar;
+import java.time.LocalDate;
+import java.util.List;
+
 /**
  * What counts as a source's load.
  *
@@ -9,16 +13,30 @@ package io.freshet.core.model.config;
 public record LoadConfig(
     boolean acceptDeletes,
     boolean acceptEmptyWrites,
-    PerSource<Long> minRows,
+    PerSource<MinRows> minRows,
     PerSource<Partition> partition) {
   public static final LoadConfig DEFAULT =
       new LoadConfig(false, false, PerSource.none(), PerSource.none());
 
+  /** The fewest rows that a load must have: a count, or a percentage of the usual load. */
+  public record MinRows(long number, boolean isPercentage) {}
+
   /**
-   * A partition column that must hold the business date.
+   * A column that must hold the business date.
    *
-   * @param offsetDays added to the business date
+   * @param columns one column, or those of the year, the month and the day
+   * @param offset the days, or the business days, to add to the business date
    * @param required whether a source without the column holds the gate, or is just not checked
    */
-  public record Partition(String column, int offsetDays, boolean required) {}
+  public record Partition(
+      List<String> columns, int offset, boolean inBusinessDays, boolean required) {
+    public LocalDate dateFor(LocalDate date, BusinessCalendar calendar) {
+      return inBusinessDays ? calendar.plusBusinessDays(date, offset) : date.plusDays(offset);
+    }
+
+    /** Its columns, as a sentence names them. */
+    public String name() {
+      return String.join("/", columns);
+    }
+  }
 }

@@ -1,16 +1,16 @@
 package io.freshet.core.model.config;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.lake.LakeAddress;
 import io.freshet.core.model.lake.TableLayout;
-import java.time.LocalDate;
 import java.util.List;
 
 /**
  * Where and how a gate's marker is written.
  *
- * @param pathTemplate relative to the lake's root, with {@code {date}} in it
+ * @param pathTemplate relative to the lake's root, with {@code {date}} or {@code {period}} in it
  */
 public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish) {
   /** How the file is made to appear. */
@@ -44,12 +44,12 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
               + " is not a plain path inside the lake. Write it like Files/ready/{date}.json,"
               + " without '..'.");
     }
-    if (!pathTemplate.contains("{date}")
-        || pathTemplate.replace("{date}", "").matches(".*[{}].*")) {
+    String plain = pathTemplate.replace("{date}", "").replace("{period}", "");
+    if (plain.equals(pathTemplate) || plain.matches(".*[{}].*")) {
       throw new FreshetException(
           path
-              + " must hold {date}, so that each day has its own file, and no placeholder but that"
-              + " and {gate}.");
+              + " must hold {date} or {period}, so that each period has its own file, and no"
+              + " placeholder but those and {gate}.");
     }
     String files = lake.isWorkspace() ? TableLayout.lakehouseOf(pathTemplate) + "/" + FILES : FILES;
     if (lake.address().kind() == LakeAddress.Kind.ONE_LAKE
@@ -94,8 +94,10 @@ public record MarkerConfig(LakeConfig lake, String pathTemplate, Publish publish
     return template.startsWith(files) ? files : "";
   }
 
-  public String path(LocalDate date) {
-    return pathTemplate.replace("{date}", date.toString());
+  public String path(Period period) {
+    return pathTemplate
+        .replace("{date}", period.date().toString())
+        .replace("{period}", period.id());
   }
 
   /** A folder in the same lake that whoever watches the marker's folder does not see. */

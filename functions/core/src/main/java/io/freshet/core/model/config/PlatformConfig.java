@@ -25,7 +25,10 @@ public record PlatformConfig(
   public enum Type {
     EVENTHOUSE,
     DATABRICKS,
-    FABRIC_JOBS
+    FABRIC_JOBS,
+
+    /** The entries of {@code files}, which are found in the lakes. */
+    FILES
   }
 
   @Override

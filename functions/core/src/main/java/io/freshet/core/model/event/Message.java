@@ -27,6 +27,7 @@ public sealed interface Message
   /**
    * Asks a worker to poll one platform.
    *
+   * @param name the platform's, or the id of an entry of {@code files} that an event has announced
    * @param passInterval the time between passes, or null if an event asked for the poll
    */
   record PlatformPoll(String name, @Nullable Duration passInterval) implements Message {}

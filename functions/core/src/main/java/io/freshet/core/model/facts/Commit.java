@@ -74,6 +74,18 @@ public record Commit(
     partitions = List.copyOf(partitions);
   }
 
+  /** A change that is known only by its time, and not from a Delta log. */
+  public static Commit listed(
+      long version,
+      Instant time,
+      @Nullable String operation,
+      @Nullable Long rows,
+      @Nullable Effect effect) {
+    return new Commit(
+        version, time, Kind.DATA, operation, true, false, false, rows, null, List.of(), null, false,
+        null, effect);
+  }
+
   public boolean isData() {
     return kind == Kind.DATA;
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param lineageProblem why its sources are not known
  * @param lineageGap why it may have more sources than those listed
  * @param twin the id of the same table in a configured lake. That id then stands for both.
+ * @param files for an entry of {@code files}, those that were found, oldest first
  */
 public record Description(
     AssetKind kind,
@@ -24,7 +25,48 @@ public record Description(
     Health health,
     PlatformRefreshes upkeep,
     Traits traits,
-    @Nullable String twin) {
+    @Nullable String twin,
+    @Nullable List<DroppedFile> files) {
+  /** An asset that is no entry of {@code files}. */
+  public Description(
+      AssetKind kind,
+      Follows follows,
+      List<String> sources,
+      @Nullable String lineageProblem,
+      @Nullable String lineageGap,
+      List<String> warnings,
+      Health health,
+      PlatformRefreshes upkeep,
+      Traits traits,
+      @Nullable String twin) {
+    this(
+        kind,
+        follows,
+        sources,
+        lineageProblem,
+        lineageGap,
+        warnings,
+        health,
+        upkeep,
+        traits,
+        twin,
+        null);
+  }
+
+  public static Description ofFiles(List<DroppedFile> files) {
+    return new Description(
+        AssetKind.FILE,
+        Follows.NOTHING,
+        List.of(),
+        null,
+        null,
+        List.of(),
+        Health.SOUND,
+        PlatformRefreshes.NONE,
+        Traits.NONE,
+        null,
+        files);
+  }
 
   public static Description of(
       AssetKind kind, Follows follows, List<String> sources, List<String> warnings) {
@@ -67,6 +109,16 @@ public record Description(
 
   private Description with(Health health, PlatformRefreshes upkeep) {
     return new Description(
-        kind, follows, sources, lineageProblem, lineageGap, warnings, health, upkeep, traits, twin);
+        kind,
+        follows,
+        sources,
+        lineageProblem,
+        lineageGap,
+        warnings,
+        health,
+        upkeep,
+        traits,
+        twin,
+        files);
   }
 }

@@ -69,6 +69,11 @@ public record Facts(
     return Optional.ofNullable(tables.get(id)).flatMap(TableFacts::description);
   }
 
+  /** The files that have been found for an entry of {@code files}, oldest first. */
+  public List<DroppedFile> filesOf(String id) {
+    return described(id).map(Description::files).orElse(List.of());
+  }
+
   /** Maps each other id that an asset goes by to its main id. */
   public Map<String, String> aliases() {
     Map<String, String> aliases = new TreeMap<>();

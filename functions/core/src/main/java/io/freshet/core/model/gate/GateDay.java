@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The stored record of a gate that opened on a business date.
+ * The stored record of a gate that opened for a period.
  *
  * @param signals the marker file and each repeat of it, oldest first. A shadow gate has none.
  * @param withdrawals how often a confirmation was withdrawn, so that the next one is announced too

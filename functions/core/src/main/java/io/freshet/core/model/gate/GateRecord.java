@@ -2,6 +2,7 @@ package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param departed the assets that it no longer watches, each with the date on which that ended
  * @param verifiedAt when its assets were last read because a deadline had passed
  * @param shadow whether it was a shadow gate when it was last checked
- * @param missed the last date that was seen to end without its sources
+ * @param missed the last period that was seen to end without its sources
  * @param schedules its calendars and deadlines, oldest first. The last is the current one.
  */
 public record GateRecord(
@@ -48,11 +49,29 @@ public record GateRecord(
     RESIGNAL
   }
 
-  /** What a person did, with the business date that it was for or during. */
-  public record Action(Control control, LocalDate date, String reason, Instant at) {}
+  /** What a person did, with the period that it was for or during. */
+  public record Action(
+      Control control, LocalDate date, String reason, Instant at, @Nullable Instant periodStart) {
+    public Action(Control control, Period period, String reason, Instant at) {
+      this(control, period.date(), reason, at, period.start());
+    }
 
-  /** A date that ended without a marker, and the sources that had not landed. */
-  public record Missed(LocalDate date, @Essential List<String> sources) {}
+    public Period period() {
+      return new Period(date, periodStart);
+    }
+  }
+
+  /** A period that ended without a marker, and the sources that had not landed. */
+  public record Missed(
+      LocalDate date, @Essential List<String> sources, @Nullable Instant periodStart) {
+    public Missed(Period period, List<String> sources) {
+      this(period.date(), sources, period.start());
+    }
+
+    public Period period() {
+      return new Period(date, periodStart);
+    }
+  }
 
   public static GateRecord first(Instant now) {
     return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());
@@ -69,7 +88,10 @@ public record GateRecord(
         firstSeen, actions, watched, departed, verifiedAt, shadow, next, schedules);
   }
 
-  /** Notes an edit of the calendar or the deadline. The days that are over keep what they had. */
+  /**
+   * Notes an edit of the calendar or the deadline. The days that are over keep what they had. A
+   * gate whose days are cut up in a new way counts as new, since it never had those periods.
+   */
   public GateRecord scheduled(GateConfig gate, Instant now) {
     Schedule current = Schedule.of(gate);
     List<Schedule> next = new ArrayList<>(schedules);
@@ -77,6 +99,10 @@ public record GateRecord(
       Schedule before = next.remove(next.size() - 1);
       if (before.equals(current)) {
         return this;
+      }
+      if (!before.periods().cutsDaysLike(gate.periods())) {
+        return new GateRecord(
+            now, actions, watched, departed, verifiedAt, shadow, null, List.of(current));
       }
       LocalDate last =
           Collections.min(List.of(before.calendar().dateAt(now), gate.calendar().dateAt(now)))
@@ -123,13 +149,13 @@ public record GateRecord(
         .orElse(null);
   }
 
-  /** The action that forced a date, unless the gate was since held or stopped being a shadow. */
-  public Optional<Action> force(LocalDate date) {
+  /** The action that forced a period, unless the gate was since held or stopped being a shadow. */
+  public Optional<Action> force(Period period) {
     return actions.stream()
         .filter(
             action ->
                 action.control() == Control.HOLD
-                    || (action.control() == Control.FORCE && action.date().equals(date)))
+                    || (action.control() == Control.FORCE && action.period().equals(period)))
         .reduce((first, last) -> last)
         .filter(action -> action.control() == Control.FORCE && !action.at().isBefore(firstSeen));
   }

@@ -2,6 +2,7 @@ package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Fields;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param usedUntil loads before this instant have been signalled, and count for no later date
  * @param windowEnd the end of the date's window when it opened
  * @param forcedBecause the reason that a person gave for opening the gate by force
+ * @param periodStart null if the period is the whole date
  */
 public record Marker(
     String gate,
@@ -27,23 +29,42 @@ public record Marker(
     @Nullable Instant windowEnd,
     boolean late,
     @Essential List<Source> sources,
-    @Nullable String forcedBecause) {
+    @Nullable String forcedBecause,
+    @Nullable Instant periodStart) {
 
-  /** One source. If it was updated, the table id, version and time are those of its last load. */
+  /**
+   * One source. If it was updated, the table id, version and time are those of its last load. A
+   * file has its path in place of an id and a version.
+   */
   public record Source(
       String id,
       SourceState state,
       @Nullable String tableId,
       @Nullable Long version,
-      @Nullable Instant time) {
+      @Nullable Instant time,
+      @Nullable String path) {
+    public Source(
+        String id,
+        SourceState state,
+        @Nullable String tableId,
+        @Nullable Long version,
+        @Nullable Instant time) {
+      this(id, state, tableId, version, time, null);
+    }
+
     public Fields fields() {
       return new Fields()
           .text("id", id)
           .word("state", state)
           .text("tableId", tableId)
           .number("version", version)
-          .time("time", time);
+          .time("time", time)
+          .text("path", path);
     }
+  }
+
+  public Period period() {
+    return new Period(date, periodStart);
   }
 
   /** Whether the other marker's file could stand for this one. */
@@ -62,6 +83,7 @@ public record Marker(
     return new Fields()
             .text("gate", gate)
             .text("date", date.toString())
+            .text("period", periodStart == null ? null : period().id())
             .time("readyAt", readyAt)
             .time("writtenAt", signal.writtenAt())
             .flag("late", late)

@@ -1,5 +1,6 @@
 package io.freshet.core.model.gate;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Essential;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -27,12 +28,17 @@ public record RefreshProgress(
     @Nullable Instant askedAt,
     int tries,
     Instant notBefore,
-    @Nullable String note) {
+    @Nullable String note,
+    @Nullable Instant periodStart) {
   public enum State {
     PENDING,
     RUNNING,
     COMPLETED,
     FAILED
+  }
+
+  public Period period() {
+    return new Period(date, periodStart);
   }
 
   public boolean isOver() {
@@ -41,39 +47,80 @@ public record RefreshProgress(
 
   public RefreshProgress claimedUntil(Instant time) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, time, note);
+        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, time, note, periodStart);
   }
 
   public RefreshProgress asked(Instant now) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, state, null, now, tries + 1, notBefore, note);
+        date,
+        attempt,
+        signalledAt,
+        tasks,
+        state,
+        null,
+        now,
+        tries + 1,
+        notBefore,
+        note,
+        periodStart);
   }
 
   public RefreshProgress running(String run, Instant next) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, State.RUNNING, run, askedAt, tries, next, null);
+        date,
+        attempt,
+        signalledAt,
+        tasks,
+        State.RUNNING,
+        run,
+        askedAt,
+        tries,
+        next,
+        null,
+        periodStart);
   }
 
   /** Records a failure that leaves open whether a run has started, or how it is doing. */
   public RefreshProgress interrupted(String why, Instant next) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, next, why);
+        date, attempt, signalledAt, tasks, state, runId, askedAt, tries, next, why, periodStart);
   }
 
   /** Records a run that did not complete, and is worth requesting again. */
   public RefreshProgress retried(String why, Instant next) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, State.PENDING, null, null, tries, next, why);
+        date,
+        attempt,
+        signalledAt,
+        tasks,
+        State.PENDING,
+        null,
+        null,
+        tries,
+        next,
+        why,
+        periodStart);
   }
 
   public RefreshProgress failed(String why) {
     return new RefreshProgress(
-        date, attempt, signalledAt, tasks, State.FAILED, runId, askedAt, tries, notBefore, why);
+        date,
+        attempt,
+        signalledAt,
+        tasks,
+        State.FAILED,
+        runId,
+        askedAt,
+        tries,
+        notBefore,
+        why,
+        periodStart);
   }
 
   public RefreshProgress taskDone(Instant now) {
     List<RefreshTask> rest = List.copyOf(tasks.subList(1, tasks.size()));
     State after = rest.isEmpty() ? State.COMPLETED : State.PENDING;
-    return new RefreshProgress(date, attempt, signalledAt, rest, after, null, null, 0, now, null);
+    return new RefreshProgress(
+        date, attempt, signalledAt, rest, after, null, null, 0, now, null, periodStart);
   }
 }

@@ -1,12 +1,12 @@
 package io.freshet.core.model.gate;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.MarkerConfig;
 import io.freshet.core.model.facts.Places;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -57,13 +57,13 @@ public record Signal(
   /** A repeat is named with its attempt number: {@code 2026-03-02.attempt-2.json}. */
   public static Signal of(
       GateConfig gate,
-      LocalDate date,
+      Period period,
       int attempt,
       Instant now,
       @Nullable String reason,
       boolean automatic) {
     MarkerConfig config = gate.marker();
-    String path = config.path(date);
+    String path = config.path(period);
     if (attempt > 1) {
       int dot = path.lastIndexOf('.');
       int at = dot > path.lastIndexOf('/') + 1 ? dot : path.length();

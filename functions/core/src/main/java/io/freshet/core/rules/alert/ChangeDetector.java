@@ -58,7 +58,7 @@ public final class ChangeDetector {
     this.assessment = assessment;
   }
 
-  /** Takes each gate's status on its live dates, oldest first. Shadow gates are ignored. */
+  /** Takes each gate's status in its live periods, oldest first. Shadow gates are ignored. */
   public static List<Entry> since(
       LatestEntries latest, Assessment assessment, List<GateStatus> gates) {
     ChangeDetector detector = new ChangeDetector(latest, assessment);
@@ -194,9 +194,9 @@ public final class ChangeDetector {
 
   /** Announces each step of a gate's day once, in the order in which the steps can happen. */
   private void compareGate(GateStatus status) {
-    String date = status.date().toString();
+    String period = status.period().id();
     GateDay day = status.marker().isPresent() ? status.day() : null;
-    if (status.isToday()) {
+    if (status.isCurrent()) {
       Optional<String> heldFor = status.record().hold().map(GateRecord.Action::reason);
       ChangeType type = heldFor.isPresent() ? ChangeType.GATE_HELD : ChangeType.GATE_RELEASED;
       addIfChanged(status, "hold", type, heldFor.orElseGet(status::reason));
@@ -205,17 +205,17 @@ public final class ChangeDetector {
       return;
     }
     if (status.isSurelyLate()) {
-      addIfChanged(status, date + ":late", ChangeType.GATE_LATE, status.reason());
+      addIfChanged(status, period + ":late", ChangeType.GATE_LATE, status.reason());
     }
     if (status.state() == GateStatus.State.MISSED) {
-      addIfChanged(status, date + ":missed", ChangeType.GATE_MISSED, status.reason());
+      addIfChanged(status, period + ":missed", ChangeType.GATE_MISSED, status.reason());
     }
     if (day == null) {
       return;
     }
-    addIfChanged(status, date + ":ready", ChangeType.GATE_READY, status.reason());
+    addIfChanged(status, period + ":ready", ChangeType.GATE_READY, status.reason());
     for (Signal repeat : day.signals().stream().skip(1).filter(Signal::isPublished).toList()) {
-      String aspect = date + ":attempt:" + repeat.attempt();
+      String aspect = period + ":attempt:" + repeat.attempt();
       addIfChanged(status, aspect, ChangeType.GATE_RESIGNALLED, requireNonNull(repeat.reason()));
     }
     // The refresh that a marker starts reads the loads that came before it was written.
@@ -224,11 +224,12 @@ public final class ChangeDetector {
         day.lateArrivals().stream()
             .filter(each -> !requireNonNull(each.time()).isBefore(written))
             .toList()) {
-      String aspect = date + ":data:" + load.id();
+      String aspect = period + ":data:" + load.id();
       addIfChanged(status, aspect, ChangeType.GATE_LATE_DATA, ChangeWording.loadedAgain(load));
     }
     if (status.state() == GateStatus.State.CONFIRMED) {
-      String aspect = date + ":confirmed" + (day.withdrawals() == 0 ? "" : ":" + day.withdrawals());
+      String aspect =
+          period + ":confirmed" + (day.withdrawals() == 0 ? "" : ":" + day.withdrawals());
       addIfChanged(status, aspect, ChangeType.GATE_CONFIRMED, status.reason());
     }
   }
@@ -238,8 +239,9 @@ public final class ChangeDetector {
     String subject = "gate:" + name.toLowerCase(Locale.ROOT) + ":" + aspect;
     if (isChange(subject, type)) {
       List<String> missing = status.missing().stream().limit(MISSING_NAMED).toList();
-      Entry.Day day = new Entry.Day(status.date(), status.isLate(), missing);
-      String title = ChangeWording.gateTitle(type, name, status.date());
+      Entry.Day day =
+          new Entry.Day(status.date(), status.isLate(), missing, status.period().start());
+      String title = ChangeWording.gateTitle(type, name, status.period());
       String owner = status.gate().owner();
       entries.add(
           new Entry(type, subject, assessment.asOf(), name, title, reason, owner, day, null));

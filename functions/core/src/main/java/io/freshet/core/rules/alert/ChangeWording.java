@@ -1,8 +1,8 @@
 package io.freshet.core.rules.alert;
 
 import io.freshet.core.model.alert.ChangeType;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.gate.Marker;
-import java.time.LocalDate;
 
 /** The titles and reasons of the feed's entries about assets and gates. */
 final class ChangeWording {
@@ -23,22 +23,24 @@ final class ChangeWording {
     };
   }
 
-  static String gateTitle(ChangeType type, String name, LocalDate date) {
+  static String gateTitle(ChangeType type, String name, Period period) {
     String gate = "The gate " + name;
     return switch (type) {
       case GATE_HELD -> gate + " is held";
       case GATE_RELEASED -> gate + " is released";
-      case GATE_LATE -> gate + " is late for " + date;
-      case GATE_MISSED -> gate + " missed " + date;
-      case GATE_READY -> gate + " is open for " + date;
-      case GATE_RESIGNALLED -> gate + " signalled again for " + date;
-      case GATE_LATE_DATA -> gate + " got more data for " + date;
-      case GATE_CONFIRMED -> gate + " is confirmed for " + date;
+      case GATE_LATE -> gate + " is late for " + period;
+      case GATE_MISSED -> gate + " missed " + period;
+      case GATE_READY -> gate + " is open for " + period;
+      case GATE_RESIGNALLED -> gate + " signalled again for " + period;
+      case GATE_LATE_DATA -> gate + " got more data for " + period;
+      case GATE_CONFIRMED -> gate + " is confirmed for " + period;
       default -> throw new IllegalArgumentException(type + " is not about a gate");
     };
   }
 
   static String loadedAgain(Marker.Source load) {
-    return load.id() + " was loaded again after the marker (version " + load.version() + ").";
+    return load.id()
+        + " was loaded again after the marker"
+        + (load.version() == null ? "." : " (version " + load.version() + ").");
   }
 }

@@ -9,6 +9,7 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.DailyHours;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
@@ -19,6 +20,7 @@ import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.SourceDay;
 import io.freshet.core.rules.gate.UndoneLoad;
+import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Arrivals;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.Verdict;
@@ -43,14 +45,16 @@ public final class IncidentRules {
   private final Causes causes = new Causes();
   private final UpstreamIndex upstream;
   private final Arrivals arrivals;
+  private final GateChains chains;
   private final Map<String, List<GateStatus>> gatesByView = new HashMap<>();
   private final Map<String, Problem> problems;
 
-  /** Takes each gate's status on its live dates, oldest first. */
+  /** Takes each gate's status in its live periods, oldest first. */
   public IncidentRules(Assessment assessment, List<GateStatus> statuses) {
     this.assessment = assessment;
     upstream = new UpstreamIndex(assessment, causes);
     arrivals = new Arrivals(assessment.facts(), assessment.lineage());
+    chains = new GateChains(assessment, causes, this::awaitedCauses);
     gates = statuses.stream().filter(status -> !status.gate().shadow()).toList();
     // The order matters: each step blames the causes found so far before it adds one of its own.
     assessment.config().systems().stream()
@@ -68,19 +72,20 @@ public final class IncidentRules {
     inOrder.stream()
         .filter(verdict -> verdict.timing().timeliness() == Timeliness.UNKNOWN)
         .forEach(verdict -> verdict.blockedBy().forEach(id -> assetCause(id, "")));
+    gates.forEach(this::traceSignals);
     for (GateStatus status : gates) {
-      traceSignals(status);
       traceLateGate(status);
       indexViewsOf(status);
     }
     inOrder.stream()
         .filter(verdict -> verdict.node().isView() && verdict.isSurelyLate())
         .forEach(this::traceView);
-    for (GateStatus status : gates.stream().filter(GateStatus::isToday).toList()) {
+    for (GateStatus status : gates.stream().filter(GateStatus::isCurrent).toList()) {
       status.missing().stream()
           .flatMap(id -> causes.find(Kind.LATE_SOURCE, id).stream())
           .forEach(cause -> cause.block(status));
     }
+    chains.spreadCauses(gates);
     problems = causes.problems();
   }
 
@@ -103,7 +108,7 @@ public final class IncidentRules {
     boolean awaited =
         gates.stream()
             .filter(status -> problem.gates().contains(status.gate().name()))
-            .filter(status -> status.isToday() && status.isLate())
+            .filter(status -> status.isCurrent() && status.isLate())
             .anyMatch(status -> status.missing().contains(problem.rootCause()));
     boolean stillBehind =
         problem.kind() == Kind.NOT_REFRESHED
@@ -146,7 +151,9 @@ public final class IncidentRules {
   /** Storage can list a lake and still refuse to read every one of its tables. */
   private boolean allTablesFail(String lake) {
     List<Verdict> tables = tablesOf(lake);
-    return tables.size() > 1 && tables.stream().allMatch(this::failsInStorage);
+    return tables.size() > 1
+        && assessment.config().file(tables.get(0).id()).isEmpty()
+        && tables.stream().allMatch(this::failsInStorage);
   }
 
   private boolean failsInStorage(Verdict table) {
@@ -183,7 +190,7 @@ public final class IncidentRules {
         .filter(view -> view.node().isView() && !Collections.disjoint(view.blockedBy(), ids))
         .forEach(view -> cause.views.add(view.id()));
     gates.stream()
-        .filter(GateStatus::isToday)
+        .filter(GateStatus::isCurrent)
         .filter(
             status ->
                 status.missing().stream().map(AssetIds::lake).anyMatch(lake::equalsIgnoreCase))
@@ -202,7 +209,14 @@ public final class IncidentRules {
     if (verdict != null && assessment.isCatchingUp(verdict)) {
       return Optional.empty();
     }
-    DataSystem system = assessment.config().system(AssetIds.lake(id)).orElse(null);
+    DataSystem system =
+        assessment
+            .config()
+            .file(id)
+            .<DataSystem>map(FileConfig::lake)
+            .filter(lake -> assessment.facts().scanStatusOf(lake.name()).problem() != null)
+            .or(() -> assessment.config().system(AssetIds.lake(id)))
+            .orElse(null);
     if (system != null && (verdict == null || verdict.status() == Status.UNKNOWN)) {
       boolean passesStopped =
           verdict != null
@@ -238,7 +252,7 @@ public final class IncidentRules {
   /** An undone load of a day that is over stops being a problem once the source lands again. */
   private void traceUndoneLoads(GateStatus status) {
     for (UndoneLoad load : status.surelyUndone()) {
-      if (status.isToday()
+      if (status.isCurrent()
           || !arrivals.hasLandedSince(load.source(), status.decision().window().end())) {
         causes
             .of(Kind.LOAD_UNDONE, load.source(), IncidentWording.loadUndone(status, load))
@@ -272,10 +286,10 @@ public final class IncidentRules {
     String name = status.gate().name();
     // A missed day stays a problem until its sources land, or the next day opens without them.
     boolean overtaken =
-        !status.isToday()
+        !status.isCurrent()
             && gates.stream()
                 .filter(other -> other.gate().name().equals(name))
-                .anyMatch(other -> other.isToday() && other.marker().isPresent());
+                .anyMatch(other -> other.isCurrent() && other.marker().isPresent());
     if (status.isSurelyLate()
         && status.marker().isEmpty()
         && status.state() != GateStatus.State.HELD
@@ -298,11 +312,13 @@ public final class IncidentRules {
             .anyMatch(source -> decision.waivedAt(source) == null && missing.contains(source.id()));
     for (SourceDay source : decision.sources()) {
       boolean landedSince =
-          !status.isToday() && arrivals.hasLandedSince(source.id(), decision.window().end());
+          !status.isCurrent() && arrivals.hasLandedSince(source.id(), decision.window().end());
       // An optional source is not to blame while the gate also lacks a required one.
       boolean excused =
           source.problem() == null && decision.waivedAt(source) != null && lacksRequiredSource;
-      if (missing.contains(source.id())
+      if (missing.contains(source.id()) && source.gate().isPresent()) {
+        found.addAll(chains.causesOf(source.gate().get(), status));
+      } else if (missing.contains(source.id())
           && !landedSince
           && !excused
           && !(source.isBeingRead() && status.hasTimeToRead())) {
@@ -322,6 +338,8 @@ public final class IncidentRules {
   private void indexViewsOf(GateStatus status) {
     Set<String> watched = status.resolved().watched(assessment.lineage());
     status.resolved().ids().forEach(watched::remove);
+    watched.removeAll(
+        assessment.lineage().reachedFrom(status.resolved().earlier(), Lineage.Direction.UPSTREAM));
     watched.forEach(id -> gatesByView.computeIfAbsent(id, any -> new ArrayList<>()).add(status));
   }
 
@@ -335,17 +353,20 @@ public final class IncidentRules {
     for (GateStatus status : gatesByView.getOrDefault(view.id(), List.of())) {
       Stream.of(Kind.UNCONFIRMED_GATE, Kind.LATE_GATE)
           .forEach(kind -> causes.find(kind, status.gate().name()).ifPresent(found::add));
-      if ((status.isToday()
+      if ((status.isCurrent()
               && (status.state() == GateStatus.State.HELD || status.waitsOnlyForReading()))
           || isBeingRefreshed(view, status)) {
         return;
       }
       if (found.isEmpty()
-          && status.isToday()
+          && status.isCurrent()
           && status.state() == GateStatus.State.WAITING
           && !requireNonNullElse(view.staleSince(), Instant.MIN)
               .isBefore(status.decision().window().start())) {
         found.addAll(awaitedCauses(status));
+        if (found.isEmpty() && GateChains.waitsForAGate(status)) {
+          return;
+        }
       }
     }
     if (found.isEmpty() && view.oldestChange() != null) {

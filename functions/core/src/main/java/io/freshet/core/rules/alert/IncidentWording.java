@@ -33,7 +33,7 @@ final class IncidentWording {
 
   static String loadUndone(GateStatus status, UndoneLoad load) {
     return "The gate %s signalled its load for %s, which was then %s"
-            .formatted(status.gate().name(), status.date(), load.how())
+            .formatted(status.gate().name(), status.period(), load.how())
         + (load.stillLanded()
             ? ". Load it again or, if the earlier loads are right, resignal the gate."
             : ". Load it again, and then see that the views are refreshed.");
@@ -41,7 +41,7 @@ final class IncidentWording {
 
   static String neededByGate(GateStatus status, SourceDay source) {
     return "The gate %s needs it for %s. %s"
-        .formatted(status.gate().name(), status.date(), source.whyAwaited());
+        .formatted(status.gate().name(), status.period(), source.whyAwaited());
   }
 
   static String markerNotWritten(String problem) {
@@ -62,7 +62,7 @@ final class IncidentWording {
 
   static String refreshFailed(RefreshProgress refresh) {
     return "Its refresh for %s did not complete. %s Once that is fixed, resignal the gate."
-        .formatted(refresh.date(), refresh.note());
+        .formatted(refresh.period(), refresh.note());
   }
 
   /** Says why a gate's views have not followed its marker, as far as that is known. */
@@ -72,14 +72,17 @@ final class IncidentWording {
             ? ownRefresh(status).or(() -> lastJob(status, assessment)).orElse("")
             : status.confirmation().failure();
     if (!known.isEmpty()) {
-      return "Its views have not consumed the marker's commits for " + status.date() + "." + known;
+      return "Its views have not consumed the marker's commits for "
+          + status.period()
+          + "."
+          + known;
     }
     boolean reported =
         status.resolved().views().stream()
             .anyMatch(view -> !assessment.facts().runsOf(view).isEmpty());
     String signals = Words.count(requireNonNull(status.day()).signals().size(), "signal");
     return "After %s for %s, its views have not consumed the marker's commits."
-            .formatted(signals, status.date())
+            .formatted(signals, status.period())
         + " The refresh may have been skipped or failed."
         + (reported
             ? ""
@@ -121,5 +124,10 @@ final class IncidentWording {
                         ? job.setback()
                         : "completed, but may have been for other views. Run the lineage notebook,"
                             + " which reports each view's own runs."));
+  }
+
+  static String holdsUp(GateStatus later, GateStatus earlier) {
+    return "The gate %s waits for it for %s. %s"
+        .formatted(later.gate().name(), later.period(), earlier.reason());
   }
 }

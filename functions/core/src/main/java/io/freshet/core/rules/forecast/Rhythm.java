@@ -1,6 +1,7 @@
 package io.freshet.core.rules.forecast;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Holidays;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -63,7 +63,13 @@ public record Rhythm(
     boolean dayBefore = (quietFrom + HOURS - 1) % HOURS < start.getHour();
     BusinessCalendar calendar =
         new BusinessCalendar(
-            zone, start, dayBefore, EnumSet.allOf(DayOfWeek.class), Set.of(), false);
+            zone,
+            start,
+            dayBefore,
+            EnumSet.allOf(DayOfWeek.class),
+            Holidays.NONE,
+            false,
+            List.of());
     NavigableMap<LocalDate, Duration> complete = lastArrivals(loadsByTable, calendar);
     if (complete.size() < FEWEST_DAYS) {
       return Optional.empty();
@@ -77,6 +83,18 @@ public record Rhythm(
         ChronoUnit.DAYS.between(complete.firstKey(), complete.lastKey()) >= 14
             && complete.keySet().stream().allMatch(date -> date.getDayOfWeek().getValue() <= 5);
     return Optional.of(new Rhythm(start, dayBefore, deadline, weekdays, complete.size()));
+  }
+
+  /** The calendar that it suggests. */
+  public BusinessCalendar calendar(ZoneId zone) {
+    return new BusinessCalendar(
+        zone,
+        dayStarts,
+        startsDayBefore,
+        EnumSet.range(DayOfWeek.MONDAY, weekdaysOnly ? DayOfWeek.FRIDAY : DayOfWeek.SUNDAY),
+        Holidays.NONE,
+        false,
+        List.of());
   }
 
   private static int quietHours(int[] loads, int from, int stray) {

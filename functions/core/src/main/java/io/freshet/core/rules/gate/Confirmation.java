@@ -7,9 +7,12 @@ import io.freshet.core.model.facts.RefreshSpan;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.rules.staleness.Propagation;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -80,5 +83,42 @@ public record Confirmation(
         .max(Comparator.naturalOrder())
         .map(time -> GateWording.refreshFailed(time, assessment.asOf()))
         .orElse("");
+  }
+
+  /**
+   * When some views had followed a marker's loads, by their logs alone, for a replay. A view that
+   * reads none of them needs a refresh after the marker.
+   */
+  public static Optional<Instant> pastTime(
+      Map<String, Instant> loads,
+      Instant readyAt,
+      List<String> views,
+      Assessment assessment,
+      GateEvidence evidence) {
+    Propagation propagation =
+        Propagation.of(
+            loads,
+            assessment.lineage().reachedFrom(views, Lineage.Direction.UPSTREAM),
+            assessment,
+            evidence::refreshesOf);
+    List<Optional<Instant>> times =
+        views.stream()
+            .map(
+                view ->
+                    propagation.isBehind(view)
+                        ? Optional.<Instant>empty()
+                        : propagation
+                            .caughtUpAt(view)
+                            .or(
+                                () ->
+                                    evidence.logOf(view).stream()
+                                        .flatMap(log -> log.since(readyAt).stream())
+                                        .filter(Commit::isRefresh)
+                                        .map(Commit::time)
+                                        .findFirst()))
+            .toList();
+    return times.contains(Optional.empty())
+        ? Optional.empty()
+        : Optional.of(times.stream().flatMap(Optional::stream).reduce(readyAt, Times::latest));
   }
 }

@@ -2,18 +2,21 @@ package io.freshet.core.rules.gate;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.calendar.Moment;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.model.gate.SourceState;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -22,8 +25,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a gate's conditions hold for one business date. It is a pure function of the evidence,
- * and live operation and replay both use it.
+ * Whether a gate's conditions hold for one period. It is a pure function of the evidence, and live
+ * operation and replay both use it.
  *
  * @param opensAt since when the conditions have held or, if nothing more happens, when they will
  * @param readyAt equal to {@code opensAt} once that time has come, and null until then
@@ -49,8 +52,13 @@ public record GateDecision(
       List<SourceDay> sources,
       @Nullable Instant releasedAt,
       Instant now) {
+    // The gates under after are always required, so none of them is the one source that is enough.
+    boolean anyOwnWillDo =
+        gate.require() == GateConfig.Require.ANY
+            && sources.stream().anyMatch(source -> source.isDue() && source.gate().isEmpty());
     Instant first =
         sources.stream()
+            .filter(source -> !anyOwnWillDo || source.gate().isEmpty())
             .map(SourceDay::landedAt)
             .filter(Objects::nonNull)
             .min(Comparator.naturalOrder())
@@ -76,8 +84,8 @@ public record GateDecision(
     if (at == null || sources.stream().anyMatch(source -> source.problem() != null)) {
       return null;
     }
-    if (gate.require() == GateConfig.Require.ALL) {
-      for (SourceDay source : sources) {
+    for (SourceDay source : sources) {
+      if (isRequired(source)) {
         Optional<Instant> settled =
             Stream.of(landedAt(source), waivedAt(source))
                 .filter(Objects::nonNull)
@@ -88,19 +96,53 @@ public record GateDecision(
         at = Times.latest(at, settled.get());
       }
     }
-    return gate.quietFor().isZero() ? at : firstQuietFrom(at);
+    Moment notBefore = gate.waits().notBefore();
+    // A file with a date, or a load for a due date, can come before the period begins.
+    at =
+        Times.latest(
+            at,
+            notBefore == null
+                ? window.start()
+                : gate.periods().occurrence(window.period(), notBefore));
+    return firstQuietFrom(at);
+  }
+
+  private boolean isRequired(SourceDay source) {
+    return source.isDue()
+        && (gate.require() == GateConfig.Require.ALL || source.gate().isPresent());
+  }
+
+  /** Whether no source is due, which closes the period. */
+  public boolean needsNothing() {
+    return !sources.isEmpty() && sources.stream().noneMatch(SourceDay::isDue);
   }
 
   /** The first instant from which no source has had a data commit for {@code quietFor}. */
   private Instant firstQuietFrom(Instant start) {
+    List<Map.Entry<Instant, Duration>> commits = new ArrayList<>();
+    for (SourceDay source : sources) {
+      gate.waits()
+          .quietFor()
+          .of(source.id())
+          .filter(quiet -> source.gate().isEmpty())
+          .ifPresent(
+              quiet ->
+                  source
+                      .landing()
+                      .dataCommits()
+                      .forEach(
+                          commit ->
+                              commits.add(
+                                  Map.entry(
+                                      commit.time().isAfter(now) ? now : commit.time(), quiet))));
+    }
+    commits.sort(Map.Entry.comparingByKey());
     Instant at = start;
-    for (Instant commit :
-        sources.stream()
-            .flatMap(source -> source.landing().dataCommits().stream())
-            .map(commit -> commit.time().isAfter(now) ? now : commit.time())
-            .sorted()
-            .toList()) {
-      at = commit.isAfter(at) ? at : Times.latest(at, commit.plus(gate.quietFor()));
+    for (Map.Entry<Instant, Duration> commit : commits) {
+      at =
+          commit.getKey().isAfter(at)
+              ? at
+              : Times.latest(at, commit.getKey().plus(commit.getValue()));
     }
     return at;
   }
@@ -115,7 +157,8 @@ public record GateDecision(
   public @Nullable Instant waivedAt(SourceDay source) {
     return gate.optional()
         .of(source.id())
-        .map(time -> gate.calendar().occurrence(window.date(), time))
+        .filter(time -> source.isDue() && source.gate().isEmpty())
+        .map(time -> gate.periods().occurrence(window.period(), time))
         .orElse(null);
   }
 
@@ -124,6 +167,8 @@ public record GateDecision(
     Instant at = requireNonNullElse(readyAt(), now);
     if (source.problem() != null) {
       return SourceState.UNKNOWN;
+    } else if (!source.isDue()) {
+      return SourceState.NOT_DUE;
     } else if (hasCome(source.landing().loadedAt(), evidenceUntil())) {
       return SourceState.UPDATED;
     } else if (hasCome(source.landedAt(), evidenceUntil())) {
@@ -131,7 +176,7 @@ public record GateDecision(
     }
     // With nothing landed, the gate still waits for any one of its sources, optional or not.
     boolean anyLanded = hasCome(firstLanded, evidenceUntil());
-    boolean needed = gate.require() == GateConfig.Require.ALL && !hasCome(waivedAt(source), at);
+    boolean needed = isRequired(source) && !hasCome(waivedAt(source), at);
     return anyLanded && !needed ? SourceState.WAIVED : SourceState.AWAITED;
   }
 
@@ -158,11 +203,20 @@ public record GateDecision(
     boolean allKnown = sources.stream().allMatch(source -> source.problem() == null);
     return sources.stream()
         .filter(source -> stateOf(source) == SourceState.AWAITED)
-        .filter(
-            source ->
-                allKnown || (gate.require() == GateConfig.Require.ALL && waivedAt(source) == null))
+        .filter(source -> allKnown || (isRequired(source) && waivedAt(source) == null))
         .map(SourceDay::id)
         .toList();
+  }
+
+  /**
+   * Whether all that it lacks is earlier gates that can still finish. Those count after the window
+   * too.
+   */
+  boolean waitsOnlyForGates() {
+    Set<String> lacked = Set.copyOf(awaited());
+    return sources.stream()
+        .filter(source -> lacked.contains(source.id()))
+        .allMatch(source -> source.gate().filter(EarlierGate::mayFinish).isPresent());
   }
 
   /** The source's newest load up to the moment the gate opened, or up to now. */
@@ -185,7 +239,7 @@ public record GateDecision(
 
   /** Whether it opened after the deadline, or is still shut after it. */
   public boolean isLate() {
-    Instant deadline = gate.deadlineOn(window.date());
+    Instant deadline = gate.deadlineIn(window.period());
     return deadline != null && requireNonNullElse(readyAt(), now).isAfter(deadline);
   }
 
@@ -197,7 +251,7 @@ public record GateDecision(
       named.add(
           switch (state) {
             case UPDATED -> source.updatedBy(newestLoad(source).orElseThrow());
-            case REPORTED_EMPTY -> source.withoutLoad(state);
+            case REPORTED_EMPTY, NOT_DUE -> source.withoutLoad(state);
             case WAIVED, AWAITED, UNKNOWN -> source.withoutLoad(SourceState.WAIVED);
           });
     }
@@ -216,6 +270,7 @@ public record GateDecision(
         window.end(),
         isLate(),
         named,
-        forcedBecause);
+        forcedBecause,
+        window.period().start());
   }
 }

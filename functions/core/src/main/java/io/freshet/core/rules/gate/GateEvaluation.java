@@ -1,5 +1,6 @@
 package io.freshet.core.rules.gate;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
@@ -8,21 +9,21 @@ import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Instant;
-import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out a gate's status on one business date. It finds the sources, gathers what they did in
- * the date's window and decides, once. {@link #status} then joins that with what was published.
+ * Works out a gate's status in one period. It finds the sources, gathers what they did in its
+ * window and decides, once. {@link #status} then joins that with what was published.
  */
 public final class GateEvaluation {
   private final GateRecord record;
   private final Assessment assessment;
-  private final List<LocalDate> liveDates;
+  private final List<Period> livePeriods;
   private final GateSources resolved;
   private final GateEvidence evidence;
   private final GateDecision decision;
@@ -30,34 +31,41 @@ public final class GateEvaluation {
   /**
    * Gathers the evidence and decides.
    *
-   * @param days the gate's stored days around the date
+   * @param days the gate's stored days around the period
+   * @param earlier the gates that it comes after
    * @param horizon while the window lasts, commits and reports after this instant are ignored
    */
   public GateEvaluation(
       GateConfig configured,
-      LocalDate date,
+      Period period,
       GateRecord record,
-      NavigableMap<LocalDate, GateDay> days,
+      NavigableMap<Period, GateDay> days,
       Assessment assessment,
-      Function<Window, SourceCommits> commits,
+      SourceCommits commits,
+      List<SourceDay> earlier,
       Instant horizon) {
     this.record = record;
     this.assessment = assessment;
     Instant now = assessment.asOf();
-    GateConfig gate = record.on(date, configured);
-    Window window = withoutSignalledLoads(gate.calendar().window(date), days);
+    GateConfig gate = record.on(period.date(), configured);
+    Window window = withoutSignalledLoads(gate.periods().window(period), days);
     Instant until = now.isBefore(window.end()) ? horizon : window.end().minusMillis(1);
-    liveDates = configured.liveDates(now);
-    resolved = GateSources.of(gate, assessment, record.watchedSince(date));
-    evidence = new GateEvidence(gate, window, assessment, commits.apply(window));
+    livePeriods = configured.livePeriods(now);
+    resolved = GateSources.of(gate, assessment, record.watchedSince(period.date()));
+    evidence = new GateEvidence(gate, window, assessment, commits);
     decision =
-        GateDecision.of(gate, window, evidence.sources(resolved, until), record.releasedAt(), now);
+        GateDecision.of(
+            gate,
+            window,
+            Stream.concat(earlier.stream(), evidence.sources(resolved, until).stream()).toList(),
+            record.releasedAt(),
+            now);
   }
 
   /**
-   * The status, given the date's stored day. It can be asked again after that day is written.
+   * The status, given the period's stored day. It can be asked again after that day is written.
    *
-   * @param refresh the gate's newest refresh, which is ignored if it is for another date
+   * @param refresh the gate's newest refresh, which is ignored if it is for another period
    */
   public GateStatus status(@Nullable GateDay day, @Nullable RefreshProgress refresh) {
     return new GateStatus(
@@ -68,10 +76,13 @@ public final class GateEvaluation {
         day != null && day.isOpen()
             ? Confirmation.of(day, decision, resolved.views(), assessment, evidence)
             : Confirmation.NONE,
-        refresh != null && refresh.date().equals(decision.window().date()) ? refresh : null,
+        refresh != null && refresh.period().equals(decision.window().period()) ? refresh : null,
         verifiedAt(),
-        liveDates,
-        new GateWarnings(decision, assessment).of(resolved, decision.sources()));
+        livePeriods,
+        Stream.concat(
+                new GateWarnings(decision, assessment).of(resolved, decision.sources()).stream(),
+                evidence.warnings().stream())
+            .toList());
   }
 
   /** Whether the evidence lacks commits that a later check will have read. */
@@ -94,19 +105,23 @@ public final class GateEvaluation {
   }
 
   /**
-   * Cuts a window short where it covers loads that another date has signalled. An edit of the
+   * Cuts a window short where it covers loads that another period has signalled. An edit of the
    * calendar can move a window over those, in either direction.
    */
-  private static Window withoutSignalledLoads(
-      Window window, NavigableMap<LocalDate, GateDay> days) {
-    Instant start =
-        days.headMap(window.date(), false).values().stream()
-            .map(GateDay::usedUntil)
-            .reduce(window.start(), Times::latest);
-    Instant end =
-        days.tailMap(window.date(), false).values().stream()
-            .map(GateDay::usedFrom)
-            .reduce(window.end(), BinaryOperator.minBy(Instant::compareTo));
-    return new Window(window.date(), start, Times.latest(start, end));
+  private static Window withoutSignalledLoads(Window window, NavigableMap<Period, GateDay> days) {
+    Instant start = window.start();
+    Instant end = window.end();
+    for (Map.Entry<Period, GateDay> other : days.entrySet()) {
+      GateDay day = other.getValue();
+      // Whole days and parts have no order among each other, and an edit of every leaves both.
+      boolean sameKind = other.getKey().isWholeDay() == window.period().isWholeDay();
+      int order =
+          sameKind
+              ? other.getKey().compareTo(window.period())
+              : day.marker().readyAt().isBefore(window.end()) ? -1 : 0;
+      start = order < 0 ? Times.latest(start, day.usedUntil()) : start;
+      end = order > 0 ? Collections.min(List.of(end, day.usedFrom())) : end;
+    }
+    return new Window(window.period(), start, Times.latest(start, end));
   }
 }

@@ -2,27 +2,33 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LoadConfig;
+import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.verdict.Status;
-import io.freshet.core.rules.landing.DayPartition;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.RefreshEvidence;
 import io.freshet.core.rules.staleness.Verdict;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers what a gate's sources did in one window, for {@link GateDecision}. */
@@ -35,6 +41,8 @@ public final class GateEvidence {
   private final Map<String, Optional<RefreshEvidence>> refreshes = new HashMap<>();
 
   private final Set<String> beingRead = new TreeSet<>();
+  private final Map<String, String> warnings = new TreeMap<>();
+  private final Map<String, Window> windows = new HashMap<>();
 
   public GateEvidence(GateConfig gate, Window window, Assessment assessment, SourceCommits reader) {
     this.gate = gate;
@@ -53,14 +61,22 @@ public final class GateEvidence {
     reader.prepare(
         resolved.ids().stream()
             .flatMap(id -> assessment.table(id).stream())
-            .filter(table -> table.failure() == null)
-            .toList());
+            .filter(table -> table.failure() == null && gate.waits().due().of(table.id()).isEmpty())
+            .toList(),
+        window);
     ViewSourceRules views = viewSources(resolved, until);
-    resolved.ids().forEach(id -> sources.put(id, views.afterItsTables(source(id, until))));
+    PartitionRules partitions =
+        new PartitionRules(gate, window.date(), resolved.ids(), assessment, reader);
+    resolved
+        .ids()
+        .forEach(
+            id ->
+                sources.put(
+                    id, ifRecent(views.afterItsTables(source(id, partitions, until)), until)));
     resolved.unresolved().forEach((id, problem) -> sources.put(id, SourceDay.unknown(id, problem)));
     beingRead.forEach(id -> sources.put(id, SourceDay.unknown(id, SourceWording.BEING_READ)));
     holdIfRowsAreMissing(resolved, sources);
-    holdIfNoneIsPartitioned(sources);
+
     return List.copyOf(sources.values());
   }
 
@@ -69,6 +85,11 @@ public final class GateEvidence {
     return !beingRead.isEmpty()
         || slices.values().stream()
             .anyMatch(slice -> slice.extent() == CommitSlice.Extent.BEING_READ);
+  }
+
+  /** What the gate's owner should know of how its sources were judged. */
+  Collection<String> warnings() {
+    return warnings.values();
   }
 
   /** A table's log, with all the commits of the window. */
@@ -103,10 +124,18 @@ public final class GateEvidence {
   }
 
   private CommitSlice slice(String id) {
-    return slices.computeIfAbsent(id, key -> reader.of(assessment.table(id).orElseThrow()));
+    return slices.computeIfAbsent(
+        id, key -> reader.of(assessment.table(id).orElseThrow(), windowOf(id)));
   }
 
-  private SourceDay source(String id, Instant until) {
+  private Window windowOf(String id) {
+    return windows.computeIfAbsent(
+        id,
+        key ->
+            DueDates.isDue(gate, id, window.date()) ? DueDates.windowOf(gate, id, window) : window);
+  }
+
+  private SourceDay source(String id, PartitionRules partitions, Instant until) {
     Verdict verdict = assessment.verdict(id);
     LogFacts log = assessment.log(id).orElse(null);
     if (log == null || verdict.status() == Status.UNKNOWN) {
@@ -116,40 +145,103 @@ public final class GateEvidence {
       Verdict blocker = assessment.verdict(verdict.blockedBy().first());
       return SourceDay.unknown(id, SourceWording.dependsOn(blocker));
     }
+    if (!DueDates.isDue(gate, id, window.date())) {
+      return SourceDay.notDue(id, SourceWording.notDue(gate.waits().due().of(id).orElseThrow()));
+    }
+    FileConfig file = assessment.config().file(id).orElse(null);
+    if (file != null) {
+      return FileEvidence.of(
+          file, reader.files(file, windowOf(id), assessment.facts()), windowOf(id), until);
+    }
     if (slice(id).extent() == CommitSlice.Extent.TOO_FAR_BACK) {
       return SourceDay.unknown(id, SourceWording.TOO_FAR_BACK);
     }
     boolean isJob = verdict.node().kind() == AssetKind.JOB;
+    PartitionRules.Choice choice = partitions.of(id);
+    if (SourceWording.BEING_READ.equals(choice.problem())) {
+      beingRead.add(id);
+    }
+    return choice.problem() != null
+        ? SourceDay.unknown(id, choice.problem())
+        : table(id, log, isJob, choice.partition(), until);
+  }
+
+  private SourceDay table(
+      String id, LogFacts log, boolean isJob, @Nullable DayPartition partition, Instant until) {
     LoadConfig loads = isJob ? LoadConfig.DEFAULT : gate.loads();
     LoadConfig.Partition wanted = loads.partition().of(id).orElse(null);
-    DayPartition partition = wanted == null ? null : dayPartition(log, wanted);
-    if (wanted != null && wanted.required() && partition == null) {
-      return SourceDay.unknown(id, SourceWording.notPartitioned(wanted));
-    }
-    long minRows = loads.minRows().of(id).orElse(0L);
+    LoadConfig.MinRows least = loads.minRows().of(id).orElse(new LoadConfig.MinRows(0, false));
+    Long usual = least.isPercentage() ? usualRows(id, wanted, partition) : null;
+    long minRows =
+        !least.isPercentage()
+            ? least.number()
+            : usual == null ? 0 : (usual * least.number() + 99) / 100;
     LandingRule rule =
         new LandingRule(
-            window, minRows, loads.acceptDeletes(), loads.acceptEmptyWrites(), partition);
+            windowOf(id), minRows, loads.acceptDeletes(), loads.acceptEmptyWrites(), partition);
     Landing landing = landing(id, rule, until);
     Instant failedAt = failedLoadOf(id, landing, until);
     Instant now = assessment.asOf();
     String why =
         (failedAt == null ? "" : SourceWording.loadFailed(failedAt, now))
             + SourceWording.notLanded(landing, rule, wanted, isJob, log, now)
+            + (usual == null || landing.loads().isEmpty()
+                ? ""
+                : SourceWording.shareOfUsual(least.number(), usual))
             + (slice(id).complete() || log.kind() != LogFacts.Kind.DELTA_LOG
                 ? ""
                 : SourceWording.START_IS_GONE);
     boolean wentWrong = failedAt != null || landing.takenBy() != null;
     return new SourceDay(
-        id, log.identity().tableId(), null, landing, why, wentWrong, slice(id).complete());
+        id,
+        new SourceDay.Table(log.identity().tableId()),
+        null,
+        landing,
+        why,
+        wentWrong,
+        slice(id).complete());
   }
 
-  /** The partition whose rows count, or null if the table lacks the column. */
-  private @Nullable DayPartition dayPartition(LogFacts log, LoadConfig.Partition wanted) {
-    LocalDate date = window.date().plusDays(wanted.offsetDays());
-    return log.partitionColumn(wanted.column())
-        .map(column -> new DayPartition(column, date, gate.calendar().zone()))
-        .orElse(null);
+  /** Null if there is too little history to tell, or it is still being read. */
+  private @Nullable Long usualRows(
+      String id, LoadConfig.@Nullable Partition wanted, @Nullable DayPartition partition) {
+    UsualLoad question =
+        UsualLoad.of(
+            gate,
+            id,
+            window,
+            date ->
+                wanted == null || partition == null
+                    ? null
+                    : partition.on(wanted.dateFor(date, gate.calendar())));
+    UsualLoad.Answer usual =
+        reader.usualLoad(assessment.table(id).orElseThrow(), question).orElse(null);
+    if (usual == null) {
+      beingRead.add(id);
+    } else if (usual.rows() == null) {
+      warnings.put(id, GateWording.noUsualLoad(gate.name(), id));
+    }
+    return usual == null ? null : usual.rows();
+  }
+
+  private SourceDay ifRecent(SourceDay source, Instant until) {
+    Duration limit = gate.waits().freshWithin().of(source.id()).orElse(null);
+    if (limit == null || source.problem() != null || !source.isDue()) {
+      return source;
+    }
+    Stream<Instant> emptyLoads =
+        Stream.concat(
+            assessment.facts().emptyLoads().getOrDefault(source.id(), List.of()).stream(),
+            slice(source.id()).commits().stream()
+                .filter(commit -> gate.loads().acceptEmptyWrites() && commit.isEmptyLoad())
+                .map(Commit::time));
+    Instant now = assessment.asOf();
+    return Recency.apply(
+        source,
+        limit,
+        emptyLoads.filter(time -> window.holds(time) && !time.isAfter(until)),
+        Collections.min(List.of(until, now)),
+        now);
   }
 
   private Landing landing(String id, LandingRule rule, Instant until) {
@@ -173,7 +265,8 @@ public final class GateEvidence {
     return assessment
         .facts()
         .failedLoadOf(id)
-        .filter(time -> window.holds(time) && !time.isAfter(until) && !landing.hasLoadAfter(time))
+        .filter(
+            time -> windowOf(id).holds(time) && !time.isAfter(until) && !landing.hasLoadAfter(time))
         .orElse(null);
   }
 
@@ -191,26 +284,5 @@ public final class GateEvidence {
           .map(fault -> SourceDay.unknown(id, fault.sentences(assessment.asOf())))
           .ifPresent(held -> sources.put(id, held));
     }
-  }
-
-  /** A column that no source has is a typing mistake, and would let every backfill through. */
-  private void holdIfNoneIsPartitioned(Map<String, SourceDay> sources) {
-    if (sources.values().stream().anyMatch(this::mayBePartitioned)) {
-      return;
-    }
-    for (String id : List.copyOf(sources.keySet())) {
-      Optional<String> why = gate.loads().partition().of(id).map(SourceWording::nonePartitioned);
-      why.ifPresent(problem -> sources.put(id, SourceDay.unknown(id, problem)));
-    }
-  }
-
-  private boolean mayBePartitioned(SourceDay source) {
-    LoadConfig.Partition wanted = gate.loads().partition().of(source.id()).orElse(null);
-    return source.problem() != null
-        || (wanted != null
-            && assessment
-                .log(source.id())
-                .flatMap(log -> log.partitionColumn(wanted.column()))
-                .isPresent());
   }
 }

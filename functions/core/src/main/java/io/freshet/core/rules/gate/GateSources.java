@@ -39,30 +39,43 @@ import java.util.stream.Stream;
  *     lineage cannot be followed, each with the cause
  * @param missingViews the views that cannot be found, if that only keeps the gate from being
  *     confirmed
+ * @param earlier the sources and views of the gates that it comes after, through any chain
  */
 public record GateSources(
     List<String> ids,
     List<String> views,
     Map<String, String> unresolved,
-    Map<String, String> missingViews) {
+    Map<String, String> missingViews,
+    List<String> earlier) {
 
   /**
    * Resolves ids, patterns and lineage.
    *
-   * @param earlier the gate's sources earlier in the window
+   * @param seen the gate's sources earlier in the window
    */
-  public static GateSources of(GateConfig gate, Assessment assessment, Collection<String> earlier) {
+  public static GateSources of(GateConfig gate, Assessment assessment, Collection<String> seen) {
+    GateSources own = own(gate, assessment, seen);
+    List<String> earlier =
+        assessment.config().before(gate).stream()
+            .map(before -> own(before, assessment, List.of()))
+            .flatMap(before -> Stream.concat(before.ids.stream(), before.views.stream()))
+            .distinct()
+            .toList();
+    return new GateSources(own.ids, own.views, own.unresolved, own.missingViews, earlier);
+  }
+
+  private static GateSources own(GateConfig gate, Assessment assessment, Collection<String> seen) {
     Map<String, String> unresolved = new TreeMap<>();
     Map<String, String> missingViews = new TreeMap<>();
     Lineage lineage = assessment.lineage();
     Set<String> views = new LinkedHashSet<>();
     // A missing view holds the gate only if the gate lists no sources of its own.
-    Map<String, String> notFound = gate.sources().isEmpty() ? unresolved : missingViews;
+    Map<String, String> notFound = gate.waitsForBaseTables() ? unresolved : missingViews;
     for (String typed : gate.views()) {
       views.addAll(expand(typed, id -> lineage.node(id).isView(), assessment, notFound));
     }
     Set<String> ids = new LinkedHashSet<>();
-    if (gate.sources().isEmpty()) {
+    if (gate.waitsForBaseTables()) {
       views.forEach(view -> ids.addAll(baseTables(view, views, assessment, unresolved)));
       holdForDoubtfulLapses(gate, views, assessment, unresolved);
     }
@@ -71,7 +84,7 @@ public record GateSources(
           .forEach(id -> ids.addAll(loadsOf(id, assessment, unresolved)));
       if (Glob.isPattern(typed)) {
         Glob glob = new Glob(typed);
-        earlier.stream()
+        seen.stream()
             .filter(id -> wasDropped(id, assessment) && glob.matches(id))
             .forEach(id -> unresolved.put(id, SourceWording.dropped(typed)));
       }
@@ -82,7 +95,8 @@ public record GateSources(
         .learned()
         .unread(assessment.config())
         .forEach(manifest -> unresolved.put(manifest.name(), SourceWording.UNREAD_MANIFEST));
-    return new GateSources(List.copyOf(ids), List.copyOf(views), unresolved, missingViews);
+    return new GateSources(
+        List.copyOf(ids), List.copyOf(views), unresolved, missingViews, List.of());
   }
 
   /**
@@ -94,6 +108,7 @@ public record GateSources(
     AssetKind kind = lineage.node(id).kind();
     return (kind == AssetKind.TABLE
             || kind == AssetKind.JOB
+            || kind == AssetKind.FILE
             || lineage.node(id).origin() == Node.Origin.OPEN_LINEAGE)
         && lineage.holders(id).stream()
             .map(lineage::node)
@@ -183,7 +198,7 @@ public record GateSources(
 
   /** The lakes and platforms in which a new table could match a pattern and become a source. */
   public static List<DataSystem> systemsSearched(GateConfig gate, Config config) {
-    List<String> named = gate.sources().isEmpty() ? gate.views() : gate.sources();
+    List<String> named = gate.waitsForBaseTables() ? gate.views() : gate.sources();
     return named.stream()
         .filter(Glob::isPattern)
         .flatMap(typed -> systemsOf(typed, config))
@@ -219,7 +234,7 @@ public record GateSources(
 
   private static void holdForDoubtfulLapses(
       GateConfig gate, Set<String> views, Assessment assessment, Map<String, String> unresolved) {
-    Instant dayStart = gate.calendar().window(gate.today(assessment.asOf())).start();
+    Instant dayStart = gate.calendar().window(gate.current(assessment.asOf()).date()).start();
     Lineage lineage = assessment.lineage();
     for (String view : lineage.reachedFrom(List.copyOf(views), Lineage.Direction.UPSTREAM)) {
       lineage.node(view).lapses().stream()
@@ -252,7 +267,8 @@ public record GateSources(
   public Set<String> watched(Lineage lineage) {
     return new TreeSet<>(
         lineage.reachedFrom(
-            Stream.concat(ids.stream(), views.stream()).toList(), Lineage.Direction.UPSTREAM));
+            Stream.of(ids, views, earlier).flatMap(List::stream).toList(),
+            Lineage.Direction.UPSTREAM));
   }
 
   /** The instant since which every log that the gate rests on has been read. */

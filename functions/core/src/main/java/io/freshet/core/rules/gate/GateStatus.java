@@ -3,6 +3,7 @@ package io.freshet.core.rules.gate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
@@ -19,12 +20,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A gate on one business date: what the facts say, joined with what has been published.
+ * A gate in one period: what the facts say, joined with what has been published.
  *
  * @param day null until the gate begins to publish its marker
- * @param refresh the refresh that the date's newest signal has started
+ * @param refresh the refresh that the period's newest signal has started
  * @param verifiedAt every log that the gate rests on has been read since this instant
- * @param liveDates the last business day that has ended, and today, by the gate's present calendar
+ * @param livePeriods the last open period that has ended, and the current one, by the gate's
+ *     present calendar
  * @param warnings what the gate's owner should know, though it holds nothing up
  */
 public record GateStatus(
@@ -35,7 +37,7 @@ public record GateStatus(
     Confirmation confirmation,
     @Nullable RefreshProgress refresh,
     Instant verifiedAt,
-    List<LocalDate> liveDates,
+    List<Period> livePeriods,
     List<String> warnings) {
 
   /** What a flow may act on. A gate is ready only once its marker is out. */
@@ -48,12 +50,17 @@ public record GateStatus(
     CLOSED;
 
     /**
-     * Decides a day's state.
+     * Decides a period's state.
      *
-     * @param live null for a date that can no longer change, which has only its stored day to go by
+     * @param live null for a period that can no longer change, which has only its stored day to go
+     *     by
      */
     static State of(
-        GateConfig gate, LocalDate date, @Nullable GateDay day, @Nullable GateStatus live) {
+        GateConfig gate,
+        Period period,
+        boolean isOpen,
+        @Nullable GateDay day,
+        @Nullable GateStatus live) {
       if (day != null && day.isOpen()) {
         boolean confirmed = live == null ? day.confirmedAt() != null : live.haveViewsFollowed();
         return confirmed ? CONFIRMED : READY;
@@ -61,11 +68,11 @@ public record GateStatus(
       if (live != null && live.isBeingForced()) {
         return WAITING;
       }
-      if (!gate.calendar().isOpen(date)) {
+      if (!isOpen) {
         return CLOSED;
       }
       if (live == null || live.canNoLongerOpen()) {
-        return MISSED;
+        return gate.periods().isLeftover(period) ? CLOSED : MISSED;
       }
       return live.record.hold().isPresent() ? HELD : WAITING;
     }
@@ -79,8 +86,21 @@ public record GateStatus(
     return decision.window().date();
   }
 
-  public boolean isToday() {
-    return date().equals(liveDates.get(1));
+  public Period period() {
+    return decision.window().period();
+  }
+
+  public boolean isCurrent() {
+    return period().equals(livePeriods.get(1));
+  }
+
+  /** The deadline, unless the gate has none or is closed in this period. */
+  public Optional<Instant> deadline() {
+    return Optional.ofNullable(gate().deadlineIn(period())).filter(any -> isOpenPeriod());
+  }
+
+  private boolean isOpenPeriod() {
+    return gate().calendar().isOpen(date()) && !decision.needsNothing();
   }
 
   public List<String> viewsBehind() {
@@ -89,8 +109,8 @@ public record GateStatus(
 
   /** Whether a person's force stands, and its marker is still to be published. */
   public boolean isBeingForced() {
-    return (day == null ? liveDates.contains(date()) : !day.isOpen())
-        && record.force(date()).isPresent();
+    return (day == null ? livePeriods.contains(period()) : !day.isOpen())
+        && record.force(period()).isPresent();
   }
 
   /** The marker, if it is out. */
@@ -99,7 +119,7 @@ public record GateStatus(
   }
 
   public State state() {
-    return State.of(gate(), date(), day, this);
+    return State.of(gate(), period(), isOpenPeriod(), day, this);
   }
 
   /** An earlier confirmation stands. A new one needs every view, and every source, to be found. */
@@ -123,10 +143,10 @@ public record GateStatus(
     return !decision.now().isBefore(decision.window().end());
   }
 
-  /** After an outage, only the latest business day that has ended still gets its marker. */
+  /** After an outage, only the latest open period that has ended still gets its marker. */
   public boolean isStillDue() {
     return !hasEnded()
-        || (liveDates.contains(date()) && !endedBeforeFirstSeen() && !endedWhileHeld());
+        || (livePeriods.contains(period()) && !endedBeforeFirstSeen() && !endedWhileHeld());
   }
 
   public boolean endedBeforeFirstSeen() {
@@ -140,7 +160,7 @@ public record GateStatus(
   /** A missed day can open if a source that it lacked did land, but not because of an edit. */
   boolean staysMissed() {
     GateRecord.Missed missed = record.missed();
-    if (missed == null || !missed.date().equals(date()) || day != null) {
+    if (missed == null || !missed.period().equals(period()) || day != null) {
       return false;
     }
     Set<String> lacked = Set.copyOf(missed.sources());
@@ -149,7 +169,7 @@ public record GateStatus(
   }
 
   private boolean mayHaveLandedUnseen() {
-    return decision.awaited().isEmpty() || !isVerifiedSince(decision.window().end());
+    return decision.waitsOnlyForGates() || !isVerifiedSince(decision.window().end());
   }
 
   /** Whether it lacks nothing but commits that Freshet is reading, and has not been at for long. */
@@ -165,7 +185,7 @@ public record GateStatus(
   static boolean hasTimeToRead(GateDecision decision, GateRecord record) {
     Instant due =
         requireNonNullElse(
-            decision.gate().deadlineOn(decision.window().date()), decision.window().end());
+            decision.gate().deadlineIn(decision.window().period()), decision.window().end());
     return !decision
         .now()
         .isAfter(Times.latest(due, record.firstSeen()).plus(Trust.TIME_TO_CATCH_UP));
@@ -180,7 +200,7 @@ public record GateStatus(
    */
   public boolean isSurelyLate() {
     return isLate()
-        && (marker().isPresent() || isVerifiedSince(requireNonNull(gate().deadlineOn(date()))));
+        && (marker().isPresent() || isVerifiedSince(requireNonNull(gate().deadlineIn(period()))));
   }
 
   /** Whether a deadline has passed since the logs were read, so that they must be read again. */
@@ -193,7 +213,11 @@ public record GateStatus(
     if (isOverdue()) {
       return !isVerifiedSince(confirmBy().orElseThrow());
     }
-    return state() == State.WAITING && isLate() && !isSurelyLate();
+    // A short period can end between two passes, and is too old for a marker once the next has
+    // ended.
+    boolean endedUnseen =
+        !gate().isDaily() && hasEnded() && !isVerifiedSince(decision.window().end());
+    return state() == State.WAITING && (endedUnseen || (isLate() && !isSurelyLate()));
   }
 
   /**
@@ -213,7 +237,7 @@ public record GateStatus(
   }
 
   public boolean isLate() {
-    Instant deadline = gate().deadlineOn(date());
+    Instant deadline = gate().deadlineIn(period());
     if (marker().isPresent() || state() == State.CLOSED || deadline == null) {
       return marker().map(Marker::late).orElse(false);
     }
@@ -277,7 +301,7 @@ public record GateStatus(
   /** The same status with the day as it is stored after a check has acted on it. */
   public GateStatus with(GateDay next) {
     return new GateStatus(
-        decision, resolved, record, next, confirmation, refresh, verifiedAt, liveDates, warnings);
+        decision, resolved, record, next, confirmation, refresh, verifiedAt, livePeriods, warnings);
   }
 
   /** Mistakes in the gate's config that only the lakes reveal. */

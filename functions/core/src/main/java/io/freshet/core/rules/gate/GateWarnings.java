@@ -42,9 +42,16 @@ final class GateWarnings {
         .missingViews()
         .forEach((id, why) -> problems.add(GateWording.lacksView(name, id, why)));
     if (resolved.unresolved().isEmpty()) {
-      Stream.of(gate.optional(), gate.loads().minRows(), gate.loads().partition())
+      Stream.of(
+              gate.optional(),
+              gate.loads().minRows(),
+              gate.loads().partition(),
+              gate.waits().quietFor(),
+              gate.waits().freshWithin(),
+              gate.waits().due())
           .flatMap(setting -> setting.keys().stream())
-          .filter(key -> resolved.ids().stream().noneMatch(key::matches))
+          .filter(
+              key -> !key.pattern().equals("*") && resolved.ids().stream().noneMatch(key::matches))
           .map(key -> GateWording.unusedSetting(name, key.pattern(), resolved.ids()))
           .forEach(problems::add);
     }
@@ -80,7 +87,7 @@ final class GateWarnings {
 
   /** A gate that lists its own sources loses none when one lapses. */
   private Stream<String> lapsed(GateSources resolved) {
-    List<String> views = gate.sources().isEmpty() ? resolved.views() : List.of();
+    List<String> views = gate.waitsForBaseTables() ? resolved.views() : List.of();
     return lineage.reachedFrom(views, Lineage.Direction.UPSTREAM).stream()
         .sorted()
         .flatMap(
@@ -94,7 +101,7 @@ final class GateWarnings {
   }
 
   private Optional<String> withoutDates(String id) {
-    Optional<String> column = gate.loads().partition().of(id).map(LoadConfig.Partition::column);
+    Optional<String> column = gate.loads().partition().of(id).map(LoadConfig.Partition::name);
     return column
         .filter(name -> assessment.log(id).filter(log -> holdsNoDates(log, name)).isPresent())
         .map(name -> GateWording.withoutDates(gate.name(), name, id));
@@ -123,7 +130,11 @@ final class GateWarnings {
   /** The tables under a view may not be due every day, so this is no reason to hold the gate. */
   private Optional<String> refreshedOnOldData(SourceDay source) {
     return Optional.of(source.id())
-        .filter(id -> source.landedAt() != null && ViewSourceRules.waitsForTables(lineage.node(id)))
+        .filter(
+            id ->
+                source.gate().isEmpty()
+                    && source.landedAt() != null
+                    && ViewSourceRules.waitsForTables(lineage.node(id)))
         .filter(view -> !hasLoadUnder(view))
         .map(view -> GateWording.refreshedOnOldData(gate.name(), view));
   }

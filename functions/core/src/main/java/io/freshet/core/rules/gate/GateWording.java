@@ -2,6 +2,8 @@ package io.freshet.core.rules.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.gate.GateRecord;
@@ -20,7 +22,7 @@ final class GateWording {
 
   static String reason(GateStatus status) {
     return switch (status.state()) {
-      case CLOSED -> status.date() + " is not a business day.";
+      case CLOSED -> whyClosed(status);
       case HELD -> "Held: " + status.record().hold().orElseThrow().reason();
       case CONFIRMED -> "The views have consumed the commits in the marker.";
       case READY -> howOpened(status) + sinceOpening(status.confirmation());
@@ -31,7 +33,7 @@ final class GateWording {
 
   private static String howOpened(GateStatus status) {
     Marker marker = status.marker().orElseThrow();
-    GateRecord.Action hold = status.isToday() ? status.record().hold().orElse(null) : null;
+    GateRecord.Action hold = status.isCurrent() ? status.record().hold().orElse(null) : null;
     return (marker.forcedBecause() != null
             ? "Forced open (" + marker.forcedBecause() + ")."
             : "Opened at " + Times.spoken(marker.readyAt(), status.decision().now()) + ".")
@@ -81,8 +83,9 @@ final class GateWording {
       return "The sources have landed, and the marker is about to be written.";
     }
     if (missing.isEmpty() && decision.opensAt() != null) {
-      return "The sources have landed. It opens at %s if they stay quiet."
-          .formatted(Times.spoken(decision.opensAt(), decision.now()));
+      return "The sources have landed. It opens at "
+          + Times.spoken(decision.opensAt(), decision.now())
+          + (status.gate().waits().longestQuiet().isZero() ? "." : " if they stay quiet.");
     }
     return "Waiting for "
         + Words.list(missing)
@@ -145,5 +148,25 @@ final class GateWording {
     return "The gate %s does not wait for %s, which has lapsed as a source of %s."
             .formatted(gate, source, view)
         + " If it should, list that view's sources under views in the config.";
+  }
+
+  static String noUsualLoad(String gate, String source) {
+    return "The gate %s has too little history of %s to know its usual load, so one row will do."
+        .formatted(gate, source);
+  }
+
+  private static String whyClosed(GateStatus status) {
+    BusinessCalendar calendar = status.gate().calendar();
+    if (!calendar.isBusinessDay(status.date())) {
+      return status.date() + " is not a business day.";
+    }
+    if (!calendar.isOpen(status.date())) {
+      return "It opens only on: "
+          + String.join(", ", calendar.onlyOn().stream().map(DatePattern::spoken).toList())
+          + ".";
+    }
+    return status.decision().needsNothing()
+        ? "None of its sources is due on " + status.date() + "."
+        : "The clocks changed, and nothing landed in the short period that this left.";
   }
 }

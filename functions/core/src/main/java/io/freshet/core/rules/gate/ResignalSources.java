@@ -35,6 +35,11 @@ public final class ResignalSources {
           source.landing().loadedAt() != null || (before != null && before.time() != null);
       if (gone.contains(id)) {
         named.put(id, source.withoutLoad(SourceState.WAIVED));
+      } else if (!(source.kind() instanceof SourceDay.Table)) {
+        source
+            .landing()
+            .newestLoadAt(horizon)
+            .ifPresent(load -> named.put(id, source.updatedBy(load)));
       } else if (hasLanded) {
         assessment
             .log(id)

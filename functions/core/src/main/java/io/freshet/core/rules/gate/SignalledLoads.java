@@ -52,7 +52,7 @@ record SignalledLoads(
       Instant first = firstNamed.get(named.id());
       Instant time = named.time() != null ? named.time() : first;
       if (time == null) {
-        if (named.state() == SourceState.REPORTED_EMPTY || day.marker().forcedBecause() == null) {
+        if (named.state() != SourceState.WAIVED || day.marker().forcedBecause() == null) {
           withoutRows.add(named.id());
         }
         continue;
@@ -79,6 +79,9 @@ record SignalledLoads(
           source.id(),
           Times.latest(isAsNamed ? time : Times.latest(time, day.signalledAt()), again));
     }
+    // A stream under an earlier gate's views is always ahead of them, so only what that gate
+    // signalled can be asked for.
+    EarlierGate.inherited(sources).forEach((id, time) -> loads.merge(id, time, Times::latest));
     return new SignalledLoads(loads, withoutRows, undone, landedAgainAt, canConfirm);
   }
 }

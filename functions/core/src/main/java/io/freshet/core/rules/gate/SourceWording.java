@@ -1,14 +1,22 @@
 package io.freshet.core.rules.gate;
 
+import io.freshet.core.model.calendar.DatePattern;
+import io.freshet.core.model.calendar.Period;
+import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
+import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.staleness.Verdict;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The sentences that say why a source of a gate is unknown, or has not landed. */
@@ -65,12 +73,57 @@ final class SourceWording {
     return "It depends on " + unknown.id() + ", which is unknown. " + unknown.reason();
   }
 
-  static String notPartitioned(LoadConfig.Partition wanted) {
-    return "It is not partitioned by " + wanted.column() + ". Correct the gate's partition.";
+  static String lacksColumn(LoadConfig.Partition wanted, boolean triedStatistics) {
+    String lack =
+        triedStatistics
+            ? (wanted.required() ? "It has no column " : "No source has a column ")
+                + wanted.name()
+                + " that can hold a date"
+            : (wanted.required() ? "It is not partitioned by " : "No source is partitioned by ")
+                + wanted.name();
+    return lack + ". Correct the gate's partition.";
   }
 
-  static String nonePartitioned(LoadConfig.Partition wanted) {
-    return "No source is partitioned by " + wanted.column() + ". Correct the gate's partition.";
+  static String notDue(List<DatePattern> due) {
+    return "It is due only on: "
+        + String.join(", ", due.stream().map(DatePattern::spoken).toList())
+        + ".";
+  }
+
+  static String closedGate(Period period) {
+    return "That gate is closed for " + period + ".";
+  }
+
+  static String earlierGate(GateStatus status) {
+    String lack =
+        status.marker().isPresent() && !status.gate().views().isEmpty() ? "confirmed" : "ready";
+    // The reason is cut, since it holds those of the gates before it.
+    return Words.cut(
+        "The gate %s is not %s for %s. %s"
+            .formatted(status.gate().name(), lack, status.period(), status.reason()),
+        2_000);
+  }
+
+  static String notRecent(Instant newest, Duration limit, Instant now) {
+    return "Its newest load was at %s, and freshWithin is %s."
+        .formatted(Times.spoken(newest, now), Times.spoken(limit));
+  }
+
+  static String shareOfUsual(long percent, long usual) {
+    return " That is " + percent + "% of its usual " + Words.count(usual, "row") + ".";
+  }
+
+  static String noFile(FileConfig file, Window window, List<DroppedFile> found) {
+    if (found.isEmpty()) {
+      return "No whole file that is not empty matches "
+          + file.lake().name()
+          + ":"
+          + file.pathOn(window.date())
+          + (file.isDated() ? "." : " in this window.");
+    }
+    DroppedFile last = found.get(found.size() - 1);
+    return last.path()
+        + (last.gone() ? " came, and has been removed." : " may still be being written.");
   }
 
   static String loadFailed(Instant time, Instant now) {
@@ -102,9 +155,14 @@ final class SourceWording {
               .formatted(Words.count(landing.rows(), "row"), rule.minRows())
           + (landing.uncounted() ? " Its writer records no row counts." : "");
     }
-    if (rule.partition() != null && wanted != null) {
+    DayPartition partition = rule.partition();
+    if (partition != null && wanted != null) {
       return "No load for %s = %s has landed in this window."
-          .formatted(wanted.column(), rule.partition().date());
+              .formatted(wanted.name(), partition.date())
+          + (partition.kind() == DayPartition.Kind.RANGE && !landing.dataCommits().isEmpty()
+              ? " No new file has a minimum and a maximum of that column with the date between"
+                  + " them."
+              : "");
     }
     return withoutLoads(landing, isJob, log);
   }

@@ -92,7 +92,9 @@ final class ViewSourceRules {
   }
 
   SourceDay afterItsTables(SourceDay source) {
-    if (source.problem() != null || !waitsForTables(assessment.lineage().node(source.id()))) {
+    if (source.problem() != null
+        || !source.isDue()
+        || !waitsForTables(assessment.lineage().node(source.id()))) {
       return source;
     }
     Set<String> tables =
@@ -123,7 +125,7 @@ final class ViewSourceRules {
       SourceDay source, Instant from, @Nullable Instant until, String why) {
     return new SourceDay(
         source.id(),
-        source.tableId(),
+        source.kind(),
         null,
         source.landing().suspended(from, until),
         until == null ? why : source.whyAwaited(),

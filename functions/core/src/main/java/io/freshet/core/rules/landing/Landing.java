@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,31 @@ public record Landing(
   public static final Landing NONE =
       new Landing(
           List.of(), null, 0, false, List.of(), List.of(), null, List.of(), List.of(), null);
+
+  /**
+   * For a source that has no rows to follow, such as a file. Each time, oldest first, is a load
+   * whose version is its place in the list.
+   */
+  public static Landing at(List<Instant> times) {
+    if (times.isEmpty()) {
+      return NONE;
+    }
+    List<Commit> loads =
+        IntStream.range(0, times.size())
+            .mapToObj(i -> Commit.listed(i, times.get(i), null, null, null))
+            .toList();
+    return new Landing(
+        List.of(new Landed(times.get(0), false, null, false)),
+        times.get(0),
+        loads.size(),
+        false,
+        loads,
+        loads,
+        loads.get(loads.size() - 1),
+        loads.stream().map(load -> new Newest(load.time(), load)).toList(),
+        List.of(),
+        null);
+  }
 
   /** Since when it has counted as landed, if it does now. */
   public @Nullable Instant landedAt() {

@@ -2,9 +2,11 @@ package io.freshet.core.rules.landing;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.CommitSlice;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.Effect;
 import io.freshet.core.model.facts.FileChanges;
 import java.time.Instant;
@@ -48,7 +50,7 @@ public record LandingRule(
 
   /** The same rule for a window that has no end. */
   public static LandingRule anyLoadSince(Instant start) {
-    return anyLoad(new Window(LocalDate.EPOCH, start, Instant.MAX));
+    return anyLoad(new Window(Period.of(LocalDate.EPOCH), start, Instant.MAX));
   }
 
   /** See {@link CommitSlice#upTo}. */
@@ -71,6 +73,11 @@ public record LandingRule(
         .toList();
   }
 
+  /** The date whose rows must be looked for when files are read, if any. */
+  public @Nullable DayPartition search() {
+    return partition != null && partition.needsSearch() ? partition : null;
+  }
+
   /** Whether a sum of the commits before this one may not be enough to take it in. */
   boolean looksBack(Commit commit) {
     return commit.isRestore() || needsFiles(commit, true);
@@ -83,7 +90,9 @@ public record LandingRule(
             && !commit.clears()
             && commit.restoredVersion() == null;
     boolean dateNeedsZone =
-        partition != null && commit.isLoad() && (effect == null || effect.hasInstants());
+        partition != null
+            && commit.isLoad()
+            && (effect == null || effect.hasInstants() || partition.needsSearch());
     // A table is landed after a load that is enough by itself, whatever that load replaced.
     boolean suffices =
         partition == null

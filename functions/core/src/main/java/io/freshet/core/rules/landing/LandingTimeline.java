@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.Landed;
 import java.time.Instant;

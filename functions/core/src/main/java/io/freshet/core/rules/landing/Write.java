@@ -1,6 +1,7 @@
 package io.freshet.core.rules.landing;
 
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.FileChanges;
 import java.util.List;
 import java.util.function.Predicate;

@@ -2,6 +2,7 @@ package io.freshet.core.rules.staleness;
 
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.calendar.Window;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.Landed;
@@ -50,6 +51,15 @@ final class DueByEvidence {
    */
   Answer hasDaysData(Verdict verdict, Window window, Instant due) {
     String id = verdict.id();
+    if (facts.config().file(id).filter(FileConfig::isDated).isPresent()) {
+      // A file that its consumer has moved away did come.
+      return facts.filesOf(id).stream()
+              .anyMatch(
+                  file ->
+                      file.isWhole() && file.date() != null && !file.date().isBefore(window.date()))
+          ? Answer.YES
+          : Answer.NO;
+    }
     if (verdict.node().isLoadedItself()) {
       return hasLanded(id, window.start(), due)
           ? Answer.YES

@@ -48,6 +48,10 @@ record StalenessWording(Instant now) {
       return time.map("It last succeeded at "::concat)
           .orElse("No run of it is known to have succeeded.");
     }
+    if (node.kind() == AssetKind.FILE) {
+      return time.map("The newest file that was seen came at "::concat)
+          .orElse("No file has been seen.");
+    }
     return log.hiddenUntil(Commit::isData)
         .map(bound -> "Its data last changed no later than " + at(bound) + ".")
         .or(() -> time.map("Its data last changed at "::concat))

@@ -140,21 +140,23 @@ public final class Announcer {
 
   /**
    * Asks only if the gate has changed since it last did, because announcing looks at every gate and
-   * asset.
+   * asset. Returns whether it has.
    */
-  public void requestIfChanged(GateConfig gate, List<GateStatus> statuses) {
+  public boolean requestIfChanged(GateConfig gate, List<GateStatus> statuses) {
     Announced now =
         new Announced(Hashes.brief(statuses.stream().map(Announcer::outline).toList().toString()));
     if (announced.get(gate.name()).filter(now::equals).isEmpty()) {
       request(gate.name());
       announced.put(gate.name(), now);
+      return true;
     }
+    return false;
   }
 
   private static List<Object> outline(GateStatus status) {
     Optional<GateDay> day = Optional.ofNullable(status.day());
     return List.of(
-        status.date(),
+        status.period(),
         status.state(),
         status.isSurelyLate(),
         status.isOverdue(),

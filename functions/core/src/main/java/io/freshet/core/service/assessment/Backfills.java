@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.FollowedFiles;
 import io.freshet.core.model.facts.Location;
@@ -75,6 +76,11 @@ public record Backfills(OpenLakes lakes, DeltaLogs logs, StepSizes sizes, Instan
             }
             return changes;
           });
+    }
+
+    @Override
+    public DateColumn dateColumn(TableFacts table, String name) {
+      return logs.dateColumn(lakes.files(table.lake()), table.path(), name, clock.instant());
     }
 
     private <T> Optional<T> inLake(TableFacts table, Function<Location.InLake, Optional<T>> read) {

@@ -1,6 +1,7 @@
 package io.freshet.core.service.assessment;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Moment;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Hashes;
 import io.freshet.core.model.common.StorageException;
@@ -51,7 +52,7 @@ public record Forecaster(FactStore facts, CommitHistory history) {
     assessment.facts().expectations().keySet().forEach(id -> dues.put(id, new LinkedHashSet<>()));
     for (String id : assessment.facts().tables().keySet()) {
       Rule rule = Rule.of(id, assessment.config());
-      if (!assessment.lineage().node(id).isView()) {
+      if (!assessment.lineage().node(id).isView() && assessment.config().file(id).isEmpty()) {
         note(dues, id, rule.calendar(), rule.dueBy(), assessment.asOf());
       }
     }
@@ -59,8 +60,11 @@ public record Forecaster(FactStore facts, CommitHistory history) {
       for (String id : GateSources.of(gate, assessment, List.of()).ids()) {
         if (!gate.shadow()
             && gate.require() == GateConfig.Require.ALL
-            && gate.optional().of(id).isEmpty()) {
-          note(dues, id, gate.calendar(), gate.deadline(), assessment.asOf());
+            && gate.optional().of(id).isEmpty()
+            && gate.waits().due().of(id).isEmpty()
+            && assessment.config().file(id).isEmpty()
+            && gate.deadline() instanceof Moment.At deadline) {
+          note(dues, id, gate.calendar(), deadline.time(), assessment.asOf());
         }
       }
     }

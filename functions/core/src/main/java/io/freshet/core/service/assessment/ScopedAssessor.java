@@ -26,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Judges some assets and their upstream on an instance that has not read all facts. It gives no
@@ -57,7 +58,10 @@ record ScopedAssessor(
    * Whether a table that a pattern for views matches deserves a warning depends on all its readers.
    */
   Optional<Assessment> forGate(GateConfig gate) {
-    return upstreamOf(gate.named().toList())
+    return upstreamOf(
+            Stream.concat(Stream.of(gate), config.before(gate).stream())
+                .flatMap(GateConfig::named)
+                .toList())
         .filter(
             some ->
                 gate.views().stream()

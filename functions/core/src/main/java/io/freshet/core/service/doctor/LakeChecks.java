@@ -6,6 +6,7 @@ import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.rules.gate.GateStatus;
+import io.freshet.core.rules.gate.SourceDay;
 import io.freshet.core.rules.lineage.Node;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.staleness.CoverageWording;
@@ -55,6 +56,9 @@ public final class LakeChecks {
             .anyMatch(gate -> gate.marker().lake().equals(lake))) {
       findings.add(
           Finding.ok(Check.LAKE, lake.name(), "It has no Delta table, and takes markers."));
+    } else if (tables == 0
+        && assessment.config().files().stream().anyMatch(file -> file.lake().equals(lake))) {
+      findings.add(Finding.ok(Check.LAKE, lake.name(), "It has no Delta table, and takes files."));
     } else if (tables == 0) {
       findings.add(
           Finding.failed(
@@ -168,10 +172,14 @@ public final class LakeChecks {
     if (problems.isEmpty()) {
       findings.add(
           Finding.ok(
-              Check.GATE, name, "It waits for " + Words.list(status.resolved().ids()) + "."));
+              Check.GATE,
+              name,
+              "It waits for "
+                  + Words.list(status.decision().sources().stream().map(SourceDay::id).toList())
+                  + "."));
     }
     if (assessment.facts().scanStatusOf(status.gate().marker().lake().name()).problem() == null) {
-      findings.add(MarkerTrial.run(status.gate(), status.date(), lakes));
+      findings.add(MarkerTrial.run(status.gate(), status.period(), lakes));
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.freshet.core.service.doctor;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.GateConfig;
@@ -8,7 +9,6 @@ import io.freshet.core.model.lake.TableLayout;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.service.doctor.Finding.Check;
-import java.time.LocalDate;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -19,7 +19,7 @@ import java.util.function.BooleanSupplier;
 final class MarkerTrial {
   private MarkerTrial() {}
 
-  static Finding run(GateConfig gate, LocalDate date, OpenLakes lakes) {
+  static Finding run(GateConfig gate, Period period, OpenLakes lakes) {
     MarkerConfig marker = gate.marker();
     String place = marker.lake().name() + ":" + marker.pathTemplate();
     if (gate.shadow()) {
@@ -38,7 +38,7 @@ final class MarkerTrial {
     }
     LakeFiles files = lakes.files(marker.lake().name());
     try {
-      return obstacle(marker, date, files)
+      return obstacle(marker, period, files)
           .or(() -> overwrites(marker, files))
           .map(problem -> Finding.failed(Check.MARKER, gate.name(), problem))
           .orElseGet(
@@ -53,8 +53,8 @@ final class MarkerTrial {
     }
   }
 
-  private static Optional<String> obstacle(MarkerConfig marker, LocalDate date, LakeFiles files) {
-    String path = marker.path(date);
+  private static Optional<String> obstacle(MarkerConfig marker, Period period, LakeFiles files) {
+    String path = marker.path(period);
     String lakehouse = TableLayout.lakehouseOf(path);
     if (marker.lake().isWorkspace() && !lakehouse.isEmpty() && !files.isFolder(lakehouse)) {
       return Optional.of(

@@ -4,8 +4,10 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
+import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.port.Platforms;
 import io.freshet.core.rules.gate.GateStatus;
@@ -27,7 +29,13 @@ public final class PlatformChecks {
       List<String> problems = assessment.blindSpotsOf(platform.name());
       problems.forEach(
           problem -> findings.add(Finding.failed(Check.PLATFORM, platform.name(), problem)));
-      if (problems.isEmpty()) {
+      if (platform.type() == PlatformConfig.Type.FILES) {
+        assessment.config().files().stream()
+            .filter(
+                file ->
+                    assessment.table(file.id()).filter(row -> row.failure() == null).isPresent())
+            .forEach(file -> findings.add(dropped(file, assessment)));
+      } else if (problems.isEmpty()) {
         long assets =
             Stream.concat(
                     assessment.facts().tables().keySet().stream(),
@@ -57,6 +65,22 @@ public final class PlatformChecks {
       }
     }
     return findings;
+  }
+
+  private static Finding dropped(FileConfig file, Assessment assessment) {
+    List<DroppedFile> found = assessment.facts().filesOf(file.id());
+    return found.isEmpty()
+        ? Finding.warning(
+            Check.TABLE,
+            file.id(),
+            "No file matches "
+                + file
+                + (file.isDated() ? " for the last week" : "")
+                + ". If one should, check the path and its letter case.")
+        : Finding.ok(
+            Check.TABLE,
+            file.id(),
+            "Its newest file is " + found.get(found.size() - 1).path() + ".");
   }
 
   private static List<Finding> assetWarnings(PlatformConfig platform, Assessment assessment) {

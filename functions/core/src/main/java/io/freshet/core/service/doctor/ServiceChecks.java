@@ -58,7 +58,7 @@ public record ServiceChecks(
 
     List<String> configErrors = new ArrayList<>(hostErrors);
     configErrors.addAll(assessment.idleRules());
-    gates.today(assessment).forEach(gate -> configErrors.addAll(gate.configProblems()));
+    gates.current(assessment).forEach(gate -> configErrors.addAll(gate.configProblems()));
 
     boolean clean = warnings.isEmpty() && configErrors.isEmpty() && assessment.unknowns() == 0;
     return new ServiceHealth(

@@ -27,7 +27,7 @@ public record DelayedChecks(StateStore store, Queues queues) {
     if (status.state() == GateStatus.State.READY) {
       return status.confirmBy().stream();
     }
-    Instant deadline = status.gate().deadlineOn(status.date());
+    Instant deadline = status.gate().deadlineIn(status.period());
     boolean shut =
         status.state() == GateStatus.State.WAITING || status.state() == GateStatus.State.HELD;
     return shut

@@ -1,5 +1,6 @@
 package io.freshet.core.service.gate;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.ConflictException;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Words;
@@ -10,49 +11,53 @@ import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.GateStore;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.Optional;
 
 /** What a person can do to a gate. Each act is kept with its reason. */
 public record GateControl(GateStore store, GateQueries gates, GateRunner runner) {
 
   /**
-   * Holds and releases are for the gate as a whole. Forcing and signalling again are for a date.
+   * Holds and releases are for the gate as a whole. Forcing and signalling again are for a period.
    */
   public void apply(
       GateRecord.Control control,
       GateConfig gate,
-      LocalDate date,
+      Period period,
       String typedReason,
       Assessment assessment) {
     String reason = Words.requireReason(typedReason);
     Instant now = assessment.asOf();
-    LocalDate today = gate.today(now);
-    boolean forOneDate =
+    Period current = gate.current(now);
+    boolean forOnePeriod =
         control == GateRecord.Control.FORCE || control == GateRecord.Control.RESIGNAL;
-    if (forOneDate ? date.isAfter(today) : !date.equals(today)) {
+    if (forOnePeriod ? period.compareTo(current) > 0 : !period.equals(current)) {
       throw new FreshetException(
-          forOneDate
-              ? date + " has not begun: the gate's date is " + today + "."
+          forOnePeriod
+              ? period
+                  + " has not begun: the gate's "
+                  + (gate.isDaily() ? "date" : "period")
+                  + " is "
+                  + current
+                  + "."
               : "A hold lasts from now until it is released, so it takes no date.");
     }
-    GateStatus status = gates.status(gate, date, assessment);
+    GateStatus status = gates.status(gate, period, assessment);
     refusal(control, status)
         .ifPresent(
             why -> {
               throw new ConflictException("The gate " + gate.name() + " " + why);
             });
-    Assessment current =
-        forOneDate ? runner.verifySourcesIfPossible(gate, status, assessment) : assessment;
+    Assessment verified =
+        forOnePeriod ? runner.verifySourcesIfPossible(gate, status, assessment) : assessment;
     if (control == GateRecord.Control.RESIGNAL) {
-      runner.requireSourcesRead(gate, date, current);
+      runner.requireSourcesRead(gate, period, verified);
     }
     store.update(
-        gate, now, record -> record.with(new GateRecord.Action(control, date, reason, now)));
+        gate, now, record -> record.with(new GateRecord.Action(control, period, reason, now)));
     if (control == GateRecord.Control.FORCE) {
-      runner.force(gate, date, current);
+      runner.force(gate, period, verified);
     } else if (control == GateRecord.Control.RESIGNAL) {
-      runner.resignal(gate, status, reason, current);
+      runner.resignal(gate, status, reason, verified);
     }
   }
 
@@ -65,11 +70,11 @@ public record GateControl(GateStore store, GateQueries gates, GateRunner runner)
           case RELEASE -> status.record().hold().isPresent() ? null : "is not held.";
           case FORCE ->
               open
-                  ? "is already open for " + status.date() + ". To signal again, use resignal."
+                  ? "is already open for " + status.period() + ". To signal again, use resignal."
                   : null;
           case RESIGNAL -> {
             if (day == null || !open) {
-              yield "has no marker for " + status.date() + " to repeat. To open it, use force.";
+              yield "has no marker for " + status.period() + " to repeat. To open it, use force.";
             }
             if (day.isShadow()) {
               yield "is a shadow gate, and writes no markers.";

@@ -1,6 +1,9 @@
 package io.freshet.core.service.gate;
 
-import io.freshet.core.model.calendar.BusinessCalendar;
+import static java.util.Objects.requireNonNull;
+
+import io.freshet.core.model.calendar.Period;
+import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
@@ -9,9 +12,12 @@ import io.freshet.core.model.gate.Marker;
 import io.freshet.core.port.SetClock;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.gate.DaySummary;
+import io.freshet.core.rules.gate.DueDates;
+import io.freshet.core.rules.gate.EarlierGate;
 import io.freshet.core.rules.gate.GateEvaluation;
 import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.gate.ResignalSources;
+import io.freshet.core.rules.gate.SourceDay;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.store.CommitHistory;
 import io.freshet.core.store.GateStore;
@@ -20,9 +26,11 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,28 +50,34 @@ public record GateQueries(
   /** Time zones and day starts together move a date's window by less than this many days. */
   private static final int DAYS_MOVED = 3;
 
-  /** Every gate on its current business date, by name. */
-  public List<GateStatus> today(Assessment assessment) {
+  /** Every gate in its current period, by name. */
+  public List<GateStatus> current(Assessment assessment) {
     List<GateConfig> gates =
         assessment.config().gates().stream()
             .sorted(Comparator.comparing(GateConfig::name))
             .toList();
-    return workers.map(gates, gate -> status(gate, gate.today(assessment.asOf()), assessment));
+    return workers.map(gates, gate -> status(gate, gate.current(assessment.asOf()), assessment));
   }
 
-  /** The dates in a range that are on record: since the gate was first seen, and not yet pruned. */
-  public List<DaySummary> days(
-      GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
+  /**
+   * The periods in a range that are on record: since the gate was first seen, and not yet pruned.
+   */
+  public List<DaySummary> days(GateConfig gate, Period from, Period to, Assessment assessment) {
     Instant now = assessment.asOf();
     GateRecord record = record(gate, now);
     Instant since = Times.latest(record.firstSeen(), now.minus(assessment.config().retention()));
-    Map<String, GateDay> days = store.days(gate).all();
-    return from.datesUntil(to.plusDays(1))
+    Map<Period, GateDay> days = store.days(gate, from.date(), to.date());
+    List<Period> live = gate.livePeriods(now);
+    BiPredicate<GateConfig, LocalDate> isOpen = DueDates.openDates(gate, assessment);
+    return gate.periods().between(from, to).stream()
         .map(
-            date ->
-                gate.liveDates(now).contains(date)
-                    ? DaySummary.of(status(gate, date, assessment))
-                    : DaySummary.stored(record.on(date, gate), date, days.get(date.toString())))
+            period -> {
+              GateConfig then = record.on(period.date(), gate);
+              return live.contains(period)
+                  ? DaySummary.of(status(gate, period, assessment))
+                  : DaySummary.stored(
+                      then, period, isOpen.test(then, period.date()), days.get(period));
+            })
         .filter(day -> day.window().end().isAfter(since))
         .toList();
   }
@@ -73,7 +87,7 @@ public record GateQueries(
     return store.record(gate, now).shadowing(gate.shadow(), now).scheduled(gate, now);
   }
 
-  /** Every gate on the last business day that has ended, and then on today. */
+  /** Every gate in the last open period that has ended, and then in the current one. */
   public List<GateStatus> live(Assessment assessment) {
     return workers.map(assessment.config().gates(), gate -> live(gate, assessment)).stream()
         .flatMap(List::stream)
@@ -81,47 +95,77 @@ public record GateQueries(
   }
 
   public List<GateStatus> live(GateConfig gate, Assessment assessment) {
-    return gate.liveDates(assessment.asOf()).stream()
-        .map(date -> status(gate, date, assessment))
+    return gate.livePeriods(assessment.asOf()).stream()
+        .map(period -> status(gate, period, assessment))
         .toList();
   }
 
-  public GateStatus status(GateConfig gate, LocalDate date, Assessment assessment) {
-    return evaluate(gate, date, assessment).status();
+  public GateStatus status(GateConfig gate, Period period, Assessment assessment) {
+    return evaluate(gate, period, assessment).status();
   }
 
-  /** A date's status, with the evaluation that gave it. */
+  /** A period's status, with the evaluation that gave it. */
   record Evaluated(GateEvaluation evaluation, GateStatus status) {}
 
-  /** Fetches what is stored about one date, and has {@link GateEvaluation} decide on it. */
-  Evaluated evaluate(GateConfig gate, LocalDate date, Assessment assessment) {
+  /** Fetches what is stored about one period, and has {@link GateEvaluation} decide on it. */
+  Evaluated evaluate(GateConfig gate, Period period, Assessment assessment) {
+    return evaluate(gate, period, assessment, new HashMap<>());
+  }
+
+  /**
+   * Each gate that is before this one is evaluated once, however many chains lead to it, and kept
+   * in {@code earlier}.
+   */
+  private Evaluated evaluate(
+      GateConfig gate, Period period, Assessment assessment, Map<String, SourceDay> earlier) {
+    List<GateConfig> before = assessment.config().justBefore(gate);
+    for (GateConfig other : before) {
+      if (!earlier.containsKey(other.name())) {
+        earlier.put(
+            other.name(),
+            EarlierGate.of(
+                evaluate(other, EarlierGate.periodFor(other, period), assessment, earlier)
+                    .status()));
+      }
+    }
     GateRecord record = record(gate, assessment.asOf());
-    BusinessCalendar calendar = record.on(date, gate).calendar();
-    List<LocalDate> live = gate.liveDates(assessment.asOf());
-    NavigableMap<LocalDate, GateDay> days =
-        store.days(
-            gate,
-            calendar.dateAt(calendar.window(date).start()).minusDays(DAYS_MOVED),
-            (live.contains(date) ? live.get(1) : date).plusDays(DAYS_MOVED));
+    List<Period> live = gate.livePeriods(assessment.asOf());
+    NavigableMap<Period, GateDay> days = daysAround(gate, period, record, live);
     GateEvaluation evaluation =
         new GateEvaluation(
             gate,
-            date,
+            period,
             record,
             days,
             assessment,
-            window -> evidence.in(window, live.contains(date), backfills.get()),
+            evidence.in(live.contains(period), backfills.get(), assessment.asOf()),
+            before.stream().map(other -> requireNonNull(earlier.get(other.name()))).toList(),
             horizon(assessment));
-    return new Evaluated(evaluation, status(gate, evaluation, days.get(date)));
+    return new Evaluated(evaluation, status(gate, evaluation, days.get(period)));
   }
 
-  /** The status once the date's marker has been tried. The sources are not evaluated again. */
+  /** The period's own row, and those whose loads an edit may have moved its window over. */
+  private NavigableMap<Period, GateDay> daysAround(
+      GateConfig gate, Period period, GateRecord record, List<Period> live) {
+    Periods periods = record.on(period.date(), gate).periods();
+    Instant start = periods.window(period).start();
+    // Parts move only by an edit that makes the gate count as new, and a day has hundreds of them.
+    if (!gate.isDaily() && start.isAfter(record.firstSeen()) && start.equals(period.start())) {
+      return store.only(gate, period);
+    }
+    return store.days(
+        gate,
+        periods.calendar().dateAt(start).minusDays(DAYS_MOVED),
+        (live.contains(period) ? live.get(1) : period).date().plusDays(DAYS_MOVED));
+  }
+
+  /** The status once the period's marker has been tried. The sources are not evaluated again. */
   GateStatus afterPublishing(Evaluated evaluated) {
     GateStatus before = evaluated.status();
     return status(
         before.gate(),
         evaluated.evaluation(),
-        store.day(before.gate(), before.date()).orElse(null));
+        store.day(before.gate(), before.period()).orElse(null));
   }
 
   private GateStatus status(GateConfig gate, GateEvaluation evaluation, @Nullable GateDay day) {

@@ -3,6 +3,7 @@ package io.freshet.core.service.gate;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.ConflictException;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
@@ -22,7 +23,6 @@ import io.freshet.core.store.GateStore;
 import io.freshet.core.store.Rows;
 import io.freshet.core.store.Stored;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -72,7 +72,7 @@ public final class GateRunner {
   }
 
   /**
-   * Checks the last business day that has ended, and then today.
+   * Checks the last open period that has ended, and then the current one.
    *
    * @param due the moment that a delayed check was asked for
    * @return where the gate stands on both
@@ -80,7 +80,7 @@ public final class GateRunner {
    */
   public Checked check(GateConfig gate, Assessment assessment, @Nullable Instant due) {
     Instant now = assessment.asOf();
-    List<LocalDate> dates = gate.liveDates(now);
+
     Set<String> watched = storeWatchedAssets(gate, assessment);
     List<Instant> next = new ArrayList<>();
     // Under a clock that was set, a commit counts only once its time has come.
@@ -93,9 +93,9 @@ public final class GateRunner {
     List<GateStatus> statuses = new ArrayList<>();
     StorageException failure = null;
     boolean cutShort = false;
-    for (LocalDate date : dates) {
+    for (Period period : gate.livePeriods(now)) {
       try {
-        GateQueries.Evaluated checked = check(gate, date, assessment);
+        GateQueries.Evaluated checked = check(gate, period, assessment);
         GateStatus status = checked.status();
         cutShort |= checked.evaluation().isBeingRead();
         statuses.add(status);
@@ -104,6 +104,10 @@ public final class GateRunner {
       } catch (StorageException e) {
         failure = e;
       }
+    }
+    if (!gate.isDaily()) {
+      // A period can be shorter than the time between passes.
+      next.add(gate.periods().window(gate.current(now)).end());
     }
     if (cutShort) {
       next.add(DelayedChecks.soonAfter(now));
@@ -121,9 +125,9 @@ public final class GateRunner {
     return new Checked(statuses, cutShort);
   }
 
-  private GateQueries.Evaluated check(GateConfig gate, LocalDate date, Assessment assessment) {
-    publisher.recover(store.days(gate), date.toString());
-    GateQueries.Evaluated evaluated = gates.evaluate(gate, date, assessment);
+  private GateQueries.Evaluated check(GateConfig gate, Period period, Assessment assessment) {
+    publisher.recover(store.days(gate), period.id());
+    GateQueries.Evaluated evaluated = gates.evaluate(gate, period, assessment);
     GateStatus status = evaluated.status();
     if (mustWait(evaluated)
         || (status.day() != null && publisher.claimedUntil(status.day()).isPresent())) {
@@ -138,7 +142,7 @@ public final class GateRunner {
       if (status.isUnverified()) {
         store.update(gate, assessment.asOf(), record -> record.verified(assessment.asOf()));
       }
-      evaluated = gates.evaluate(gate, date, current);
+      evaluated = gates.evaluate(gate, period, current);
       status = evaluated.status();
     }
     if (mustWait(evaluated)) {
@@ -164,14 +168,15 @@ public final class GateRunner {
         && status.isStillDue()
         && !awaited.isEmpty()
         && gate.require() == GateConfig.Require.ALL) {
-      store.update(gate, now, record -> record.with(new GateRecord.Missed(status.date(), awaited)));
+      store.update(
+          gate, now, record -> record.with(new GateRecord.Missed(status.period(), awaited)));
     }
   }
 
   /** Stores which assets the gate depends on, so that their events wake it. */
   private Set<String> storeWatchedAssets(GateConfig gate, Assessment assessment) {
     Set<String> watched = GateSources.of(gate, assessment, List.of()).watched(assessment.lineage());
-    List<LocalDate> dates = gate.liveDates(assessment.asOf());
+    List<Period> live = gate.livePeriods(assessment.asOf());
     store.update(
         gate,
         assessment.asOf(),
@@ -179,7 +184,7 @@ public final class GateRunner {
             record
                 .shadowing(gate.shadow(), assessment.asOf())
                 .scheduled(gate, assessment.asOf())
-                .watching(watched, dates.get(1), dates.get(0)));
+                .watching(watched, live.get(1).date(), live.get(0).date()));
     return watched;
   }
 
@@ -200,9 +205,9 @@ public final class GateRunner {
   }
 
   /** Publishes the marker now, with whatever the sources hold. */
-  void force(GateConfig gate, LocalDate date, Assessment assessment) {
-    publisher.recover(store.days(gate), date.toString());
-    signals.open(gates.status(gate, date, assessment));
+  void force(GateConfig gate, Period period, Assessment assessment) {
+    publisher.recover(store.days(gate), period.id());
+    signals.open(gates.status(gate, period, assessment));
   }
 
   /**
@@ -220,8 +225,8 @@ public final class GateRunner {
   /**
    * A repeat names each source's newest data, so it must wait for a log that is still being read.
    */
-  void requireSourcesRead(GateConfig gate, LocalDate date, Assessment assessment) {
-    GateStatus status = gates.status(gate, date, assessment);
+  void requireSourcesRead(GateConfig gate, Period period, Assessment assessment) {
+    GateStatus status = gates.status(gate, period, assessment);
     String unread =
         firstBehind(status.resolved().ids(), assessment)
             .or(
@@ -234,7 +239,7 @@ public final class GateRunner {
     if (unread != null) {
       throw new ConflictException(
           "The gate %s cannot signal %s again while Freshet is catching up on %s. Try again after the next pass."
-              .formatted(gate.name(), date, unread));
+              .formatted(gate.name(), period, unread));
     }
   }
 
@@ -249,19 +254,19 @@ public final class GateRunner {
 
   /** Repeats the marker for a person, with the sources as they are now. */
   void resignal(GateConfig gate, GateStatus asked, String reason, Assessment assessment) {
-    LocalDate date = asked.date();
+    Period period = asked.period();
     List<Marker.Source> sources =
-        gates.currentSources(gates.status(gate, date, assessment), assessment);
+        gates.currentSources(gates.status(gate, period, assessment), assessment);
     int attempt = requireNonNull(asked.day()).signals().size() + 1;
     // A check may write the day between our read and our write, so this tries again. If someone
     // else has repeated the marker meanwhile, no second repeat is needed.
     for (int tries = 0; tries < RESIGNAL_TRIES; tries++) {
-      Stored<GateDay> row = store.days(gate).stored(date.toString()).orElseThrow();
+      Stored<GateDay> row = store.days(gate).stored(period.id()).orElseThrow();
       if (row.value().signals().size() >= attempt) {
         return;
       }
       signals.resignal(
-          gate, row, Signal.of(gate, date, attempt, assessment.asOf(), reason, false), sources);
+          gate, row, Signal.of(gate, period, attempt, assessment.asOf(), reason, false), sources);
     }
     throw StorageException.unavailable(
         "The gate " + gate.name() + " is being checked too often to signal again. Try again.",
@@ -278,7 +283,7 @@ public final class GateRunner {
     }
     Instant now = assessment.asOf();
     Rows<GateDay> days = store.days(gate);
-    String key = status.date().toString();
+    String key = status.period().id();
     days.update(key, stored -> withFindings(stored.orElseThrow(), status));
     Stored<GateDay> row = days.stored(key).orElseThrow();
     GateDay day = row.value();
@@ -297,7 +302,7 @@ public final class GateRunner {
       signals.resignal(
           gate,
           row,
-          Signal.of(gate, status.date(), day.signals().size() + 1, now, reason, true),
+          Signal.of(gate, status.period(), day.signals().size() + 1, now, reason, true),
           status.confirmation().landedAgainAt() == null
               ? null
               : gates.currentSources(status, assessment));
@@ -310,7 +315,8 @@ public final class GateRunner {
    */
   private boolean isHeldOrSuperseded(GateStatus status) {
     return status.record().hold().isPresent()
-        || (!status.isToday() && store.day(status.gate(), status.liveDates().get(1)).isPresent());
+        || (!status.isCurrent()
+            && store.day(status.gate(), status.livePeriods().get(1)).isPresent());
   }
 
   /** Adds the confirmation, and the loads that came after the marker, to a stored day. */
@@ -320,6 +326,7 @@ public final class GateRunner {
     for (SourceDay source : status.decision().sources()) {
       Optional.ofNullable(source.landing().latestLoad()).stream()
           .filter(load -> !load.time().isBefore(day.marker().usedUntil()))
+          .filter(load -> !day.marker().sources().contains(source.updatedBy(load)))
           .forEach(
               load ->
                   late.merge(

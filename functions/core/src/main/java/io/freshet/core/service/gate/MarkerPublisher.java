@@ -125,7 +125,7 @@ public record MarkerPublisher(Config config, OpenLakes lakes, InstantSource cloc
         unclaimed.with(
             new Signal.Progress(
                 lease, unclaimed.progress().staged(), unclaimed.progress().problem(), false, null));
-    String key = day.marker().date().toString();
+    String key = day.marker().period().id();
     Stored<GateDay> row = days.putIf(key, day.with(signal), before).orElse(null);
     if (row == null) {
       return;

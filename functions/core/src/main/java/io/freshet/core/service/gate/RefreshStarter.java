@@ -85,7 +85,7 @@ public record RefreshStarter(
 
   private static boolean isLater(RefreshProgress next, RefreshProgress refresh) {
     return Comparator.comparing(RefreshProgress::signalledAt)
-            .thenComparing(RefreshProgress::date)
+            .thenComparing(RefreshProgress::period)
             .thenComparingInt(RefreshProgress::attempt)
             .compare(next, refresh)
         > 0;
@@ -118,7 +118,8 @@ public record RefreshStarter(
                 null,
                 0,
                 at,
-                null);
+                null,
+                status.period().start());
     try {
       return Optional.of(of.apply(RefreshTaskPlanner.of(status, assessment)));
     } catch (FreshetException e) {

@@ -2,134 +2,108 @@ package io.freshet.core.service.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
-import io.freshet.core.model.facts.Commit;
-import io.freshet.core.model.facts.CommitSlice;
-import io.freshet.core.model.facts.LogFacts;
-import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Workers;
+import io.freshet.core.rules.gate.Confirmation;
+import io.freshet.core.rules.gate.EarlierGate;
 import io.freshet.core.rules.gate.GateDecision;
 import io.freshet.core.rules.gate.GateEvidence;
 import io.freshet.core.rules.gate.GateSources;
-import io.freshet.core.rules.gate.SourceCommits;
 import io.freshet.core.rules.gate.SourceDay;
-import io.freshet.core.rules.landing.Landing;
-import io.freshet.core.rules.landing.LandingRule;
-import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.gate.ReplayedDay.State;
-import io.freshet.core.store.FileHistory;
-import io.freshet.core.store.MemoryStore;
+import io.freshet.core.store.CommitHistory;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Works out what a gate would have done on past days, by the same rules as a live check. It writes
- * nothing.
+ * Works out what a gate would have done in past periods, by the same rules as a live check. It
+ * writes nothing.
  */
 public final class Replay {
   private static final int MAX_DAYS = 1_100;
 
-  /** A source's commits, oldest first. None is missing from {@code completeFrom} on. */
-  private record Past(List<Commit> commits, Instant completeFrom) {}
+  /** What a replay reads from. */
+  public record Sources(
+      OpenLakes lakes, DeltaLogs logs, CommitHistory.Backfill backfill, Workers workers) {}
+
+  private record Decided(GateDecision decision, GateEvidence evidence) {}
 
   private final GateConfig gate;
   private final Assessment assessment;
   private final GateSources sources;
-  private final FileHistory.Reader reader;
-  private final Workers workers;
-  private final Map<String, Past> pasts = new ConcurrentHashMap<>();
+  private final PastEvidence past;
+
+  /** Every gate of the chain, by name. */
+  private final Map<String, Replay> chain;
+
+  private final Map<Period, SourceDay> asEarlier = new HashMap<>();
 
   private Replay(
-      GateConfig gate, Assessment assessment, FileHistory.Reader reader, Workers workers) {
-    this.reader = reader;
-    this.workers = workers;
+      GateConfig gate, Assessment assessment, PastEvidence past, Map<String, Replay> chain) {
     this.gate = gate;
     this.assessment = assessment;
+    this.past = past;
+    this.chain = chain;
     sources = GateSources.of(gate, assessment, List.of());
   }
 
   /**
-   * Returns the days oldest first, including both ends. Lineage and patterns are taken as they are
-   * today.
+   * Returns the periods oldest first, including both ends. Lineage and patterns are taken as they
+   * are today.
    */
   public static List<ReplayedDay> of(
-      GateConfig gate,
-      LocalDate from,
-      LocalDate to,
-      Assessment assessment,
-      OpenLakes lakes,
-      DeltaLogs logs,
-      FileHistory.Reader reader,
-      Workers workers) {
-    if (from.isAfter(to) || ChronoUnit.DAYS.between(from, to) >= MAX_DAYS) {
+      GateConfig gate, Period from, Period to, Assessment assessment, Sources sources) {
+    if (from.compareTo(to) > 0 || ChronoUnit.DAYS.between(from.date(), to.date()) >= MAX_DAYS) {
       throw new FreshetException(
           "The dates run from %s to %s. Give the earlier first, and at most %s days."
               .formatted(from, to, MAX_DAYS));
     }
-    Replay replay = new Replay(gate, assessment, reader, workers);
-    Instant start = gate.calendar().window(from).start();
-    workers.each(
-        assessment.lineage().reachedFrom(replay.sources.ids(), Lineage.Direction.UPSTREAM),
-        id ->
-            assessment
-                .table(id)
-                .filter(table -> table.log() != null && table.failure() == null && table.isInLake())
-                .ifPresent(table -> replay.pasts.put(id, replay.read(table, start, lakes, logs))));
-    return from.datesUntil(to.plusDays(1)).map(replay::day).toList();
+    List<LocalDate> dates = from.date().datesUntil(to.date().plusDays(1)).toList();
+    Map<String, Replay> chain = new HashMap<>();
+    Stream.concat(Stream.of(gate), assessment.config().before(gate).stream())
+        .forEach(
+            each ->
+                chain.put(
+                    each.name(),
+                    new Replay(
+                        each,
+                        assessment,
+                        new PastEvidence(each, sources, dates, assessment.asOf()),
+                        chain)));
+    return gate.periods().between(from, to).stream()
+        .map(requireNonNull(chain.get(gate.name()))::day)
+        .toList();
   }
 
-  private Past read(TableFacts table, Instant start, OpenLakes lakes, DeltaLogs logs) {
-    long head = requireNonNull(table.log()).head().version();
-    Predicate<Commit> goOn =
-        commit -> !commit.time().isBefore(start) || head - commit.version() < LogFacts.RECENT;
-    Deque<Commit> unbroken = new ArrayDeque<>();
-    for (Commit commit :
-        logs.history(
-            lakes.files(table.lake()), table.path(), goOn, version -> {}, assessment.asOf())) {
-      if (commit.version() == head - unbroken.size()) {
-        unbroken.addFirst(commit);
-      }
+  private ReplayedDay day(Period period) {
+    GateDecision decision =
+        gate.calendar().isOpen(period.date()) ? decide(period).decision() : null;
+    if (decision == null || decision.needsNothing()) {
+      return new ReplayedDay(period, State.CLOSED, false, List.of(), null, null);
     }
-    Instant from =
-        unbroken.isEmpty()
-            ? table.log().hiddenUntil(commit -> false).orElse(Instant.MAX)
-            : unbroken.getFirst().version() == 0 ? Instant.MIN : unbroken.getFirst().time();
-    return new Past(List.copyOf(unbroken), from);
-  }
-
-  private ReplayedDay day(LocalDate date) {
-    if (!gate.calendar().isOpen(date)) {
-      return new ReplayedDay(date, State.CLOSED, false, List.of(), null, null);
-    }
-    GateDecision decision = decide(gate.calendar().window(date));
-    List<String> unknown =
-        decision.sources().stream()
-            .filter(source -> source.problem() != null || !source.complete())
-            .map(SourceDay::id)
-            .toList();
+    List<String> unknown = unknownIn(decision);
     if (!unknown.isEmpty()) {
-      return new ReplayedDay(date, State.UNKNOWN, false, unknown, null, null);
+      return new ReplayedDay(period, State.UNKNOWN, false, unknown, null, null);
     }
     Instant readyAt = decision.readyAt();
     if (readyAt != null) {
       return new ReplayedDay(
-          date,
+          period,
           State.READY,
           decision.isLate(),
           List.of(),
@@ -138,82 +112,107 @@ public final class Replay {
     }
     boolean ended =
         !assessment.asOf().isBefore(decision.window().end()) && decision.opensAt() == null;
-    return new ReplayedDay(
-        date,
-        ended ? State.MISSED : State.WAITING,
-        decision.isLate(),
-        decision.missing(),
-        null,
-        null);
+    State state =
+        !ended ? State.WAITING : gate.periods().isLeftover(period) ? State.CLOSED : State.MISSED;
+    return new ReplayedDay(period, state, decision.isLate(), decision.missing(), null, null);
+  }
+
+  private static List<String> unknownIn(GateDecision decision) {
+    return decision.sources().stream()
+        .filter(source -> source.problem() != null || !source.complete())
+        .map(SourceDay::id)
+        .toList();
   }
 
   /**
    * Decides just before each load was undone, too, because a live gate would already have opened by
    * then.
    */
-  private GateDecision decide(Window window) {
-    GateEvidence evidence = new GateEvidence(gate, window, assessment, commitsOf(window));
+  private Decided decide(Period period) {
+    Window window = gate.periods().window(period);
+    GateEvidence evidence = new GateEvidence(gate, window, assessment, past);
+    List<SourceDay> earlier =
+        assessment.config().justBefore(gate).stream()
+            .map(
+                other ->
+                    requireNonNull(chain.get(other.name()))
+                        .asEarlier(EarlierGate.periodFor(other, period)))
+            .toList();
+    Instant earlierDone =
+        earlier.stream()
+            .flatMap(source -> Stream.ofNullable(source.landedAt()))
+            .reduce(Instant.MIN, Times::latest);
     Function<Instant, GateDecision> at =
         now ->
             GateDecision.of(
                 gate,
                 window,
-                evidence.sources(
-                    sources, Collections.min(List.of(now, window.end().minusMillis(1)))),
+                Stream.concat(
+                        earlier.stream(),
+                        evidence
+                            .sources(
+                                sources, Collections.min(List.of(now, window.end().minusMillis(1))))
+                            .stream())
+                    .toList(),
                 null,
                 now);
     GateDecision last =
-        at.apply(Collections.min(List.of(assessment.asOf(), window.end().plus(gate.quietFor()))));
+        at.apply(
+            Collections.min(
+                List.of(
+                    assessment.asOf(),
+                    Times.latest(window.end().plus(gate.waits().longestQuiet()), earlierDone))));
     Stream<Instant> ends =
         last.sources().stream()
             .flatMap(source -> source.landing().stretches().stream())
             .flatMap(stretch -> Stream.ofNullable(stretch.until()));
-    return Stream.concat(
-            ends,
-            evidence
-                .loadsUnderViews(sources, Collections.min(List.of(last.now(), window.end())))
-                .stream())
-        .distinct()
-        .sorted()
-        .toList()
-        .stream()
-        .map(end -> at.apply(end.minusMillis(1)))
-        .filter(decision -> decision.readyAt() != null)
-        .findFirst()
-        .orElse(last);
+    return new Decided(
+        Stream.concat(
+                ends,
+                evidence
+                    .loadsUnderViews(sources, Collections.min(List.of(last.now(), window.end())))
+                    .stream())
+            .filter(earlierDone::isBefore)
+            .distinct()
+            .sorted()
+            .toList()
+            .stream()
+            .map(end -> at.apply(end.minusMillis(1)))
+            .filter(decision -> decision.readyAt() != null)
+            .findFirst()
+            .orElse(last),
+        evidence);
   }
 
-  private SourceCommits commitsOf(Window window) {
-    FileHistory read = new FileHistory(new MemoryStore(), workers);
-    return new SourceCommits() {
-      @Override
-      public CommitSlice of(TableFacts table) {
-        Past past = pasts.get(table.id());
-        return past == null
-            ? CommitSlice.of(List.of(), false)
-            : CommitSlice.of(
-                LandingRule.upTo(
-                    past.commits().stream()
-                        .dropWhile(commit -> commit.time().isBefore(window.start()))
-                        .toList(),
-                    window.end()),
-                past.completeFrom().isBefore(window.start()));
-      }
-
-      @Override
-      public Optional<Landing> landing(
-          TableFacts table,
-          LandingRule rule,
-          List<Commit> commits,
-          List<Instant> emptyReports,
-          Instant until) {
-        return Optional.of(
-            rule.apply(
-                commits,
-                read.of(table, rule.needingFiles(commits), reader).byVersion(),
-                emptyReports,
-                until));
-      }
-    };
+  /** This gate as a source of one that comes after it. */
+  private SourceDay asEarlier(Period period) {
+    return asEarlier.computeIfAbsent(
+        period,
+        any -> {
+          Decided decided = gate.calendar().isOpen(period.date()) ? decide(period) : null;
+          if (decided == null || decided.decision().needsNothing()) {
+            return EarlierGate.closed(gate, period);
+          }
+          GateDecision decision = decided.decision();
+          Map<String, Instant> loads =
+              decision.readyAt() == null
+                  ? Map.of()
+                  : EarlierGate.loadsOf(decision.marker(null).sources(), decision);
+          Instant limit =
+              Collections.min(
+                  List.of(
+                      assessment.asOf(), gate.periods().window(gate.periods().next(period)).end()));
+          Instant doneAt =
+              Optional.ofNullable(decision.readyAt())
+                  .filter(ready -> sources.missingViews().isEmpty())
+                  .flatMap(
+                      ready ->
+                          Confirmation.pastTime(
+                              loads, ready, sources.views(), assessment, decided.evidence()))
+                  .filter(time -> !time.isAfter(limit))
+                  .orElse(null);
+          return new EarlierGate(gate, doneAt, false, loads, null)
+              .asSource("", unknownIn(decision).isEmpty());
+        });
   }
 }

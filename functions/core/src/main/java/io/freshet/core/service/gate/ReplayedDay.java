@@ -1,18 +1,18 @@
 package io.freshet.core.service.gate;
 
+import io.freshet.core.model.calendar.Period;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a gate would have done on one date.
+ * What a gate would have done in one period.
  *
  * @param missing for an unknown day, the sources whose logs cannot tell
  * @param lastSource the source that the gate waited for longest
  */
 public record ReplayedDay(
-    LocalDate date,
+    Period period,
     State state,
     boolean late,
     List<String> missing,

@@ -24,10 +24,10 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
    */
   void open(GateStatus status) {
     String forcedBecause =
-        status.record().force(status.date()).map(GateRecord.Action::reason).orElse(null);
+        status.record().force(status.period()).map(GateRecord.Action::reason).orElse(null);
     GateConfig gate = status.gate();
     Rows<GateDay> days = store.days(gate);
-    Stored<GateDay> row = days.stored(status.date().toString()).orElse(null);
+    Stored<GateDay> row = days.stored(status.period().id()).orElse(null);
     GateDay begun = row == null || (row.value().isShadow() && !gate.shadow()) ? null : row.value();
     if ((forcedBecause == null && !status.shouldOpen())
         || (begun != null && (begun.isOpen() || publisher.claimedUntil(begun).isPresent()))) {
@@ -40,18 +40,18 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
 
     if (gate.shadow()) {
       if (begun == null) {
-        days.putIf(status.date().toString(), GateDay.of(marker, List.of()), row);
+        days.putIf(status.period().id(), GateDay.of(marker, List.of()), row);
       }
       return;
     }
     Instant now = status.decision().now();
     Signal signal =
-        Signal.of(gate, status.date(), 1, Times.latest(now, marker.readyAt()), null, false);
+        Signal.of(gate, status.period(), 1, Times.latest(now, marker.readyAt()), null, false);
     BooleanSupplier wanted =
         () -> {
           GateRecord record = store.record(gate, now);
           return marker.forcedBecause() != null
-              ? record.force(status.date()).isPresent()
+              ? record.force(status.period()).isPresent()
               : record.hold().isEmpty()
                   && Objects.equals(record.releasedAt(), status.record().releasedAt());
         };
@@ -68,7 +68,7 @@ record SignalWriter(GateStore store, MarkerPublisher publisher) {
     Signal signal =
         Signal.of(
                 status.gate(),
-                status.date(),
+                status.period(),
                 begun.attempt(),
                 begun.writtenAt(),
                 begun.reason(),

@@ -6,6 +6,7 @@ import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.config.DataSystem;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.config.PlatformConfig;
@@ -108,6 +109,9 @@ public record SourceVerifier(
       platforms.polled().stream()
           .filter(system -> systems.contains(system.name()))
           .forEach(this::poll);
+      if (unread.isEmpty()) {
+        requireFilesVerified(ids, assessment);
+      }
       return !unread.isEmpty();
     }
 
@@ -122,6 +126,18 @@ public record SourceVerifier(
         throw StorageException.unavailable(
             "The platform " + system.name() + " could not be verified. " + failure.getMessage(),
             failure);
+      }
+    }
+  }
+
+  /** A poll stores the failure of one file's lake with that file, and goes on. */
+  private static void requireFilesVerified(Set<String> ids, Assessment assessment) {
+    for (FileConfig file : assessment.config().files()) {
+      TableFacts.Failure failure =
+          assessment.table(file.id()).map(TableFacts::failure).orElse(null);
+      if (ids.contains(file.id()) && failure != null && !failure.lasting()) {
+        throw StorageException.unavailable(
+            file.id() + " could not be verified. " + failure.cause(), null);
       }
     }
   }

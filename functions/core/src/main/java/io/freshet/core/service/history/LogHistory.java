@@ -1,5 +1,6 @@
 package io.freshet.core.service.history;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.TableFacts;
@@ -8,19 +9,26 @@ import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Workers;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Backfills;
+import io.freshet.core.service.gate.GateQueries;
 import io.freshet.core.service.gate.Replay;
 import io.freshet.core.service.gate.ReplayedDay;
 import io.freshet.core.store.CommitHistory;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.List;
 
 /**
  * Answers questions about the past from the tables' logs, which it reads where the store lacks
  * them.
+ *
+ * @param gates reads from the lakes whatever a status needs, for a command that runs no check first
  */
 public record LogHistory(
-    CommitHistory commits, Backfills backfills, OpenLakes lakes, DeltaLogs logs, Workers workers) {
+    CommitHistory commits,
+    Backfills backfills,
+    OpenLakes lakes,
+    DeltaLogs logs,
+    GateQueries gates,
+    Workers workers) {
 
   /** The times of a table's loads since an instant, among its last thousand commits. */
   public List<Instant> loadTimes(TableFacts table, Instant since) {
@@ -30,8 +38,12 @@ public record LogHistory(
         .toList();
   }
 
-  public List<ReplayedDay> replay(
-      GateConfig gate, LocalDate from, LocalDate to, Assessment assessment) {
-    return Replay.of(gate, from, to, assessment, lakes, logs, backfills.unlimited(), workers);
+  public List<ReplayedDay> replay(GateConfig gate, Period from, Period to, Assessment assessment) {
+    return Replay.of(
+        gate,
+        from,
+        to,
+        assessment,
+        new Replay.Sources(lakes, logs, backfills.unlimited(), workers));
   }
 }

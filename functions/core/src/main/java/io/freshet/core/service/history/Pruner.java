@@ -1,6 +1,8 @@
 package io.freshet.core.service.history;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.verdict.PastVerdict;
@@ -139,6 +141,7 @@ public record Pruner(
     workers.each(
         config.gates(),
         gate -> gates.days(gate).deleteRange("", keepFrom(gate, cutoff, now).toString()));
+    gates.usualLoads(ObjectNode.class).deleteRange("", Times.wire(now.minus(GATES_KEPT)));
     gates.pruneRemoved(config, now, Collections.min(List.of(cutoff, now.minus(GATES_KEPT))));
     return true;
   }

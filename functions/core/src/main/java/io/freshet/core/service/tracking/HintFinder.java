@@ -1,6 +1,7 @@
 package io.freshet.core.service.tracking;
 
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.Hint;
 import io.freshet.core.model.event.StorageEvent;
@@ -42,11 +43,26 @@ public final class HintFinder {
   }
 
   private Stream<Hint> hintsIn(StorageEvent change, LakeConfig lake) {
+    return pathsOf(change, lake).flatMap(path -> Hint.of(lake, change.type(), path).stream());
+  }
+
+  private Stream<String> pathsOf(StorageEvent change, LakeConfig lake) {
     LakeLinks own = linksOf(lake);
     return Stream.concat(own.namesWith(lake).stream(), own.shortcuts().stream())
         .flatMap(link -> link.pathOf(change.account(), change.container(), change.path()).stream())
-        .distinct()
-        .flatMap(path -> Hint.of(lake, change.type(), path).stream());
+        .distinct();
+  }
+
+  /** The entries of {@code files} that the changes may have brought a file for. */
+  public List<FileConfig> filesIn(List<StorageEvent> changes) {
+    return config.files().stream()
+        .filter(
+            file ->
+                changes.stream()
+                    .filter(change -> change.type() == StorageEvent.Type.FILE_PUBLISHED)
+                    .flatMap(change -> pathsOf(change, file.lake()))
+                    .anyMatch(file::mayBeAt))
+        .toList();
   }
 
   LakeLinks linksOf(LakeConfig lake) {

@@ -139,6 +139,11 @@ record InventoryWriter(
   }
 
   private TableFacts next(@Nullable TableFacts known, ObservedAsset asset, ScanStatus scan) {
+
+    if (asset.dating() instanceof ObservedAsset.NotAsked) {
+      return requireNonNullElse(
+          known, TableFacts.unread(system.name(), asset.id()).with(asset.description()));
+    }
     TableFacts before =
         known != null && known.location() instanceof Location.OnPlatform earlier
             ? known.with(asset.description().after(earlier.description()))
@@ -146,6 +151,12 @@ record InventoryWriter(
     if (asset.dating() instanceof ObservedAsset.Undated undated) {
       return before.failed(lasting(undated.cause()));
     }
+    if (asset.dating() instanceof ObservedAsset.Unreadable unreadable) {
+      return before.failed(
+          TableFacts.Failure.after(
+              before.failure(), unreadable.failure(), pass != null, scan::checkedAt));
+    }
+
     DeltaLogs.Step step;
     try {
       step =

@@ -61,20 +61,11 @@ final class ObservedLog {
       if (change.time().isAfter(newest)) {
         newest = change.time();
         commits.add(
-            new Commit(
+            Commit.listed(
                 ++version,
                 change.time(),
-                Commit.Kind.DATA,
                 change.operation(),
-                true,
-                false,
-                false,
                 change.rows(),
-                null,
-                List.of(),
-                null,
-                false,
-                null,
                 change.operation().equals(ObservedAsset.Change.RESTORE) ? UNDOES_ALL : null));
       }
     }

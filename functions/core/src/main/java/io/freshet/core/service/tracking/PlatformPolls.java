@@ -3,9 +3,12 @@ package io.freshet.core.service.tracking;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.FabricConfig;
+import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.Message;
+import io.freshet.core.model.facts.Description;
+import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
@@ -50,9 +53,38 @@ public record PlatformPolls(
   public void run(Message.PlatformPoll poll) {
     Duration interval = poll.passInterval();
     PassOptions pass = interval == null ? null : PassOptions.ofTimer(interval);
+    String file = config.file(poll.name()).map(FileConfig::id).orElse(null);
     tracker.polled().stream()
-        .filter(system -> system.name().equals(poll.name()))
-        .forEach(system -> follow(system, tracker.poll(system, pass)));
+        .filter(system -> system.name().equals(file == null ? poll.name() : FileConfig.FILES))
+        .forEach(system -> follow(system, tracker.poll(system, pass, file)));
+  }
+
+  /** Asks for a look at an entry of {@code files}, which an event says may have come. */
+  public void queue(FileConfig file) {
+    queues.send(new Message.PlatformPoll(file.id(), null));
+  }
+
+  /**
+   * A file that may still be growing gets no other event, so it is looked at again when it has had
+   * time to settle.
+   */
+  private void lookAgainIfUnsettled(List<String> changed) {
+    changed.stream()
+        .filter(id -> config.file(id).isPresent())
+        .filter(
+            id ->
+                facts
+                    .tables()
+                    .get(id)
+                    .flatMap(TableFacts::description)
+                    .map(Description::files)
+                    .orElse(List.of())
+                    .stream()
+                    .anyMatch(each -> !each.isWhole()))
+        .forEach(
+            id ->
+                queues.send(
+                    new Message.PlatformPoll(id, null), DroppedFile.TIME_TO_SETTLE.plusSeconds(1)));
   }
 
   private void follow(DataSystem system, PlatformTracker.PollResult result) {
@@ -60,6 +92,7 @@ public record PlatformPolls(
       result.changed().forEach(gateChecks::sendForLake);
     } else {
       gateChecks.sendFor(result.changed());
+      lookAgainIfUnsettled(result.changed());
     }
     if (result.cutShort()) {
       queue(system, null);

@@ -6,6 +6,7 @@ import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.DataSystem;
 import io.freshet.core.model.config.LakeConfig;
+import io.freshet.core.model.config.PlatformConfig;
 import io.freshet.core.model.facts.FabricLakeInfo;
 import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.port.DeltaLogs;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record PlatformTracker(
     Config config,
     Platforms platforms,
+    FileDrops files,
     DeltaLogs logs,
     FactStore facts,
     CommitHistory history,
@@ -49,11 +51,19 @@ public record PlatformTracker(
    * @param pass the timer pass that is polling, whose failures are counted, or null outside a pass
    */
   public PollResult poll(DataSystem system, @Nullable PassOptions pass) {
+    return poll(system, pass, null);
+  }
+
+  /** The same, where an event has announced the entry of {@code files} with some id. */
+  PollResult poll(DataSystem system, @Nullable PassOptions pass, @Nullable String announced) {
     Survey survey = Survey.begin(clock);
     Instant start = survey.start();
     PlatformInventory inventory;
     try {
-      inventory = platforms.open(system).inventory(start);
+      inventory =
+          system instanceof PlatformConfig platform && platform.type() == PlatformConfig.Type.FILES
+              ? files.inventory(start, announced)
+              : platforms.open(system).inventory(start);
     } catch (RuntimeException e) {
       StorageException failure = asStorageException(e);
       if (system instanceof LakeConfig) {

@@ -28,8 +28,9 @@ class BusinessCalendarTest {
         LocalTime.of(18, 0),
         true,
         EnumSet.allOf(DayOfWeek.class),
-        Set.of(),
-        false);
+        Holidays.NONE,
+        false,
+        List.of());
   }
 
   @ParameterizedTest
@@ -69,8 +70,9 @@ class BusinessCalendarTest {
               start.toLocalTime(),
               random.nextBoolean(),
               days,
-              Set.of(start.toLocalDate().plusDays(random.nextInt(4))),
-              random.nextBoolean());
+              new Holidays(Set.of(start.toLocalDate().plusDays(random.nextInt(4))), List.of()),
+              random.nextBoolean(),
+              List.of());
       start
           .toLocalDate()
           .minusDays(2)

@@ -135,7 +135,7 @@ class ChangeDetectorTest extends IncidentScene {
     assertThat(announce("gate", "07:05"))
         .containsExactly("gateLate: The gate morning is late for 2026-03-03");
     assertThat(said.get("gate:morning:2026-03-03:late").day())
-        .isEqualTo(new Entry.Day(StoredGate.TUESDAY, true, Given.ids("orders")));
+        .isEqualTo(new Entry.Day(StoredGate.TUESDAY, true, Given.ids("orders"), null));
 
     orders.then("load 08:00");
     stored.failToOpen("08:00", false);
@@ -239,7 +239,7 @@ class ChangeDetectorTest extends IncidentScene {
   void anEntryCanBeForgottenOnceItCannotBeAnnouncedAgain(
       ChangeType type, String gate, String now, boolean settled) {
     morning();
-    Entry.Day day = gate == null ? null : new Entry.Day(StoredGate.TUESDAY, false, List.of());
+    Entry.Day day = gate == null ? null : new Entry.Day(StoredGate.TUESDAY, false, List.of(), null);
     Entry entry =
         new Entry(
             type,

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Holidays;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.config.PerSource;
@@ -26,7 +27,6 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,7 +48,7 @@ class GateEvidenceTest {
             false,
             false,
             PerSource.none(),
-            PerSource.all(new LoadConfig.Partition(column, offset, required)));
+            PerSource.all(new LoadConfig.Partition(List.of(column), offset, false, required)));
   }
 
   /**
@@ -351,7 +351,7 @@ class GateEvidenceTest {
     assertThat(names(status.missing())).isEqualTo("refunds");
     Window window = status.decision().window();
     GateEvidence evidence =
-        new GateEvidence(status.gate(), window, given.assess("06:00"), StoredGate.commits(window));
+        new GateEvidence(status.gate(), window, given.assess("06:00"), StoredGate.commits());
     assertThat(evidence.loadsUnderViews(status.resolved(), at("06:00")))
         .containsExactlyInAnyOrder(at("01:00"), at("03:00"), at("04:00"));
   }
@@ -395,14 +395,26 @@ class GateEvidenceTest {
     stored.open("20:00");
     gate.calendar =
         new BusinessCalendar(
-            ZoneOffset.UTC, LocalTime.of(18, 0), true, given.calendar.days(), Set.of(), false);
+            ZoneOffset.UTC,
+            LocalTime.of(18, 0),
+            true,
+            given.calendar.days(),
+            Holidays.NONE,
+            false,
+            List.of());
     GateDecision wednesday = stored.status(StoredGate.TUESDAY.plusDays(1), "21:00").decision();
     assertThat(wednesday.window().start()).isEqualTo(at("20:00").plusMillis(1));
     assertThat(wednesday.readyAt()).isNull();
 
     gate.calendar =
         new BusinessCalendar(
-            ZoneOffset.UTC, LocalTime.of(22, 0), false, given.calendar.days(), Set.of(), false);
+            ZoneOffset.UTC,
+            LocalTime.of(22, 0),
+            false,
+            given.calendar.days(),
+            Holidays.NONE,
+            false,
+            List.of());
     GateDecision monday = stored.status(StoredGate.TUESDAY.minusDays(1), "21:00").decision();
     assertThat(monday.window().end()).isEqualTo(at("00:00"));
     assertThat(monday.readyAt()).isNull();

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Holidays;
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.rules.Given;
 import io.freshet.core.rules.GivenGate;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,8 +37,9 @@ class GateStatusTest {
             LocalTime.MIDNIGHT,
             false,
             given.calendar.days(),
-            Set.of(StoredGate.TUESDAY),
-            false);
+            new Holidays(Set.of(StoredGate.TUESDAY), List.of()),
+            false,
+            List.of());
   }
 
   @ParameterizedTest
@@ -144,7 +148,8 @@ class GateStatusTest {
       int day, String lacked, GateStatus.State state, String reason) {
     orders.then("load 01:00");
     stored.record =
-        stored.record.with(new GateRecord.Missed(LocalDate.of(2026, 3, day), Given.ids(lacked)));
+        stored.record.with(
+            new GateRecord.Missed(Period.of(LocalDate.of(2026, 3, day)), Given.ids(lacked)));
 
     assertThat(stored.status("03-04 01:00").state()).isEqualTo(state);
     assertThat(stored.status("03-04 01:00").reason()).startsWith(reason);
@@ -275,7 +280,8 @@ class GateStatusTest {
 
   private DaySummary oldDay() {
     return DaySummary.stored(
-        stored.config(), StoredGate.TUESDAY, stored.days.get(StoredGate.TUESDAY));
+        stored.config(), Period.of(StoredGate.TUESDAY),
+        stored.config().calendar().isOpen(StoredGate.TUESDAY), stored.days.get(StoredGate.TUESDAY));
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.Effect;
 import io.freshet.core.model.facts.FileChanges;
 import java.time.Duration;
@@ -39,7 +40,8 @@ import org.jspecify.annotations.Nullable;
 final class GivenFiles {
   static final Window WINDOW =
       BusinessCalendar.everyDay(ZoneOffset.UTC).window(LocalDate.of(2026, 3, 3));
-  static final DayPartition TODAY = new DayPartition("day", WINDOW.date(), ZoneOffset.UTC);
+  static final DayPartition TODAY =
+      new DayPartition(DayPartition.Kind.VALUE, List.of("day"), WINDOW.date(), ZoneOffset.UTC);
   private static final Pattern FILE = Pattern.compile("([-+~])(\\w+)(?::(\\d+|\\?))?(?:@(\\d))?");
 
   final List<Commit> commits = new ArrayList<>();

@@ -3,6 +3,7 @@ package io.freshet.core.rules.landing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -170,7 +171,10 @@ class LandedRowsTest {
     Commit.Partition written =
         new Commit.Partition(column, LocalDate.ofInstant(value, ZoneOffset.UTC), 10L, value);
 
-    assertThat(new DayPartition("day", GivenFiles.WINDOW.date(), zone).rowsIn(List.of(written)))
+    assertThat(
+            new DayPartition(
+                    DayPartition.Kind.VALUE, List.of("day"), GivenFiles.WINDOW.date(), zone)
+                .rowsIn(List.of(written)))
         .isEqualTo(rows);
   }
 }

@@ -2,6 +2,7 @@ package io.freshet.core.rules.landing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.rules.Steps;
@@ -35,7 +36,7 @@ class RunningLandingTest {
           "merge",
           "restore");
   private static final Window DAY =
-      new Window(LocalDate.of(2026, 3, 3), Steps.at("00:00"), Steps.at("04:00"));
+      new Window(Period.of(LocalDate.of(2026, 3, 3)), Steps.at("00:00"), Steps.at("04:00"));
 
   static IntStream seeds() {
     return IntStream.range(0, 200);

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.asset.Follows;
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.Holidays;
 import io.freshet.core.model.facts.Expectation;
 import io.freshet.core.model.facts.Health;
 import io.freshet.core.model.facts.Landed;
@@ -37,7 +38,8 @@ class TimelinessRulesTest {
   private void closeOnWeekends() {
     Set<DayOfWeek> open = EnumSet.range(DayOfWeek.MONDAY, DayOfWeek.FRIDAY);
     given.calendar =
-        new BusinessCalendar(ZoneOffset.UTC, LocalTime.MIDNIGHT, false, open, Set.of(), false);
+        new BusinessCalendar(
+            ZoneOffset.UTC, LocalTime.MIDNIGHT, false, open, Holidays.NONE, false, List.of());
   }
 
   @ParameterizedTest
