@@ -2,6 +2,7 @@ package io.freshet.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.common.Fields;
 import io.freshet.core.service.gate.ReplayedDay;
 import io.freshet.testkit.RowTable;
@@ -262,8 +263,8 @@ class LandedRowsTest extends NightRig {
                 .history()
                 .replay(
                     freshet.config().gates().get(0),
-                    tuesday,
-                    tuesday,
+                    Period.of(tuesday),
+                    Period.of(tuesday),
                     freshet.assessor().current()))
         .extracting(ReplayedDay::readyAt)
         .containsExactly(night("06:00"));

@@ -56,7 +56,7 @@ class ConfigReaderTest {
     assertThat(config.lakes().get(0).address().path())
         .isEqualTo(Path.of("/data/lake").toAbsolutePath().toString());
     assertThat(gate.calendar()).isEqualTo(BusinessCalendar.everyDay(ZoneOffset.UTC));
-    assertThat(gate.marker().pathTemplate()).isEqualTo("Files/ready/morning/{date}.json");
+    assertThat(gate.marker().pathTemplate()).isEqualTo("Files/ready/morning/{period}.json");
     assertThat(gate.marker().publish()).isEqualTo(MarkerConfig.Publish.PUT);
     assertThat(gate.loads()).isEqualTo(LoadConfig.DEFAULT);
     assertThat(
@@ -153,7 +153,7 @@ class ConfigReaderTest {
                     GATE
                         + "  other:\n"
                         + "    sources: sales.a\n"
-                        + "    marker: Files/ready/morning/{date}.json"))
+                        + "    marker: Files/ready/morning/{period}.json"))
         .hasMessageContaining("same marker path");
     assertThatThrownBy(() -> read(GATE.replace("url: lake", "url: S.Lakehouse/Tables")))
         .hasMessageContaining("under Tables/");

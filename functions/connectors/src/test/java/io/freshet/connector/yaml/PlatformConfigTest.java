@@ -37,7 +37,7 @@ class PlatformConfigTest {
                 + " {sources: ws.Sales.dbo.a}}");
 
     assertThat(config.gates().get(0).marker().pathTemplate())
-        .isEqualTo("Sales.Lakehouse/Files/ready/g/{date}.json");
+        .isEqualTo("Sales.Lakehouse/Files/ready/g/{period}.json");
   }
 
   @Test

@@ -245,8 +245,8 @@ class GateEvidenceTest {
       textBlock =
           """
           day | false |
-          day | true  | It is not partitioned by day. Correct the gate's partition.
-          dya | false | No source is partitioned by dya. Correct the gate's partition.
+          day | true  | It has no column day that can hold a date. Correct the gate's partition.
+          dya | false | No source has a column dya that can hold a date. Correct the gate's partition.
           """)
   void aPartitionForTheWholeGateNeedsOneSourceWithTheColumn(
       String column, boolean forTheSource, String problem) {
