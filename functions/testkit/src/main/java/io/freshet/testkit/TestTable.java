@@ -31,7 +31,7 @@ public final class TestTable {
   private String id = UUID.randomUUID().toString();
   private final Fields properties = new Fields();
   private List<String> partitionColumns = List.of();
-  private long version = -1;
+  private long version = -1; private String schema = "{}";
 
   /** A table in a folder. */
   public TestTable(Path folder) {
@@ -82,14 +82,21 @@ public final class TestTable {
     return add(rows, new Fields());
   }
 
-  public static String add(long rows, Fields partition) {
+  public static String add(long rows, Fields partition) { return add(partition, new Fields().number("numRecords", rows)); }
+
+/** A file whose statistics give the least and the greatest value of one column. */
+public static String add(long rows, String column, String least, String most) {
+  return add(new Fields(), new Fields().number("numRecords", rows).object("minValues", new Fields().text(column, least)).object("maxValues", new Fields().text(column, most)));
+}
+
+private static String add(Fields partition, Fields statistics) {
     Fields add =
         new Fields()
             .text("path", "part-" + UUID.randomUUID())
             .object("partitionValues", partition)
             .number("size", 100)
             .flag("dataChange", true)
-            .text("stats", "{\"numRecords\":" + rows + "}");
+            .text("stats", statistics.toString());
     return new Fields().object("add", add).toString();
   }
 
@@ -123,13 +130,20 @@ public final class TestTable {
     return this;
   }
 
-  public String metadata() {
+  /** Gives it a schema of one column, which the log calls by another name if column mapping is on. */
+public TestTable column(String name, String type, String nameInLog) {
+  Fields mapping = name.equals(nameInLog) ? new Fields() : new Fields().text("delta.columnMapping.physicalName", nameInLog);
+  schema = new Fields().text("type", "struct").objects("fields", List.of(name), any -> new Fields().text("name", name).text("type", type).object("metadata", mapping)).toString();
+  return this;
+}
+
+public String metadata() {
     return new Fields()
         .object(
             "metaData",
             new Fields()
                 .text("id", id)
-                .text("schemaString", "{}")
+                .text("schemaString", schema)
                 .texts("partitionColumns", partitionColumns)
                 .object("configuration", properties))
         .toString();

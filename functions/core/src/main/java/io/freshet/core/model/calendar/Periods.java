@@ -1,4 +1,5 @@
 package io.freshet.core.model.calendar;
+import java.time.format.ResolverStyle;
 
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -155,7 +156,7 @@ public record Periods(BusinessCalendar calendar, @Nullable Duration every) {
       throw new FreshetException(problem);
     }
     try {
-      return Period.PART_ID.parse(id, Instant::from);
+      return Period.PART_ID.withResolverStyle(ResolverStyle.STRICT).parse(id, Instant::from);
     } catch (DateTimeParseException e) {
       throw new FreshetException(problem, e);
     }
