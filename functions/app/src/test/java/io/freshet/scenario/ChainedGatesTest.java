@@ -1,9 +1,11 @@
 package io.freshet.scenario;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.freshet.core.model.common.Fields;
 import io.freshet.testkit.TestTable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import io.freshet.core.model.common.Fields;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The gate morning comes after the gate silver, which refreshes the view v from a and b. */
@@ -14,7 +16,14 @@ class ChainedGatesTest extends GateRig {
   private void startChain(String silverKeys, String goldKeys) {
     silver = table("v").from("a", "b").create(at("02-01 13:00"));
     gold = table("w").from("v").create(at("02-01 14:00"));
-    start("gates:\n  morning: {after: silver, views: sales.dbo.w, " + goldKeys + "}\n  silver: {views: " + V + ", " + silverKeys + "}");
+    start(
+        "gates:\n  morning: {after: silver, views: sales.dbo.w, "
+            + goldKeys
+            + "}\n  silver: {views: "
+            + V
+            + ", "
+            + silverKeys
+            + "}");
     poll("03-03 00:10");
   }
 
@@ -35,7 +44,11 @@ class ChainedGatesTest extends GateRig {
     assertThat(gate().path("reason").asText()).contains("gates.silver", "Still to refresh: " + V);
 
     write(silver, "v", "03-03 02:00");
-    assertThat(marker(TUESDAY).at("/sources/0").toString()).isEqualTo("{\"id\":\"gates.silver\",\"state\":\"updated\",\"time\":\"" + wire("03-03 02:00") + "\"}");
+    assertThat(marker(TUESDAY).at("/sources/0").toString())
+        .isEqualTo(
+            "{\"id\":\"gates.silver\",\"state\":\"updated\",\"time\":\""
+                + wire("03-03 02:00")
+                + "\"}");
     assertThat(gateState()).isEqualTo("ready");
 
     a.append(at("03-03 02:00"));
@@ -60,12 +73,17 @@ class ChainedGatesTest extends GateRig {
     startChain("", "notBefore: '05:00'");
     land("03-03 01:00");
     write(silver, "v", "03-03 02:00");
-    a.commit(at("03-03 03:00"), new Fields().text("operation", "RESTORE").object("operationParameters", new Fields().number("version", 0)), TestTable.REMOVE, TestTable.add(10));
+    a.commit(
+        at("03-03 03:00"),
+        new Fields()
+            .text("operation", "RESTORE")
+            .object("operationParameters", new Fields().number("version", 0)),
+        TestTable.REMOVE,
+        TestTable.add(10));
 
     waitUntil("03-03 05:00");
 
-    assertThat(markers()).isEmpty();
-    assertThat(openIncidents()).containsExactly("loadUndone " + A);
+    assertThat(markers()).isEmpty(); poll("03-03 05:05"); assertThat(openIncidents()).containsExactly("loadUndone " + A);
   }
 
   @Test
@@ -73,7 +91,8 @@ class ChainedGatesTest extends GateRig {
     startChain("deadline: '05:00'", "deadline: '06:00'");
     write(a, "a", "03-03 01:00");
     poll("03-03 05:01");
-    assertThat(texts(get("incidents").at("/incidents/0/gates"))).containsExactly("morning", "silver");
+    assertThat(texts(get("incidents").at("/incidents/0/gates")))
+        .containsExactly("morning", "silver");
     poll("03-03 06:01");
     write(b, "b", "03-03 07:00");
     poll("03-03 07:30");
@@ -83,16 +102,22 @@ class ChainedGatesTest extends GateRig {
     assertThat(each(get("incidents").path("incidents"), "rootCause")).containsExactly(B);
   }
 
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      ''                  | false | lateSource sales.dbo.b
-      ''                  | true  | unconfirmedGate silver
-      confirmWithin: 10m  | true  | unconfirmedGate silver
-      notBefore: '09:00'  | true  | lateGate silver
-      """)
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ''                  | false | lateSource sales.dbo.b
+          ''                  | true  | unconfirmedGate silver
+          confirmWithin: 10m  | true  | unconfirmedGate silver
+          notBefore: '09:00'  | true  | lateGate silver
+          """)
   void whatHoldsTheEarlierGateIsBlamed(String keys, boolean landed, String incident) {
     startChain(keys, "deadline: '06:00'");
     write(a, "a", "03-03 01:00");
-    if (landed) { write(b, "b", "03-03 01:00"); }
+    if (landed) {
+      write(b, "b", "03-03 01:00");
+    }
 
     poll("03-03 06:01");
 
@@ -104,7 +129,8 @@ class ChainedGatesTest extends GateRig {
     startChain("every: 1h", "every: 1h");
     land("03-03 00:55");
     poll("03-03 01:01");
-    assertThat(get("gates/morning?period=2026-03-02T2300Z").path("state").asText()).isEqualTo("waiting");
+    assertThat(get("gates/morning?period=2026-03-02T2300Z").path("state").asText())
+        .isEqualTo("waiting");
 
     write(silver, "v", "03-03 01:04");
 
@@ -127,7 +153,12 @@ class ChainedGatesTest extends GateRig {
 
   @Test
   void anyOneSourceIsNotEnoughWithoutTheEarlierGate() {
-    start("gates: {morning: {after: first, sources: " + A + ", require: any}, first: {sources: " + B + "}}");
+    start(
+        "gates: {morning: {after: first, sources: "
+            + A
+            + ", require: any}, first: {sources: "
+            + B
+            + "}}");
     poll("03-03 00:10");
     write(a, "a", "03-03 01:00");
     write(b, "b", "03-04 01:00");

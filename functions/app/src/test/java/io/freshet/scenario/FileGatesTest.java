@@ -1,14 +1,16 @@
 package io.freshet.scenario;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.freshet.testkit.TestTable;
-import org.junit.jupiter.api.Test;
-import io.freshet.testkit.TestEvents;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.freshet.testkit.TestEvents;
+import io.freshet.testkit.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Gates and rules on files that are dropped into a lake. */
@@ -27,22 +29,29 @@ class FileGatesTest extends GateRig {
   }
 
   private Path drop(String name, String content, String time) throws IOException {
-    return Files.setLastModifiedTime(TestTable.write(lake().resolve("Files/drop/" + name), content.getBytes(UTF_8)), FileTime.from(at(time)));
+    return Files.setLastModifiedTime(
+        TestTable.write(lake().resolve("Files/drop/" + name), content.getBytes(UTF_8)),
+        FileTime.from(at(time)));
   }
 
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      fx_{date:yyyyMMdd}*.csv          | fx_20260303_a.csv     | x  | 03-02 20:00 | true
-      fx_{date:yyyyMMdd}*.csv          | fx_20260302.csv       | x  | 03-03 02:00 | false
-      fx_{date:yyyyMMdd}*.csv          | fx_20260303.csv       | '' | 03-03 02:00 | false
-      fx_{date:yyyyMMdd}*              | fx_20260303.csv.part  | x  | 03-03 02:00 | false
-      fx_{date:yyyyMMdd}*              | fx_20260303/a.csv     | x  | 03-03 02:00 | false
-      {date:yyyy}/{date:MM/dd}/fx.csv  | 2026/03/03/fx.csv     | x  | 03-03 02:00 | true
-      {date}/*                         | 2026-03-03/.a.crc     | x  | 03-03 02:00 | false
-      {date}/_SUCCESS                  | 2026-03-03/_SUCCESS   | x  | 03-03 02:00 | true
-      *.csv                            | fx.csv                | x  | 03-03 02:00 | true
-      *.csv                            | fx.csv                | x  | 03-02 23:59 | false
-      """)
-  void onlyAWholeFileOfTheDayOpensTheGate(String pattern, String name, String content, String time, boolean opens) throws IOException {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          fx_{date:yyyyMMdd}*.csv          | fx_20260303_a.csv     | x  | 03-02 20:00 | true
+          fx_{date:yyyyMMdd}*.csv          | fx_20260302.csv       | x  | 03-03 02:00 | false
+          fx_{date:yyyyMMdd}*.csv          | fx_20260303.csv       | '' | 03-03 02:00 | false
+          fx_{date:yyyyMMdd}*              | fx_20260303.csv.part  | x  | 03-03 02:00 | false
+          fx_{date:yyyyMMdd}*              | fx_20260303/a.csv     | x  | 03-03 02:00 | false
+          {date:yyyy}/{date:MM/dd}/fx.csv  | 2026/03/03/fx.csv     | x  | 03-03 02:00 | true
+          {date}/*                         | 2026-03-03/.a.crc     | x  | 03-03 02:00 | false
+          {date}/_SUCCESS                  | 2026-03-03/_SUCCESS   | x  | 03-03 02:00 | true
+          *.csv                            | fx.csv                | x  | 03-03 02:00 | true
+          *.csv                            | fx.csv                | x  | 03-02 23:59 | false
+          """)
+  void onlyAWholeFileOfTheDayOpensTheGate(
+      String pattern, String name, String content, String time, boolean opens) throws IOException {
     startGateOn(pattern);
     drop(name, content, time);
 
@@ -59,7 +68,11 @@ class FileGatesTest extends GateRig {
     poll("03-03 01:59");
     clock.set(at("03-03 02:00"));
     drop("fx_20260303.csv", "x", "03-03 02:00");
-    assertThat(post(TestEvents.adls("BlobCreated", "FlushWithClose", "Files/drop/fx_20260303.csv")).path("accepted").asInt()).isOne();
+    assertThat(
+            post(TestEvents.adls("BlobCreated", "FlushWithClose", "Files/drop/fx_20260303.csv"))
+                .path("accepted")
+                .asInt())
+        .isOne();
     assertThat(source(FX).path("reason").asText()).contains("still be being written");
     drop("fx_20260303.csv", "xy", "03-03 02:00:04");
     waitUntil("03-03 02:00:06");

@@ -1,8 +1,4 @@
 package io.freshet.scenario;
-import io.freshet.core.model.config.GateConfig;
-import java.time.LocalDate;
-import io.freshet.core.model.common.Words;
-import java.time.LocalTime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +21,9 @@ import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Json;
 import io.freshet.core.model.common.StorageException;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.Config;
+import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.event.QueueName;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
@@ -52,7 +50,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -338,25 +338,49 @@ abstract class Rig {
   }
 
   /** One source's entry in the usual gate. */
-JsonNode source(String id) {
-  return gate().path("sources").valueStream().filter(source -> source.path("id").asText().equals(id)).findFirst().orElseThrow();
-}
+  JsonNode source(String id) {
+    return gate()
+        .path("sources")
+        .valueStream()
+        .filter(source -> source.path("id").asText().equals(id))
+        .findFirst()
+        .orElseThrow();
+  }
 
-/** The open incidents, each as its kind and its root cause. */
-List<String> openIncidents() {
-  return get("incidents").path("incidents").valueStream().filter(incident -> !incident.path("state").asText().equals("resolved"))
-     .map(incident -> incident.path("kind").asText() + " " + incident.path("rootCause").asText()).toList();
-}
+  /** The open incidents, each as its kind and its root cause. */
+  List<String> openIncidents() {
+    return get("incidents")
+        .path("incidents")
+        .valueStream()
+        .filter(incident -> !incident.path("state").asText().equals("resolved"))
+        .map(incident -> incident.path("kind").asText() + " " + incident.path("rootCause").asText())
+        .toList();
+  }
 
-/** What a replay says of a gate on one date, as each period's state and the time that it opened. */
-List<String> replayed(String gate, String date) {
-  GateConfig config = freshet.config().gate(gate).orElseThrow();
-  LocalDate day = LocalDate.parse("2026-" + date);
-  return freshet.history().replay(config, config.periods().firstOf(day), config.periods().latestOf(day, clock.instant()), freshet.assessor().current()).stream()
-     .map(each -> Words.wire(each.state()) + (each.readyAt() == null ? "" : " " + LocalTime.ofInstant(each.readyAt(), BERLIN))).toList();
-}
+  /**
+   * What a replay says of a gate on one date, as each period's state and the time that it opened.
+   */
+  List<String> replayed(String gate, String date) {
+    GateConfig config = freshet.config().gate(gate).orElseThrow();
+    LocalDate day = LocalDate.parse("2026-" + date);
+    return freshet
+        .history()
+        .replay(
+            config,
+            config.periods().firstOf(day),
+            config.periods().latestOf(day, clock.instant()),
+            freshet.assessor().current())
+        .stream()
+        .map(
+            each ->
+                Words.wire(each.state())
+                    + (each.readyAt() == null
+                        ? ""
+                        : " " + LocalTime.ofInstant(each.readyAt(), BERLIN)))
+        .toList();
+  }
 
-/** The names of the files in the usual gate's marker folder. */
+  /** The names of the files in the usual gate's marker folder. */
   List<String> markers() {
     String[] names = markerFile("").toFile().list();
     return names == null ? List.of() : Stream.of(names).sorted().toList();

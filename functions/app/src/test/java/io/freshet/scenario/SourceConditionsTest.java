@@ -1,29 +1,38 @@
 package io.freshet.scenario;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.freshet.core.model.common.Fields;
-import java.time.Instant;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.freshet.testkit.Shared;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.time.Duration;
-import java.util.List;
+
+import io.freshet.core.model.common.Fields;
+import io.freshet.testkit.Shared;
 import io.freshet.testkit.TestTable;
+import java.nio.file.Path;
 import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The settings that say when a source is due, and what counts as its load. */
 class SourceConditionsTest extends GateRig {
-  private void startOn(String sources, String keys) { start("gates: {morning: {sources: [" + sources + "], " + keys + "}}"); }
+  private void startOn(String sources, String keys) {
+    start("gates: {morning: {sources: [" + sources + "], " + keys + "}}");
+  }
 
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      03-30 | 02-27 10:00 | notDue  | true
-      03-31 | 02-27 10:00 | awaited | false
-      03-31 | 02-28 10:00 | updated | true
-      03-31 | 03-31 01:00 | updated | true
-      """)
-  void aMonthlySourceNeedsALoadSinceItsLastDueDate(String date, String loaded, String state, boolean opens) {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          03-30 | 02-27 10:00 | notDue  | true
+          03-31 | 02-27 10:00 | awaited | false
+          03-31 | 02-28 10:00 | updated | true
+          03-31 | 03-31 01:00 | updated | true
+          """)
+  void aMonthlySourceNeedsALoadSinceItsLastDueDate(
+      String date, String loaded, String state, boolean opens) {
     a.append(at(date + " 01:00"));
     b.append(at(loaded));
     startOn(A + ", " + B, "days: [mon, tue, wed, thu, fri], due: {" + B + ": last business day}");
@@ -77,20 +86,26 @@ class SourceConditionsTest extends GateRig {
   }
 
   /** Mondays have 3,000 rows and other days 1,000, and as many again come each afternoon. */
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      35 | 03-03 | 500  | true
-      35 | 03-03 | 499  | false
-      35 | 03-02 | 1499 | false
-      35 | 03-02 | 1500 | true
-      9  | 03-03 | 499  | false
-      3  | 03-03 | 1    | true
-      """)
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          35 | 03-03 | 500  | true
+          35 | 03-03 | 499  | false
+          35 | 03-02 | 1499 | false
+          35 | 03-02 | 1500 | true
+          9  | 03-03 | 499  | false
+          3  | 03-03 | 1    | true
+          """)
   void aPercentageIsOfWhatSuchADayHasByItsDeadline(int days, String date, int rows, boolean opens) {
     Instant tonight = at(date + " 02:00");
     for (int back = days; back > 0; back--) {
       Instant night = tonight.minus(Duration.ofDays(back));
       int usual = night.atZone(BERLIN).getDayOfWeek() == DayOfWeek.MONDAY ? 3_000 : 1_000;
-      a.overwrite(night.minusSeconds(60), usual).overwrite(night, usual).commit(night.plus(Duration.ofHours(13)), "WRITE", TestTable.add(usual));
+      a.overwrite(night.minusSeconds(60), usual)
+          .overwrite(night, usual)
+          .commit(night.plus(Duration.ofHours(13)), "WRITE", TestTable.add(usual));
     }
     a.commit(tonight, "WRITE", TestTable.add(rows));
     startOn(A, "deadline: '07:00', minRows: 50%");
@@ -103,10 +118,21 @@ class SourceConditionsTest extends GateRig {
   }
 
   @ParameterizedTest
-  @CsvSource({"2026, 3, 2, true", "2026, 03, 02, true", "2026, 3, 3, false", "2025, 3, 2, false", "2026, 2, 3, false"})
+  @CsvSource({
+    "2026, 3, 2, true",
+    "2026, 03, 02, true",
+    "2026, 3, 3, false",
+    "2025, 3, 2, false",
+    "2026, 2, 3, false"
+  })
   void threePartitionColumnsMakeADate(String year, String month, String day, boolean opens) {
-    table("c").partitionedBy("y", "m", "d").create(at("02-01 12:00"))
-        .commit(at("03-03 01:00"), "WRITE", TestTable.add(5, new Fields().text("y", year).text("m", month).text("d", day)));
+    table("c")
+        .partitionedBy("y", "m", "d")
+        .create(at("02-01 12:00"))
+        .commit(
+            at("03-03 01:00"),
+            "WRITE",
+            TestTable.add(5, new Fields().text("y", year).text("m", month).text("d", day)));
     startOn("sales.dbo.c", "partition: {column: [y, m, d], offset: -1}");
 
     poll("03-03 02:00");
@@ -114,18 +140,26 @@ class SourceConditionsTest extends GateRig {
     assertThat(gateState()).isEqualTo(opens ? "ready" : "waiting");
   }
 
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      date      | d     | 2026-03-03                    | 2026-03-03                    | true
-      date      | col-7 | 2026-01-01                    | 2026-03-03                    | true
-      date      | d     | 2026-01-01                    | 2026-03-02                    | false
-      date      | d     | 2026-03-04                    | 2026-03-04                    | false
-      integer   | d     | 20260303                      | 20260303                      | true
-      timestamp | d     | 2026-03-02T08:00:00.000Z      | 2026-03-02T23:30:00.000Z      | true
-      timestamp | d     | 2026-03-02T08:00:00.000+01:00 | 2026-03-02T23:30:00.000+01:00 | false
-      string    | d     | ''                            | ''                            | false
-      """)
-  void aTableWithNoPartitionsGoesByItsFilesMinimumAndMaximum(String type, String nameInLog, String least, String most, boolean opens) {
-    table("c").column("d", type, nameInLog).create(at("02-01 12:00")).commit(at("03-03 01:00"), "WRITE", TestTable.add(5, nameInLog, least, most));
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          date      | d     | 2026-03-03                    | 2026-03-03                    | true
+          date      | col-7 | 2026-01-01                    | 2026-03-03                    | true
+          date      | d     | 2026-01-01                    | 2026-03-02                    | false
+          date      | d     | 2026-03-04                    | 2026-03-04                    | false
+          integer   | d     | 20260303                      | 20260303                      | true
+          timestamp | d     | 2026-03-02T08:00:00.000Z      | 2026-03-02T23:30:00.000Z      | true
+          timestamp | d     | 2026-03-02T08:00:00.000+01:00 | 2026-03-02T23:30:00.000+01:00 | false
+          string    | d     | ''                            | ''                            | false
+          """)
+  void aTableWithNoPartitionsGoesByItsFilesMinimumAndMaximum(
+      String type, String nameInLog, String least, String most, boolean opens) {
+    table("c")
+        .column("d", type, nameInLog)
+        .create(at("02-01 12:00"))
+        .commit(at("03-03 01:00"), "WRITE", TestTable.add(5, nameInLog, least, most));
     a.append(at("03-03 01:00"));
     startOn("sales.dbo.c, " + A, "partition: D");
 
@@ -137,17 +171,27 @@ class SourceConditionsTest extends GateRig {
   }
 
   /** Spark and delta-rs wrote these logs, and their times are in UTC. */
-  @ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
-      stream-first-batch           | 12-22T06:00 | ''    | notBefore: '05:00', freshWithin: {l.clicks: 10m}
-      stream-first-batch           | 12-22T06:00 | ''    | freshWithin: {l.clicks: 10m}
-      stream-quiet                 | 12-22T06:07 | 05:54 | quietFor: {l.other: 5m}, freshWithin: {l.clicks: 10m}
-      unpartitioned                | 12-22T06:00 | 02:00 | partition: d
-      unpartitioned                | 12-22T06:00 | ''    | partition: {column: d, offset: -1}
-      offset-ignores-business-days | 12-21T06:00 | 01:00 | days: [mon, tue, wed, thu, fri], dayStarts: 18:00 previous day, carryOver: true, partition: {column: d, offset: -1, offsetIn: businessDays}
-      """)
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          stream-first-batch           | 12-22T06:00 | ''    | notBefore: '05:00', freshWithin: {l.clicks: 10m}
+          stream-first-batch           | 12-22T06:00 | ''    | freshWithin: {l.clicks: 10m}
+          stream-quiet                 | 12-22T06:07 | 05:54 | quietFor: {l.other: 5m}, freshWithin: {l.clicks: 10m}
+          unpartitioned                | 12-22T06:00 | 02:00 | partition: d
+          unpartitioned                | 12-22T06:00 | ''    | partition: {column: d, offset: -1}
+          offset-ignores-business-days | 12-21T06:00 | 01:00 | days: [mon, tue, wed, thu, fri], dayStarts: 18:00 previous day, carryOver: true, partition: {column: d, offset: -1, offsetIn: businessDays}
+          """)
   void realLogsComeOutRight(String log, String now, String readyAt, String keys) {
     Path logs = Shared.ROOT.resolve("functions/app/src/test/resources/logs").resolve(log);
-    startWith("lakes: {l: {url: '" + logs + "'}, out: {url: .}}\ngates: {morning: {sources: 'l.*', marker: 'out:ready/{date}.json', " + keys + "}}");
+    startWith(
+        "lakes: {l: {url: '"
+            + logs
+            + "'}, out: {url: .}}\n"
+            + "gates: {morning: {sources: 'l.*', marker: 'out:ready/{date}.json', "
+            + keys
+            + "}}");
     clock.set(Instant.parse("2026-" + now + ":00Z"));
 
     pass();

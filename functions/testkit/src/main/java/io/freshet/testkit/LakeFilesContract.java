@@ -1,4 +1,7 @@
 package io.freshet.testkit;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.assertj.core.groups.Tuple;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,6 +58,17 @@ public abstract class LakeFilesContract {
   }
 
   @Test
+void aFoldersFilesAreDescribedByPrefix() {
+  Stream.of("a1", "fx_1.csv", "fx_2.tmp", "fx_3.csv/inside", "g.csv").forEach(name -> write("Files/drop/" + name, "hello"));
+
+  Map<String, FileInfo> found = lake.describeAll("Files/drop", "fx_", name -> !name.endsWith(".tmp"));
+
+  assertThat(found).containsOnlyKeys("fx_1.csv");
+  assertThat(found.values()).extracting(FileInfo::size, FileInfo::modified).containsExactly(Tuple.tuple(5L, lake.stat("Files/drop/fx_1.csv").orElseThrow().modified()));
+  assertThat(lake.describeAll("Files/no", "", name -> true)).isEmpty();
+}
+
+@Test
   void aMissingLakeIsUnavailableAndNeverEmpty() {
     LakeFiles missing = missingLake();
 

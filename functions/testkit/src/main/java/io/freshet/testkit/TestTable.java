@@ -31,7 +31,8 @@ public final class TestTable {
   private String id = UUID.randomUUID().toString();
   private final Fields properties = new Fields();
   private List<String> partitionColumns = List.of();
-  private long version = -1; private String schema = "{}";
+  private long version = -1;
+  private String schema = "{}";
 
   /** A table in a folder. */
   public TestTable(Path folder) {
@@ -82,14 +83,21 @@ public final class TestTable {
     return add(rows, new Fields());
   }
 
-  public static String add(long rows, Fields partition) { return add(partition, new Fields().number("numRecords", rows)); }
+  public static String add(long rows, Fields partition) {
+    return add(partition, new Fields().number("numRecords", rows));
+  }
 
-/** A file whose statistics give the least and the greatest value of one column. */
-public static String add(long rows, String column, String least, String most) {
-  return add(new Fields(), new Fields().number("numRecords", rows).object("minValues", new Fields().text(column, least)).object("maxValues", new Fields().text(column, most)));
-}
+  /** A file whose statistics give the least and the greatest value of one column. */
+  public static String add(long rows, String column, String least, String most) {
+    return add(
+        new Fields(),
+        new Fields()
+            .number("numRecords", rows)
+            .object("minValues", new Fields().text(column, least))
+            .object("maxValues", new Fields().text(column, most)));
+  }
 
-private static String add(Fields partition, Fields statistics) {
+  private static String add(Fields partition, Fields statistics) {
     Fields add =
         new Fields()
             .text("path", "part-" + UUID.randomUUID())
@@ -130,14 +138,27 @@ private static String add(Fields partition, Fields statistics) {
     return this;
   }
 
-  /** Gives it a schema of one column, which the log calls by another name if column mapping is on. */
-public TestTable column(String name, String type, String nameInLog) {
-  Fields mapping = name.equals(nameInLog) ? new Fields() : new Fields().text("delta.columnMapping.physicalName", nameInLog);
-  schema = new Fields().text("type", "struct").objects("fields", List.of(name), any -> new Fields().text("name", name).text("type", type).object("metadata", mapping)).toString();
-  return this;
-}
+  /**
+   * Gives it a schema of one column, which the log calls by another name if column mapping is on.
+   */
+  public TestTable column(String name, String type, String nameInLog) {
+    Fields mapping =
+        name.equals(nameInLog)
+            ? new Fields()
+            : new Fields().text("delta.columnMapping.physicalName", nameInLog);
+    schema =
+        new Fields()
+            .text("type", "struct")
+            .objects(
+                "fields",
+                List.of(name),
+                any ->
+                    new Fields().text("name", name).text("type", type).object("metadata", mapping))
+            .toString();
+    return this;
+  }
 
-public String metadata() {
+  public String metadata() {
     return new Fields()
         .object(
             "metaData",

@@ -96,7 +96,9 @@ class PublishedConfigTest {
     assertThat(monday.start()).isEqualTo(Instant.parse("2026-02-27T17:00:00Z"));
     assertThat(gate.loads().partition().of("sales.dbo.orders"))
         .contains(new LoadConfig.Partition(List.of("order_date"), -1, false, true));
-    String examples = Files.readString(file) + Files.readString(file.resolveSibling("many-rhythms.yaml")); Pattern.compile("(?s)```yaml\n(.*?)```")
+    String examples =
+        Files.readString(file) + Files.readString(file.resolveSibling("many-rhythms.yaml"));
+    Pattern.compile("(?s)```yaml\n(.*?)```")
         .matcher(Files.readString(Shared.ROOT.resolve("docs/guide.md")))
         .results()
         .forEach(block -> assertThat(examples).contains(block.group(1).lines().toList()));

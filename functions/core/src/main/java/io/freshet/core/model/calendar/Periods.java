@@ -1,5 +1,4 @@
 package io.freshet.core.model.calendar;
-import java.time.format.ResolverStyle;
 
 import static java.util.Objects.requireNonNullElseGet;
 
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;

@@ -32,7 +32,7 @@ public final class PublicHolidays {
    */
   public static String requireKnown(String code) {
     String[] parts = Texts.fold(code).split("-", 2);
-    if (!HolidayManager.getSupportedCalendarCodes().contains(parts[0])) {
+    if (HolidayManager.getSupportedCalendarCodes().stream().noneMatch(parts[0]::equalsIgnoreCase)) {
       throw new FreshetException(
           "No holidays are known for the country "
               + Words.quote(code)
