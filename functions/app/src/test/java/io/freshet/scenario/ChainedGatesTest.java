@@ -83,7 +83,9 @@ class ChainedGatesTest extends GateRig {
 
     waitUntil("03-03 05:00");
 
-    assertThat(markers()).isEmpty(); poll("03-03 05:05"); assertThat(openIncidents()).containsExactly("loadUndone " + A);
+    assertThat(markers()).isEmpty();
+    poll("03-03 05:05");
+    assertThat(openIncidents()).containsExactly("loadUndone " + A);
   }
 
   @Test

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Several instances of the real Freshet, which share the state, the lake and the queues. */
@@ -44,7 +45,6 @@ final class Cluster {
     KILLED
   }
 
-  final Writers writers;
   final Faults faults;
   final List<Invocation> invocations = new ArrayList<>();
 
@@ -52,6 +52,8 @@ final class Cluster {
   boolean lostWork;
 
   private final World world;
+  private final Supplier<String> yaml;
+  private final Workload writers;
   private final List<Queue> queues;
   private final List<Instance> instances = new ArrayList<>();
   private Config config;
@@ -61,8 +63,11 @@ final class Cluster {
   private int running;
   private boolean stopped;
 
-  Cluster(World world) {
+  /** {@code yaml} gives the config as it is now. */
+  Cluster(World world, Supplier<String> yaml, Workload writers) {
     this.world = world;
+    this.yaml = yaml;
+    this.writers = writers;
     config = readConfig();
     Consumer<String> log = line -> world.trace.broken(Promise.NO_CRASH_OR_HANG, line);
     queues =
@@ -82,18 +87,17 @@ final class Cluster {
                 this,
                 "notify",
                 (text, on) -> Dispatcher.fromQueue(QueueName.NOTIFY, text, on, log)));
-    writers = new Writers(world, event -> queues.get(0).send(event, Duration.ZERO));
     faults = new Faults(world, writers);
     IntStream.range(0, world.plan.instances()).forEach(i -> instances.add(newInstance()));
   }
 
-  /** Wires the ports. No platform is configured, so that port is never called. */
-  void connect(LakeFiles lake, Sender sender, Plant plant, Runnable afterEachInvocation) {
+  /** Wires the ports. No platform but the files is configured, so that port is never called. */
+  void connect(LakeFiles lake, Sender sender, UnaryOperator<Ports> plant, Runnable afterEachInvocation) {
     LakeFiles files = faults.around("lake", LakeFiles.class, lake);
     afterEach = afterEachInvocation;
     ports =
         clock ->
-            plant.in(
+            plant.apply(
                 new Ports(
                     name -> files,
                     new ConfiguredPlatforms(config, SignIn.of(Map.of()), clock),
@@ -108,9 +112,14 @@ final class Cluster {
                     world.scheduler));
   }
 
+  /** Sends a storage event. */
+  void announce(String event) {
+    queues.get(0).send(event, Duration.ZERO);
+  }
+
   private Config readConfig() {
     return new ConfigReader(Map.of("SECRET", "x".repeat(32), "CHAT", "http://127.0.0.1/chat"))
-        .parse("freshet.yaml", world.plan.yaml(world.configs.current()), Path.of(""));
+        .parse("freshet.yaml", yaml.get(), Path.of(""));
   }
 
   /** Deploys the current config, which ends every instance in the middle of its work. */

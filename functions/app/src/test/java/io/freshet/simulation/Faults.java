@@ -25,7 +25,7 @@ final class Faults {
   /** Three tries, each with 3 seconds to connect and 15 of silence. */
   private static final Duration LONGEST_CALL = Duration.ofSeconds(54);
 
-  private static final Set<String> READS = Set.of("get", "list", "stat", "open", "isFolder");
+  private static final Set<String> READS = Set.of("get", "list", "stat", "open", "isFolder", "describeAll");
 
   private enum Fault {
     NONE,
@@ -38,7 +38,7 @@ final class Faults {
 
   private final World world;
   private final Dice dice;
-  private final Writers writers;
+  private final Workload writers;
   private final Map<String, Instant> downUntil = new HashMap<>();
 
   /** Whose call is taking effect. */
@@ -46,7 +46,7 @@ final class Faults {
 
   private Invocation.Upload upload;
 
-  Faults(World world, Writers writers) {
+  Faults(World world, Workload writers) {
     this.world = world;
     this.dice = world.dice;
     this.writers = writers;
@@ -157,9 +157,7 @@ final class Faults {
           && port.equals("lake")
           && dice.chance(world.weather.meddling())
           && meddled++ < MOST_MEDDLING) {
-        world.tables.values().stream()
-            .filter(table -> arguments[0].toString().startsWith(table.path()))
-            .forEach(writers::touch);
+        writers.meddle(arguments[0].toString());
       }
       caller = invocation;
       upload = own;

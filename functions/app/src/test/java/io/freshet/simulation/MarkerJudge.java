@@ -4,7 +4,9 @@ import io.freshet.core.model.common.Json;
 import io.freshet.simulation.Trace.Promise;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.Optional;
 
 /**
@@ -13,18 +15,21 @@ import java.util.Optional;
 final class MarkerJudge {
   private static final Duration CLAIM = Duration.ofMinutes(2);
 
+  /** Where one gate's markers appear, and who judges what each says, given its path. */
+  record Folder(String path, boolean renames, BiConsumer<String, Signalled> judge) {}
+
   /** {@code upload} is null unless the gate publishes with {@code put}. */
   private record Seen(Signalled content, Invocation by, Invocation.Upload upload) {}
 
   private final World world;
   private final Cluster cluster;
-  private final ContentJudge contents;
+  private final List<Folder> folders;
   private final Map<String, Seen> seen = new HashMap<>();
 
-  MarkerJudge(World world, Cluster cluster, ContentJudge contents) {
+  MarkerJudge(World world, Cluster cluster, List<Folder> folders) {
     this.world = world;
     this.cluster = cluster;
-    this.contents = contents;
+    this.folders = folders;
   }
 
   boolean hasAppeared(String path) {
@@ -47,9 +52,8 @@ final class MarkerJudge {
     if (path.startsWith("Files/_freshet/staging/")) {
       return;
     }
-    Optional<Gate> gate =
-        world.plan.gates().stream().filter(any -> path.startsWith(any.folder())).findFirst();
-    if (gate.isEmpty() || !exists) {
+    Optional<Folder> folder = folders.stream().filter(any -> path.startsWith(any.path())).findFirst();
+    if (folder.isEmpty() || !exists) {
       world.trace.broken(Promise.LAKE_IS_READ_ONLY, "Freshet wrote or deleted " + path);
       return;
     }
@@ -57,17 +61,17 @@ final class MarkerJudge {
         new Seen(
             Signalled.of(Json.parse(path, world.lake.text(path))),
             cluster.faults.caller(),
-            gate.get().renames() ? null : cluster.faults.upload());
+            folder.get().renames() ? null : cluster.faults.upload());
     world.trace.note("consumer", () -> "sees " + path + " " + world.lake.text(path).strip());
     Seen earlier = seen.put(path, marker);
     if (earlier == null) {
-      world.trace.count(gate.get().renames() ? "markers renamed" : "markers put");
+      world.trace.count(folder.get().renames() ? "markers renamed" : "markers put");
 
     } else {
       judgeRepeat(path, earlier, marker);
     }
     if (earlier == null || !earlier.content().equals(marker.content())) {
-      contents.judge(gate.get(), path, marker.content());
+      folder.get().judge().accept(path, marker.content());
     }
     if (world.dice.chance(0.7)) {
       Duration wait = world.dice.oneOf(Duration.ZERO, Duration.ofSeconds(20), Duration.ofHours(1));

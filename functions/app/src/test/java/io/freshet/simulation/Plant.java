@@ -1,6 +1,15 @@
 package io.freshet.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.freshet.simulation.Bugs.around;
+import static io.freshet.simulation.Bugs.bytes;
+import static io.freshet.simulation.Bugs.lake;
+import static io.freshet.simulation.Bugs.misreading;
+import static io.freshet.simulation.Bugs.misstoring;
+import static io.freshet.simulation.Bugs.state;
+import static io.freshet.simulation.Bugs.unconditional;
+import static io.freshet.simulation.Bugs.untagged;
+import static io.freshet.simulation.Bugs.with;
+
 
 import io.freshet.core.port.DeltaLogs;
 import io.freshet.core.port.FileInfo;
@@ -113,7 +122,7 @@ enum Plant {
               ports,
               (real, method, with, proceed) ->
                   switch (method) {
-                    case "stat" -> real.stat((String) with[0]).map(Plant::untagged);
+                    case "stat" -> real.stat((String) with[0]).map(Bugs::untagged);
                     case "open" ->
                         real.open((String) with[0], 0)
                             .map(
@@ -168,10 +177,6 @@ enum Plant {
               (receiver, changes, url, now) ->
                   ports.sender().send(receiver, changes, url, now).filter(failure -> false)));
 
-  private interface Bug<T> {
-    Object call(T real, String method, Object[] arguments, Supplier<Object> proceed);
-  }
-
   /** What the model should find broken, on some seed. */
   final Promise breaks;
 
@@ -196,92 +201,5 @@ enum Plant {
 
   private static Predicate<Plan> anyGate(Predicate<Gate> which) {
     return plan -> plan.gates().stream().anyMatch(which);
-  }
-
-  /** Replaces a pattern in every file that is read. */
-  private static Ports misreading(Ports ports, String written, String read) {
-    return lake(
-        ports,
-        (real, method, with, proceed) ->
-            !method.equals("open")
-                ? proceed.get()
-                : real.open((String) with[0], 0)
-                    .map(
-                        file -> {
-                          String text = new String(bytes(Optional.of(file)), UTF_8);
-                          byte[] wrong = text.replaceAll(written, read).getBytes(UTF_8);
-                          return new LakeFiles.Content(
-                              file.info(), new ByteArrayInputStream(wrong));
-                        }));
-  }
-
-  /** Replaces a pattern in every row that is stored on a condition. */
-  private static Ports misstoring(Ports ports, String meant, String stored) {
-    return state(
-        ports,
-        (real, method, with, proceed) -> {
-          if (method.equals("putIf")) {
-            with[2] = with[2].toString().replaceAll(meant, stored);
-          }
-          return proceed.get();
-        });
-  }
-
-  private static Ports unconditional(Ports ports, String partitions) {
-    return state(
-        ports,
-        (real, method, with, proceed) -> {
-          if (method.equals("putIf") && with[0].toString().startsWith(partitions)) {
-            with[3] =
-                real.get((String) with[0], (String) with[1]).map(StateStore.Row::tag).orElse(null);
-          }
-          return proceed.get();
-        });
-  }
-
-  private static FileInfo untagged(FileInfo info) {
-    return new FileInfo(info.size(), info.modified(), "");
-  }
-
-  private static byte[] bytes(Optional<LakeFiles.Content> file) {
-    try {
-      return file.isPresent() ? file.get().bytes().readAllBytes() : new byte[0];
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Ports lake(Ports ports, Bug<LakeFiles> bug) {
-    LakeFiles files = around(LakeFiles.class, ports.lakes().files("sales"), bug);
-    return with(ports, name -> files, ports.state(), ports.sender());
-  }
-
-  private static Ports state(Ports ports, Bug<StateStore> bug) {
-    return with(ports, ports.lakes(), around(StateStore.class, ports.state(), bug), ports.sender());
-  }
-
-  private static Ports with(Ports ports, OpenLakes lakes, StateStore state, Sender sender) {
-    return with(ports, lakes, state, sender, ports.clock());
-  }
-
-  private static Ports with(
-      Ports ports, OpenLakes lakes, StateStore state, Sender sender, InstantSource clock) {
-    return new Ports(
-        lakes,
-        ports.platforms(),
-        ports.logs(),
-        state,
-        ports.queues(),
-        sender,
-        clock,
-        ports.workers());
-  }
-
-  private static <T> T around(Class<T> port, T real, Bug<T> bug) {
-    return Proxies.of(
-        port,
-        (proxy, method, arguments) ->
-            bug.call(
-                real, method.getName(), arguments, () -> Proxies.call(real, method, arguments)));
   }
 }

@@ -11,15 +11,20 @@ final class Seeds {
   final Map<Long, Trace.Breach> failed = new TreeMap<>();
   final Map<String, Long> counts = new TreeMap<>();
 
+  /** Plays one seed of a simulation. */
+  interface Story {
+    Trace play(long seed, Trace.Detail detail);
+  }
+
   private Seeds() {}
 
-  static Seeds run(String range) {
+  static Seeds run(Story story, String range) {
     String[] ends = range.split("-");
     Seeds seeds = new Seeds();
     for (long seed = Long.parseLong(ends[0]);
         seed <= Long.parseLong(ends[ends.length - 1]);
         seed++) {
-      Trace trace = Simulation.run(seed, Plant.NONE, Trace.Detail.NONE);
+      Trace trace = story.play(seed, Trace.Detail.NONE);
       trace.counts.forEach((what, count) -> seeds.counts.merge(what, count, Long::sum));
       if (trace.breach().isPresent()) {
         seeds.failed.put(seed, trace.breach().get());
@@ -29,8 +34,8 @@ final class Seeds {
   }
 
   /** Plays a seed again, and tells how it ended. */
-  static String explain(long seed, Plant plant) {
-    List<String> lines = Simulation.run(seed, plant, Trace.Detail.WRITES).lines;
+  static String explain(Story story, long seed) {
+    List<String> lines = story.play(seed, Trace.Detail.WRITES).lines;
     return "Seed %d fails. Run it alone with -Dsimulation.seeds=%d.%n%s%n...%n%s"
         .formatted(
             seed,
@@ -43,12 +48,13 @@ final class Seeds {
   /** Prints the counts and failures of a range, or every call of a single seed. */
   public static void main(String[] arguments) {
     String range = arguments[0];
+    Story story = Simulation.with(Plant.NONE);
     if (!range.contains("-")) {
-      Simulation.run(Long.parseLong(range), Plant.NONE, Trace.Detail.READS_TOO)
+      story.play(Long.parseLong(range), Trace.Detail.READS_TOO)
           .lines
           .forEach(System.out::println);
     }
-    Seeds seeds = run(range);
+    Seeds seeds = run(story, range);
     System.out.println(seeds.counts);
     seeds.failed.forEach((seed, breach) -> System.out.println("Seed " + seed + ": " + breach));
     System.exit(seeds.failed.isEmpty() ? 0 : 1);

@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A marker file, as a consumer reads it. The sources are by id. */
+/** A marker file, as a consumer reads it. The sources are by id, and {@code period} is null if it has none. */
 record Signalled(
     LocalDate date,
+    String period,
     int attempt,
     Instant readyAt,
     Instant writtenAt,
@@ -18,11 +19,15 @@ record Signalled(
     boolean forced,
     Map<String, Source> sources) {
 
-  /** One source. Only one that is not waived has the other parts. */
-  record Source(boolean waived, String tableId, long version, Instant time) {
+  /** One source. Only one that was updated has the other parts, and only a file has a path. */
+  record Source(String state, String tableId, long version, Instant time, String path) {
+    boolean waived() {
+      return state.equals("waived");
+    }
+
     /** A table that was replaced in its log can be named by its newer id. */
     boolean names(Step step, List<Step> log) {
-      return !waived
+      return !waived()
           && log.stream().skip(step.version).anyMatch(any -> tableId.equals(any.tableId))
           && version == step.version
           && step.time.holds(time);
@@ -41,7 +46,7 @@ record Signalled(
   boolean saysTheSame(Signalled other) {
     return equals(
         new Signalled(
-            other.date,
+            other.date, other.period,
             other.attempt,
             other.readyAt,
             writtenAt,
@@ -53,17 +58,17 @@ record Signalled(
   static Signalled of(JsonNode marker) {
     Map<String, Source> sources = new TreeMap<>();
     for (JsonNode source : marker.path("sources")) {
-      boolean waived = source.path("state").asText().equals("waived");
+      String state = source.path("state").asText();
       sources.put(
           source.path("id").asText(),
           new Source(
-              waived,
+              state,
               source.path("tableId").asText(),
               source.path("version").asLong(),
-              waived ? null : Instant.parse(source.path("time").asText())));
+              state.equals("updated") ? Instant.parse(source.path("time").asText()) : null, source.path("path").asText()));
     }
     return new Signalled(
-        LocalDate.parse(marker.path("date").asText()),
+        LocalDate.parse(marker.path("date").asText()), marker.has("period") ? marker.path("period").asText() : null,
         marker.path("attempt").asInt(),
         Instant.parse(marker.path("readyAt").asText()),
         Instant.parse(marker.path("writtenAt").asText()),

@@ -33,6 +33,7 @@ final class Simulation {
   private final World world;
   private final Dice dice;
   private final Scheduler scheduler;
+  private final Writers writers;
   private final Cluster cluster;
   private final Operator operator;
   private final ContentJudge contents;
@@ -49,21 +50,27 @@ final class Simulation {
     this.world = world;
     dice = world.dice;
     scheduler = world.scheduler;
-    cluster = new Cluster(world);
+    writers = new Writers(world, this::announce);
+    cluster = new Cluster(world, () -> world.plan.yaml(world.configs.current()), writers);
     ControlLog acts = new ControlLog();
     contents = new ContentJudge(world, cluster, acts);
-    markers = new MarkerJudge(world, cluster, contents);
+    markers = new MarkerJudge(world, cluster, world.plan.gates().stream().map(this::folderOf).toList());
     debts = new DebtJudge(world, markers, acts);
     operator = new Operator(world, cluster, markers, acts);
     verdicts = new VerdictJudge(world);
     sources = new SourceJudge(world);
     feed = new FeedJudge(world, markers);
-    cluster.connect(new WatchedLake(world.lake, markers::changed), feed, plant, feed::poll);
+    cluster.connect(new WatchedLake(world.lake, markers::changed), feed, plant::in, feed::poll);
     discovered = world.now();
   }
 
+  static Seeds.Story with(Plant plant) {
+    return (seed, detail) -> run(seed, plant, detail);
+  }
+
   static Trace run(long seed, Plant plant, Trace.Detail detail) {
-    World world = new World(seed, detail);
+    Dice dice = new Dice(seed);
+    World world = new World(dice, Plan.draw(dice), detail);
     world.trace.note("config", () -> world.plan + "\n" + world.plan.yaml(world.plan.gates()));
     try {
       world.scheduler.run(new Simulation(world, plant)::play);
@@ -73,8 +80,16 @@ final class Simulation {
     return world.trace;
   }
 
+  private void announce(String event) {
+    cluster.announce(event);
+  }
+
+  private MarkerJudge.Folder folderOf(Gate gate) {
+    return new MarkerJudge.Folder(gate.folder(), gate.renames(), (path, marker) -> contents.judge(gate, path, marker));
+  }
+
   private void play() {
-    cluster.writers.createAll();
+    writers.createAll();
     calm(Duration.ZERO);
     boolean calmed = true;
     for (int left = dice.between(2, 3); left > 0 && world.trace.breach().isEmpty(); left--) {
@@ -131,7 +146,7 @@ final class Simulation {
   private void writeUnannounced() {
     Weather weather = world.weather;
     world.weather = Weather.silence();
-    cluster.writers.touch(world.anyTable());
+    writers.touch(world.anyTable());
     world.weather = weather;
   }
 
@@ -153,9 +168,9 @@ final class Simulation {
       Table odd = dice.chance(0.4) ? world.tables.get(dice.among(Plan.SOURCES)) : null;
       for (Table table : world.tables.values()) {
         if (odd != null && table != odd && !table.isView()) {
-          around.accept(() -> cluster.writers.loadInFull(table));
+          around.accept(() -> writers.loadInFull(table));
         } else if (table == odd || dice.chance(table.isView() ? 0.4 : 0.7)) {
-          around.accept(() -> cluster.writers.touch(table));
+          around.accept(() -> writers.touch(table));
         }
       }
       IntStream.range(0, passes ? dice.oneOf(1, 1, 2) : 0)
@@ -201,7 +216,7 @@ final class Simulation {
     Table table = world.tables.get(dice.among(Plan.SOURCES));
     Duration pace = Duration.ofMillis(dice.oneOf(0, 300, 2_000));
     for (int commit = dice.between(15, 28); commit > 0; commit--) {
-      scheduler.after(from.plus(pace.multipliedBy(commit)), () -> cluster.writers.stream(table));
+      scheduler.after(from.plus(pace.multipliedBy(commit)), () -> writers.stream(table));
     }
   }
 
@@ -214,11 +229,11 @@ final class Simulation {
     }
     boolean lostWork = cluster.lostWork;
     world.weather = Weather.silence();
-    IntStream.range(0, Writers.BACKLOG).forEach(i -> cluster.writers.stream(table));
+    IntStream.range(0, Writers.BACKLOG).forEach(i -> writers.stream(table));
     world.weather = Weather.crawl();
     cluster.lostWork = lostWork;
     world.trace.count("crawls");
-    cluster.writers.stream(table);
+    writers.stream(table);
     cluster.settle();
     world.weather = Weather.CALM;
     world.trace.require(

@@ -16,7 +16,7 @@ class SimulationTest {
   void everyPromiseHolds() {
     String range = System.getProperty("simulation.seeds", USUAL_SEEDS);
 
-    Seeds seeds = Seeds.run(range);
+    Seeds seeds = Seeds.run(Simulation.with(Plant.NONE), range);
 
     assertThat(seeds.failed.keySet())
         .withFailMessage(
@@ -24,7 +24,7 @@ class SimulationTest {
                 "These seeds fail: %s%n%s"
                     .formatted(
                         seeds.failed.keySet(),
-                        Seeds.explain(seeds.failed.keySet().iterator().next(), Plant.NONE)))
+                        Seeds.explain(Simulation.with(Plant.NONE), seeds.failed.keySet().iterator().next())))
         .isEmpty();
     if (range.equals(USUAL_SEEDS)) {
       // A simulation that has stopped reaching these would pass for nothing.
@@ -89,6 +89,6 @@ class SimulationTest {
             .findFirst()
             .orElseThrow(() -> new AssertionError("No seed shows that it breaks " + plant.breaks));
 
-    assertThat(Seeds.explain(seed, plant)).contains("Seed " + seed, plant.breaks + ": ");
+    assertThat(Seeds.explain(Simulation.with(plant), seed)).contains("Seed " + seed, plant.breaks + ": ");
   }
 }

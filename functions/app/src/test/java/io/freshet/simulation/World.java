@@ -19,9 +19,9 @@ final class World {
   final Map<String, Table> tables = new LinkedHashMap<>();
   Weather weather = Weather.CALM;
 
-  World(long seed, Trace.Detail detail) {
-    dice = new Dice(seed);
-    plan = Plan.draw(dice);
+  World(Dice dice, Plan plan, Trace.Detail detail) {
+    this.dice = dice;
+    this.plan = plan;
     scheduler = new Scheduler(dice, plan.start());
     trace = new Trace(detail, scheduler);
     lake = new MemoryLake(scheduler);

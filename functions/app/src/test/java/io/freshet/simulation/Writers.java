@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The jobs that write the lake: they choose what happens to which rows. */
-final class Writers {
+final class Writers implements Workload {
   static final int BACKLOG = 45;
 
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(40);
@@ -35,8 +35,16 @@ final class Writers {
   }
 
   /** Whether a job has deleted its rows, and is still to insert them again. */
-  boolean isBusy() {
+  @Override
+  public boolean isBusy() {
     return retrying > 0;
+  }
+
+  @Override
+  public void meddle(String path) {
+    world.tables.values().stream()
+        .filter(table -> path.startsWith(table.path()))
+        .forEach(this::touch);
   }
 
   /** Runs one job on a table. */
