@@ -1,22 +1,19 @@
 package io.freshet.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import io.freshet.core.port.DeltaLogs;
+
 import io.freshet.core.port.FileInfo;
 import io.freshet.core.port.LakeFiles;
 import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
 import io.freshet.core.port.Sender;
 import io.freshet.core.port.StateStore;
-import io.freshet.simulation.Trace.Promise;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** Ways to make a port misbehave. */
 final class Bugs {

@@ -92,7 +92,8 @@ final class Cluster {
   }
 
   /** Wires the ports. No platform but the files is configured, so that port is never called. */
-  void connect(LakeFiles lake, Sender sender, UnaryOperator<Ports> plant, Runnable afterEachInvocation) {
+  void connect(
+      LakeFiles lake, Sender sender, UnaryOperator<Ports> plant, Runnable afterEachInvocation) {
     LakeFiles files = faults.around("lake", LakeFiles.class, lake);
     afterEach = afterEachInvocation;
     ports =

@@ -25,7 +25,8 @@ final class Faults {
   /** Three tries, each with 3 seconds to connect and 15 of silence. */
   private static final Duration LONGEST_CALL = Duration.ofSeconds(54);
 
-  private static final Set<String> READS = Set.of("get", "list", "stat", "open", "isFolder", "describeAll");
+  private static final Set<String> READS =
+      Set.of("get", "list", "stat", "open", "isFolder", "describeAll");
 
   private enum Fault {
     NONE,

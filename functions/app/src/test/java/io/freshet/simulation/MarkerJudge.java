@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Watches the lake as a consumer does, sees that no marker comes twice, and has each one judged.
@@ -52,7 +52,8 @@ final class MarkerJudge {
     if (path.startsWith("Files/_freshet/staging/")) {
       return;
     }
-    Optional<Folder> folder = folders.stream().filter(any -> path.startsWith(any.path())).findFirst();
+    Optional<Folder> folder =
+        folders.stream().filter(any -> path.startsWith(any.path())).findFirst();
     if (folder.isEmpty() || !exists) {
       world.trace.broken(Promise.LAKE_IS_READ_ONLY, "Freshet wrote or deleted " + path);
       return;

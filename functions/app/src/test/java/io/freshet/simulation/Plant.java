@@ -10,22 +10,11 @@ import static io.freshet.simulation.Bugs.unconditional;
 import static io.freshet.simulation.Bugs.untagged;
 import static io.freshet.simulation.Bugs.with;
 
-
 import io.freshet.core.port.DeltaLogs;
-import io.freshet.core.port.FileInfo;
 import io.freshet.core.port.LakeFiles;
-import io.freshet.core.port.OpenLakes;
 import io.freshet.core.port.Ports;
-import io.freshet.core.port.Sender;
-import io.freshet.core.port.StateStore;
 import io.freshet.simulation.Trace.Promise;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.InstantSource;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Bugs that are planted in the ports, to show that the model notices what each would cause. */

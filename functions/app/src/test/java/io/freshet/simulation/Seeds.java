@@ -45,14 +45,18 @@ final class Seeds {
                 "\n", lines.subList(Math.max(1, lines.size() - LINES_SHOWN), lines.size())));
   }
 
-  /** Prints the counts and failures of a range, or every call of a single seed. */
+  /**
+   * Prints the counts and failures of a range, or every call of a single seed. With {@code periods}
+   * after it, the seeds are those of {@link PeriodSimulation}.
+   */
   public static void main(String[] arguments) {
     String range = arguments[0];
-    Story story = Simulation.with(Plant.NONE);
+    Story story =
+        List.of(arguments).contains("periods")
+            ? PeriodSimulation.with(PeriodPlant.NONE)
+            : Simulation.with(Plant.NONE);
     if (!range.contains("-")) {
-      story.play(Long.parseLong(range), Trace.Detail.READS_TOO)
-          .lines
-          .forEach(System.out::println);
+      story.play(Long.parseLong(range), Trace.Detail.READS_TOO).lines.forEach(System.out::println);
     }
     Seeds seeds = run(story, range);
     System.out.println(seeds.counts);

@@ -8,7 +8,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** A marker file, as a consumer reads it. The sources are by id, and {@code period} is null if it has none. */
+/**
+ * A marker file, as a consumer reads it. The sources are by id, and {@code period} is null if it
+ * has none.
+ */
 record Signalled(
     LocalDate date,
     String period,
@@ -46,7 +49,8 @@ record Signalled(
   boolean saysTheSame(Signalled other) {
     return equals(
         new Signalled(
-            other.date, other.period,
+            other.date,
+            other.period,
             other.attempt,
             other.readyAt,
             writtenAt,
@@ -65,10 +69,12 @@ record Signalled(
               state,
               source.path("tableId").asText(),
               source.path("version").asLong(),
-              state.equals("updated") ? Instant.parse(source.path("time").asText()) : null, source.path("path").asText()));
+              state.equals("updated") ? Instant.parse(source.path("time").asText()) : null,
+              source.path("path").asText()));
     }
     return new Signalled(
-        LocalDate.parse(marker.path("date").asText()), marker.has("period") ? marker.path("period").asText() : null,
+        LocalDate.parse(marker.path("date").asText()),
+        marker.has("period") ? marker.path("period").asText() : null,
         marker.path("attempt").asInt(),
         Instant.parse(marker.path("readyAt").asText()),
         Instant.parse(marker.path("writtenAt").asText()),

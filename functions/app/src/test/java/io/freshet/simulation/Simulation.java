@@ -54,7 +54,8 @@ final class Simulation {
     cluster = new Cluster(world, () -> world.plan.yaml(world.configs.current()), writers);
     ControlLog acts = new ControlLog();
     contents = new ContentJudge(world, cluster, acts);
-    markers = new MarkerJudge(world, cluster, world.plan.gates().stream().map(this::folderOf).toList());
+    markers =
+        new MarkerJudge(world, cluster, world.plan.gates().stream().map(this::folderOf).toList());
     debts = new DebtJudge(world, markers, acts);
     operator = new Operator(world, cluster, markers, acts);
     verdicts = new VerdictJudge(world);
@@ -85,7 +86,8 @@ final class Simulation {
   }
 
   private MarkerJudge.Folder folderOf(Gate gate) {
-    return new MarkerJudge.Folder(gate.folder(), gate.renames(), (path, marker) -> contents.judge(gate, path, marker));
+    return new MarkerJudge.Folder(
+        gate.folder(), gate.renames(), (path, marker) -> contents.judge(gate, path, marker));
   }
 
   private void play() {

@@ -24,7 +24,8 @@ class SimulationTest {
                 "These seeds fail: %s%n%s"
                     .formatted(
                         seeds.failed.keySet(),
-                        Seeds.explain(Simulation.with(Plant.NONE), seeds.failed.keySet().iterator().next())))
+                        Seeds.explain(
+                            Simulation.with(Plant.NONE), seeds.failed.keySet().iterator().next())))
         .isEmpty();
     if (range.equals(USUAL_SEEDS)) {
       // A simulation that has stopped reaching these would pass for nothing.
@@ -89,6 +90,7 @@ class SimulationTest {
             .findFirst()
             .orElseThrow(() -> new AssertionError("No seed shows that it breaks " + plant.breaks));
 
-    assertThat(Seeds.explain(Simulation.with(plant), seed)).contains("Seed " + seed, plant.breaks + ": ");
+    assertThat(Seeds.explain(Simulation.with(plant), seed))
+        .contains("Seed " + seed, plant.breaks + ": ");
   }
 }

@@ -1,0 +1,40 @@
+package io.freshet.simulation;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/**
+ * One period of a gate, by the model's own calendar.
+ *
+ * @param every the gate's usual length of a period, or null if this is a whole date
+ */
+record Slot(LocalDate date, Instant start, Instant end, Duration every) {
+  private static final DateTimeFormatter ID =
+      DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HHmm'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  String id() {
+    return every == null ? date.toString() : ID.format(start);
+  }
+
+  /** Whether a change of the clocks has cut it short. */
+  boolean isShort() {
+    return every != null && end.isBefore(start.plus(every));
+  }
+
+  /** Whether it is the hour or less that a change of the clocks leaves at the end of a day. */
+  boolean isLeftover() {
+    return isShort() && !end.isAfter(start.plus(Duration.ofHours(1)));
+  }
+
+  boolean mayHold(Span time) {
+    return !time.latest().isBefore(start) && time.earliest().isBefore(end);
+  }
+
+  boolean surelyHolds(Span time) {
+    return !time.earliest().isBefore(start) && time.latest().isBefore(end);
+  }
+}
