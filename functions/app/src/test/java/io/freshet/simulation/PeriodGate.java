@@ -65,7 +65,11 @@ record PeriodGate(
   }
 
   String markerPath(Slot slot) {
-    return folder() + slot.id() + ".json";
+    return markerPath(slot.id());
+  }
+
+  String markerPath(String period) {
+    return folder() + period + ".json";
   }
 
   boolean isOpen(LocalDate date) {

@@ -116,7 +116,8 @@ record PeriodPlan(Plan base, List<PeriodGate> gates) {
   }
 
   String yaml(List<PeriodGate> configured) {
-    return base.yaml(List.of())
+    return base.lakeYaml()
+        + "gates:\n"
         + configured.stream().map(PeriodGate::yaml).collect(Collectors.joining())
         + (drops().isEmpty() ? "" : "files:\n")
         + drops().stream().map(Drop::yaml).collect(Collectors.joining());

@@ -77,6 +77,11 @@ enum PeriodPlant {
       plan -> plan.base().edits(),
       Plant.OTHER_DATES_MARKERS_ARE_FORGOTTEN::in),
 
+  A_LOST_UPLOAD_IS_TAKEN_FOR_DONE(
+      Promise.FEED_IS_COMPLETE,
+      plan -> plan.gates().size() == 1 && !plan.gates().get(0).renames(),
+      Plant.A_LOST_UPLOAD_IS_TAKEN_FOR_DONE::in),
+
   A_RENAME_LEAVES_THE_STAGED_FILE(
       Promise.AT_MOST_ONE_MARKER,
       plan -> plan.gates().stream().allMatch(gate -> gate.renames() && gate.cut().every() != null),

@@ -28,6 +28,7 @@ final class PeriodSimulation {
   private final Cluster cluster;
   private final PeriodJudge contents;
   private final PeriodDebtJudge debts;
+  private final PeriodFeedJudge feed;
 
   /** Long enough for every clock to agree on the order of two commits, and for a file to settle. */
   private final Duration pause;
@@ -45,11 +46,12 @@ final class PeriodSimulation {
     MarkerJudge markers =
         new MarkerJudge(world, cluster, plan.gates().stream().map(this::folderOf).toList());
     debts = new PeriodDebtJudge(world, configs, arrivals, chains, markers);
+    feed = new PeriodFeedJudge(world, configs, markers);
     cluster.connect(
         new WatchedLake(world.lake, markers::changed),
         (receiver, changes, url, now) -> Optional.empty(),
         plant::in,
-        () -> {});
+        feed::poll);
     Clocks clocks = world.plan.clocks();
     pause = clocks.instances().plus(clocks.writers()).multipliedBy(2).plusSeconds(8);
   }
@@ -230,6 +232,7 @@ final class PeriodSimulation {
     world.tables.values().forEach(table -> world.plan.clocks().verified(table, began, world.now()));
     configs.seen(world.now());
     debts.requirePaid(began, Promise.MARKER_ONCE_LANDED);
+    feed.requireCurrent(began);
   }
 
   /** For some periods in a row, every source loads and every view follows, and no pass is run. */

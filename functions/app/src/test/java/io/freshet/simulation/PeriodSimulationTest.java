@@ -46,6 +46,7 @@ class PeriodSimulationTest {
               "markers after a closed gate",
               "markers for a chain that ended late",
               "markers after an edit of the periods",
+              "periods announced",
               "files that grow",
               "files left empty",
               "files removed",

@@ -91,7 +91,8 @@ record Plan(
         Clocks.draw(dice));
   }
 
-  String yaml(List<Gate> configured) {
+  /** The part of a config that has no gates and no receivers. */
+  String lakeYaml() {
     return """
     timeZone: %s
     retention: %d days
@@ -101,12 +102,18 @@ record Plan(
     views:
       sales.dbo.v1: {sources: [sales.dbo.s1, sales.dbo.s2]}
       sales.dbo.v2: {sources: [sales.dbo.v1, sales.dbo.s3]}
-    notify:
-      hook: {type: webhook, url: "http://127.0.0.1/hook", secret: "${SECRET}", kinds: [gate, verdict, incident]}
-      chat: {type: slack, url: "${CHAT}", kinds: [gate]}
-    gates:
     """
-            .formatted(zone, prunes ? 2 : 90, TestEvents.ADLS_URL)
+        .formatted(zone, prunes ? 2 : 90, TestEvents.ADLS_URL);
+  }
+
+  String yaml(List<Gate> configured) {
+    return lakeYaml()
+        + """
+        notify:
+          hook: {type: webhook, url: "http://127.0.0.1/hook", secret: "${SECRET}", kinds: [gate, verdict, incident]}
+          chat: {type: slack, url: "${CHAT}", kinds: [gate]}
+        gates:
+        """
         + configured.stream().map(Gate::yaml).collect(Collectors.joining());
   }
 }

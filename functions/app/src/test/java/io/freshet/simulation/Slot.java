@@ -17,7 +17,12 @@ record Slot(LocalDate date, Instant start, Instant end, Duration every) {
       DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HHmm'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   String id() {
-    return every == null ? date.toString() : ID.format(start);
+    return idOf(date, every == null ? null : start);
+  }
+
+  /** {@code start} is null for a whole date. */
+  static String idOf(LocalDate date, Instant start) {
+    return start == null ? date.toString() : ID.format(start);
   }
 
   /** Whether a change of the clocks has cut it short. */
