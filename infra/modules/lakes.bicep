@@ -1,5 +1,5 @@
 // Works out from freshet.yaml which containers are read, written and watched. It follows the rules
-// of LakeAddress and GateReader, and LakeWiringIT compares the two.
+// of LakeAddress, DropReader and GateReader, and LakeWiringIT compares the two.
 import { Account, Inbox, LakeAccount } from 'types.bicep'
 
 param name string
@@ -32,26 +32,70 @@ func hostFirst(parts string[]) string[] =>
 
 func segments(url string) string[] => hostFirst(filter(split(url, '/'), part => !empty(part)))
 
-func firstAsset(gate object) string => concat(array(gate.?sources ?? []), array(gate.?views ?? []))[0]
+func folded(text string) string => toLower(trim(text))
 
-func markerLake(gate object, settings object) string =>
+// A colon can also stand inside a date's placeholder.
+func namesLake(file string) bool => contains(split(split(file, '{')[0], '/')[0], ':')
+
+func pathOf(file string) string => trim(namesLake(file) ? join(skip(split(file, ':'), 1), ':') : file)
+
+// All the files of an entry share what comes before its first date or wildcard.
+func fixedStart(path string) string => split(split(startsWith(path, '/') ? skip(path, 1) : path, '{')[0], '*')[0]
+
+// Of a pattern, only the two ends are compared.
+func mayMatch(parts string[], id string) bool =>
+  length(parts) == 1 ? id == parts[0] : startsWith(id, parts[0]) && endsWith(id, last(parts)!)
+
+func filesOf(id string, files array) array =>
+  filter(files, file => startsWith(id, 'files.') && mayMatch(split(replace(id, '?', '*'), '*'), file.id))
+
+// Bicep sorts an object's keys, so it cannot tell which of the files that a pattern matches is the first.
+func lakesOf(id string, files array) array =>
+  empty(filesOf(id, files)) ? [split(id, '.')[0]] : map(filesOf(id, files), file => file.lake)
+
+func firstOf(values array, settings object) string => empty(values) ? '' : folded(fill(string(values[0]), settings))
+
+func firstAsset(gate object, settings object) string =>
+  replace(firstOf(concat(array(gate.?sources ?? []), array(gate.?views ?? [])), settings), '`', '')
+
+// It is empty for a gate that has only after, and no lake in its marker.
+func ownMarkerLakes(gate object, settings object, files array) array =>
   contains(fill(gate.?marker ?? '', settings), ':')
-    ? split(fill(gate.marker, settings), ':')[0]
-    : split(fill(firstAsset(gate), settings), '.')[0]
+    ? [folded(split(fill(gate.marker, settings), ':')[0])]
+    : empty(firstAsset(gate, settings)) ? [] : lakesOf(firstAsset(gate, settings), files)
 
 func isOn(flag string) bool => contains(['true', 'yes', 'on'], toLower(flag))
 
 var configured = own(config).?lakes ?? {}
-var gates = named(own(config).?gates ?? {})
+
+var files = map(items(merged(own(config).?files ?? {})), file => {
+  id: 'files.${folded(file.key)}'
+  lake: namesLake(fill(file.value, settings)) ? folded(split(fill(file.value, settings), ':')[0]) : ''
+  start: fixedStart(pathOf(fill(file.value, settings)))
+})
+
+var gates = map(named(own(config).?gates ?? {}), gate => {
+  name: folded(gate.key)
+  shadow: isOn(string(gate.value.?shadow ?? false))
+  lakes: ownMarkerLakes(gate.value, settings, files)
+  after: firstOf(array(gate.value.?after ?? []), settings)
+})
 
 // A shadow gate writes nothing.
-var writers = filter(gates, gate => !isOn(string(gate.value.?shadow ?? false)))
-var markerLakes = map(writers, gate => toLower(trim(markerLake(gate.value, settings))))
+var writers = filter(gates, gate => !gate.shadow)
+
+// A gate that names no lake writes to that of the first gate before it. A chain has up to 20 gates.
+func stepBack(some array, all array) array =>
+  flatten(map(some, gate => empty(gate.lakes) ? filter(all, other => other.name == gate.after) : [gate]))
+
+var placed = reduce(range(0, 20), writers, (some, step) => stepBack(any(some), gates))
+var markerLakes = flatten(map(placed, gate => gate.lakes))
 
 // A lake with a connection string does not use the identity.
 var byIdentity = map(filter(named(configured), lake => lake.value.?connectionString == null), lake => {
   segments: segments(fill(lake.value.url, settings))
   takesMarkers: length(configured) == 1 ? !empty(writers) : contains(markerLakes, toLower(lake.key))
+  drops: map(filter(files, file => length(configured) == 1 || file.lake == toLower(lake.key)), file => file.start)
 })
 
 // OneLake's roles and events are set in Fabric.
@@ -60,6 +104,7 @@ var lakes = map(filter(byIdentity, lake => !contains(toLower(lake.segments[0]), 
   container: lake.segments[1]
   folder: join(map(skip(lake.segments, 2), part => '${uriComponentToString(part)}/'), '')
   takesMarkers: lake.takesMarkers
+  drops: lake.drops
 })
 
 var lakeAccounts = map(union(map(lakes, lake => lake.account), []), accountName => {

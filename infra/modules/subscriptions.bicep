@@ -5,6 +5,8 @@ param name string
 param accounts LakeAccount[]
 param inbox Inbox
 
+func subject(lake object) string => '/blobServices/default/containers/${lake.container}/blobs/${lake.folder}'
+
 module subscriptions 'lake-events.bicep' = [
   for account in accounts: {
     scope: resourceGroup(account.subscriptionId, account.resourceGroup)
@@ -12,7 +14,8 @@ module subscriptions 'lake-events.bicep' = [
     params: {
       name: name
       topicName: account.topic
-      prefixes: map(account.lakes, lake => '/blobServices/default/containers/${lake.container}/blobs/${lake.folder}')
+      prefixes: map(account.lakes, lake => subject(lake))
+      dropPrefixes: flatten(map(account.lakes, lake => map(lake.drops, drop => '${subject(lake)}${drop}')))
       inbox: inbox
     }
   }

@@ -47,5 +47,5 @@ type LakeAccount = {
   events: bool
   topic: string
   topicExists: bool
-  lakes: { container: string, folder: string, takesMarkers: bool }[]
+  lakes: { container: string, folder: string, takesMarkers: bool, drops: string[] }[]
 }

@@ -37,9 +37,13 @@ final class ArmFunctions {
       case "null" -> null;
       case "not" -> !a.booleanValue();
       case "and" -> all.stream().allMatch(JsonNode::booleanValue);
+      case "or" -> all.stream().anyMatch(JsonNode::booleanValue);
       case "range" -> IntStream.range(a.intValue(), a.intValue() + b.intValue()).boxed().toList();
       case "equals" -> a.equals(b);
       case "lessOrEquals" -> a.intValue() <= b.intValue();
+      case "add" -> a.intValue() + b.intValue();
+      case "mul" -> a.intValue() * b.intValue();
+      case "div" -> a.intValue() / b.intValue();
       case "coalesce" -> all.stream().filter(value -> !value.isNull()).findFirst().orElse(null);
       case "tryGet" -> a.get(b.textValue());
       case "createArray" -> all;
@@ -53,6 +57,13 @@ final class ArmFunctions {
           a.isTextual()
               ? a.textValue().substring(b.intValue())
               : a.valueStream().skip(b.intValue()).toList();
+      case "take" ->
+          a.isTextual()
+              ? a.textValue().substring(0, Math.min(length(a), b.intValue()))
+              : a.valueStream().limit(b.intValue()).toList();
+      case "startsWith" -> lower(a).startsWith(lower(b));
+      case "endsWith" -> lower(a).endsWith(lower(b));
+      case "flatten" -> a.valueStream().flatMap(JsonNode::valueStream).toList();
       case "contains" ->
           a.isTextual()
               ? a.textValue().contains(b.textValue())
@@ -73,7 +84,7 @@ final class ArmFunctions {
           a.valueStream().map(JsonNode::textValue).collect(Collectors.joining(b.textValue()));
       case "replace" -> a.textValue().replace(b.textValue(), all.get(2).textValue());
       case "trim" -> a.textValue().strip();
-      case "toLower" -> a.textValue().toLowerCase(Locale.ROOT);
+      case "toLower" -> lower(a);
       case "uriComponentToString" -> URLDecoder.decode(a.textValue().replace("+", "%2B"), UTF_8);
       case "base64" -> Base64.getEncoder().encodeToString(a.textValue().getBytes(UTF_8));
       case "newGuid" -> UUID.randomUUID().toString();
@@ -89,6 +100,10 @@ final class ArmFunctions {
               Map.of("keyvaultDns", ".vault.azure.net"));
       default -> throw new IllegalArgumentException("Add " + function + "() to ArmFunctions.");
     };
+  }
+
+  private static String lower(JsonNode text) {
+    return text.textValue().toLowerCase(Locale.ROOT);
   }
 
   private static int length(JsonNode value) {

@@ -161,7 +161,16 @@ class LakeWiringIT {
         "'g': {'<<': {'sources': 'c.t', 'shadow': true}, 'shadow': false}",
         "'g': {'<<': [{'sources': 'c.t'}, {'sources': 'a.t'}]}",
         "'g': {'<<': {'<<': {'marker': 'd:{date}.json'}}, 'sources': 'a.t'}",
-        "'g': {'sources': ['fabric.dbo.t']}, 'h': {'sources': ['keyed.t']}"
+        "'g': {'sources': ['fabric.dbo.t']}, 'h': {'sources': ['keyed.t']}",
+        "'g': {'sources': ['a.t'], 'every': '1h', 'marker': 'c:ready/{period}.json'}",
+        "'g': {'sources': ['Files.FX', 'a.t']}",
+        "'g': {'sources': 'files.fx_old', 'marker': 'ready/{date}.json'}",
+        "'g': {'sources': ['files.*_old']}",
+        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'G'}",
+        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'g', 'views': 'a.v'}",
+        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'g', 'marker': 'd:{date}.json'}",
+        "'f': {'after': ['i', 'g']}, 'g': {'sources': 'a.t', 'shadow': true},"
+            + " 'h': {'sources': 'files.fx', 'shadow': true}, 'i': {'after': 'h', 'shadow': true}"
       })
   void rolesFollowTheConfigAsTheAppReadsIt(String gates) {
     assertRolesMatch(
@@ -173,6 +182,7 @@ class LakeWiringIT {
           'd': {'url': 'abfs://three@${ACCOUNT}.dfs.core.windows.net'},
           'keyed': {'url': 'https://keyed.blob.core.windows.net/four', 'connectionString': '${KEYED}'},
           'fabric': {'url': 'abfss://Team@onelake.dfs.fabric.microsoft.com/Sales.Lakehouse'}},
+         'files': {'fx': 'C:drop/fx_{date:yyyyMMdd}.csv', 'fx_old': 'd:old/*.csv'},
          'gates': {%s}}
         """
             .formatted(gates));
@@ -335,6 +345,85 @@ class LakeWiringIT {
               new HintFinder(deployment.config(), facts, clock)
                   .hintsIn(Delivery.of(event).changes().get(0)))
           .hasSize(1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, BlobCreated, PutBlob, one/erp/drop/fx_20260303_a.csv",
+    "1, BlobCreated, PutBlockList, one/erp/drop/fx_20260303.csv",
+    "1, BlobCreated, FlushWithClose, one/erp/drop/fx_20260303.csv",
+    "1, BlobCreated, SftpCommit, one/erp/drop/fx_20260303.csv",
+    "1, BlobRenamed, SftpRename, one/erp/drop/fx_20260303.csv",
+    "1, BlobRenamed, RenameFile, two/in box/2026/03/03/rates.json",
+    "1, BlobCreated, PutBlob, two/plans/budget.xlsx",
+    "0, BlobCreated, CreateFile, one/erp/drop/fx_20260303.csv",
+    "0, BlobCreated, SftpCreate, one/erp/drop/fx_20260303.csv",
+    "0, BlobCreated, SftpWrite, one/erp/drop/fx_20260303.csv",
+    "0, BlobDeleted, DeleteFile, one/erp/drop/fx_20260303.csv",
+    "0, BlobCreated, PutBlob, one/erp/drop/other.csv",
+    "0, BlobCreated, PutBlob, two/drop/fx_20260303.csv",
+    "0, BlobCreated, PutBlob, one/erp/orders/part-0.parquet",
+    "0, BlobCreated, PutBlob, one/erp/Files/ready/hourly/2026-03-03T0400Z.json",
+    "0, BlobCreated, PutBlob, two/in box/t/_delta_log/00000000000000000007.crc"
+  })
+  void theFiltersPassFinishedFilesOfTheConfigOnce(
+      int deliveries, String type, String api, String path) {
+    Deployment deployment =
+        Deployment.ofConfig(
+            """
+            {"lakes": {"a": {"url": "abfss://one@acme.dfs.core.windows.net/erp"},
+                       "b": {"url": "abfss://two@acme.dfs.core.windows.net"}},
+             "files": {"fx": "A:drop/fx_{date:yyyyMMdd}*.csv",
+                       "rates": "b: /in box/{date:yyyy/MM/dd}/rates.json",
+                       "budget": "b:${PLANS}/budget.xlsx"}}
+            """,
+            "{\"settings\": {\"PLANS\": \"plans\"}}");
+    String[] parts = path.split("/", 2);
+    JsonNode event = TestEvents.storage("acme", parts[0], type, api, parts[1]).node();
+
+    assertThat(deployment.all("eventSubscriptions"))
+        .filteredOn(subscription -> passes(subscription, event))
+        .hasSize(deliveries);
+    if (deliveries > 0) {
+      Clock clock = Clock.systemUTC();
+      FactStore facts = new FactStore(new MemoryStore(), clock, new WorkerPool());
+      assertThat(
+              new HintFinder(deployment.config(), facts, clock)
+                  .filesIn(Delivery.of(event).changes().get(0)))
+          .hasSize(1);
+    }
+  }
+
+  /** The paths name no lake, which an only lake allows, and are too long for a filter. */
+  @ParameterizedTest
+  @CsvSource({"0, 2", "1, 3", "20, 3", "21, 4", "45, 5"})
+  void anyNumberOfFilesStaysWithinEventGridsLimits(int count, int expected) {
+    List<String> folders =
+        IntStream.range(0, count).mapToObj(i -> i + "/deep".repeat(110)).toList();
+    String files =
+        IntStream.range(0, count)
+            .mapToObj(i -> "'f%d': '%s/{date:yyyyMMdd}.csv'".formatted(i, folders.get(i)))
+            .collect(Collectors.joining(","));
+    String config =
+        "{'lakes': {'a': {'url': 'abfss://c@acme.dfs.core.windows.net'}}, 'files': {%s}}";
+    List<Resource> subscriptions =
+        Deployment.ofConfig(config.formatted(files).replace('\'', '"'), "{}")
+            .all("eventSubscriptions");
+
+    assertThat(subscriptions)
+        .hasSize(expected)
+        .allSatisfy(
+            subscription ->
+                assertThat(subscription.body().findValues("values"))
+                    .flatMap(values -> values.valueStream().map(JsonNode::asText).toList())
+                    .hasSizeLessThanOrEqualTo(25)
+                    .allMatch(value -> value.length() <= 512));
+    for (String folder : folders) {
+      JsonNode event =
+          TestEvents.storage("acme", "c", "BlobCreated", "PutBlob", folder + "/20260303.csv")
+              .node();
+      assertThat(subscriptions).filteredOn(subscription -> passes(subscription, event)).hasSize(1);
     }
   }
 

@@ -27,6 +27,7 @@ final class Template {
   private final String group;
   private final Set<String> before;
   private final Map<String, JsonNode> parameters = new HashMap<>();
+  private final Map<String, JsonNode> variables = new HashMap<>();
   private final Map<String, JsonNode> declarations = new LinkedHashMap<>();
   private final Map<String, Result> results = new HashMap<>();
 
@@ -210,7 +211,7 @@ final class Template {
     }
     return switch (function) {
       case "parameters" -> parameter(first);
-      case "variables" -> evaluate(template.path("variables").required(first), Map.of());
+      case "variables" -> variable(first);
       case "resourceGroup" ->
           Map.of("id", group, "name", group.split("/")[4], "location", "region-of-the-app");
       case "subscription" -> Map.of("subscriptionId", group.split("/")[2]);
@@ -221,6 +222,13 @@ final class Template {
       case "reference" -> reference(first, texts.contains("full"));
       default -> ArmFunctions.apply(function, values);
     };
+  }
+
+  private JsonNode variable(String name) {
+    if (!variables.containsKey(name)) {
+      variables.put(name, evaluate(template.path("variables").required(name), Map.of()));
+    }
+    return variables.get(name);
   }
 
   private JsonNode parameter(String name) {
