@@ -15,7 +15,7 @@ param name string = length(gate) <= 64
   ? 'freshet-refresh-${replace(gate, ' ', '-')}'
   : 'freshet-refresh-${uniqueString(gate)}'
 
-@description('When to start waiting. It waits for the business date whose window holds this hour.')
+@description('When to start waiting. It waits for the period whose window holds two minutes past this hour.')
 @minValue(0)
 @maxValue(23)
 param hour int = 4

@@ -40,7 +40,7 @@ class LogicAppRoutesTest {
           refresh-model | "until":         | "till":          | till
           refresh-model | "confirmed"      | "refreshed"      | refreshed
           refresh-model | "closed"         | "shut"           | shut
-          refresh-model | ['date']         | ['day']          | day
+          refresh-model | ['period']       | ['day']          | day
           refresh-model | x-api-key        | x-functions-key  | a key for
           stale-views   | "status":"stale" | "status":"old"   | old
           stale-views   | ['unknown']      | ['unread']       | unread

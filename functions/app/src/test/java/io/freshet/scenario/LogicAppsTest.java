@@ -135,6 +135,22 @@ class LogicAppsTest extends GateRig {
     assertThat(refreshes).containsExactly(at("03-03 04:05"));
   }
 
+  /** By its date alone, the second request would wait for the hour after. */
+  @Test
+  void anHourlyGateIsWaitedForInThePeriodThatTheRunFound() {
+    start(moreConfig() + "gates: {morning: {views: [" + V + "], every: 1h}}");
+    passAt("03-03 05:01");
+    bothLand("03-03 05:10");
+    pass();
+    clock.set(at("03-03 05:20"));
+    refreshTheView();
+    editAnswer = answer -> clock.set(at("03-03 06:01"));
+    whileWaiting = () -> passAt("03-03 08:05");
+
+    assertThat(run("refresh-model")).isTrue();
+    assertThat(refreshes).hasSize(1);
+  }
+
   @Test
   void aRefreshThatIsRunningIsWaitedOut() {
     whileWaiting = this::confirmOnce;

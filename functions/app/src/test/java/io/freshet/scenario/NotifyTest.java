@@ -88,6 +88,26 @@ class NotifyTest extends GateRig {
   }
 
   @Test
+  void messagesAboutAnHourlyGateNameItsPeriod() {
+    start(
+        moreConfig().replace("owners: [ERP]", "kinds: [gateReady]")
+            + "gates: {morning: {sources: [sales.dbo.a], every: 1h}}");
+    passAt("03-03 05:01");
+    a.append(at("03-03 05:10"));
+    passAt("03-03 05:11");
+    drain();
+
+    assertThat(slack.received())
+        .singleElement()
+        .extracting(message -> message.json().path("text").asText())
+        .asString()
+        .startsWith("The gate morning is open for 2026-03-03T0400Z\n");
+    assertThat(hook.received())
+        .map(message -> message.json().at("/data/period").asText())
+        .contains("2026-03-03T0400Z");
+  }
+
+  @Test
   void aFailingReceiverIsRetriedInOrderAndHoldsUpNothingElse() {
     hook.answer(429, Map.of("Retry-After", "600"));
     waitUntil("03-03 07:01");

@@ -72,9 +72,13 @@ class PowerAutomateTest {
     returns = new TestTable(folder.resolve("lake/Tables/returns")).create(at("01 01:00"));
     summary =
         new TestTable(folder.resolve("lake/Tables/summary")).from("orders").create(at("01 02:00"));
+    start(CONFIG);
+  }
+
+  private void start(String config) {
     host =
         new LocalHost(
-            new ConfigReader(Map.of()).parse("freshet.yaml", CONFIG, folder),
+            new ConfigReader(Map.of()).parse("freshet.yaml", config, folder),
             new MemoryStore(),
             SignIn.of(Map.of()),
             clock,
@@ -168,6 +172,36 @@ class PowerAutomateTest {
     loadOrders("03 01:00");
 
     assertThat(reader.follow(waiting).statusCode()).isEqualTo(409);
+  }
+
+  @Test
+  void aFlowCarriesAnHourlyGatesPeriodFromItsTriggerToItsActions() {
+    stop();
+    start(CONFIG + "  hourly: {sources: [s.orders], every: 1h, deadline: 20m}\n");
+    Trigger late = reader.turnOn("WhenGateIsLate", Map.of("gate", "hourly"));
+    passAt("02 01:21");
+    String period = "2026-03-02T0100Z";
+    assertThat(each(late.poll(), "period")).contains(period);
+    Map<String, String> wait = Map.of("name", "hourly", "period", period);
+    HttpResponse<String> waiting = reader.send("WaitForGate", wait);
+
+    passAt("02 02:05");
+    JsonNode forced =
+        new PowerAutomate(server.url(), "x")
+            .run(
+                "ForceGate",
+                Map.of(
+                    "name", "hourly", "body", "{\"reason\":\"x\",\"period\":\"" + period + "\"}"));
+
+    assertThat(Schemas.errors(parseJson("gate"), forced)).isEmpty();
+    assertThat(folder.resolve("lake/Files/ready/hourly/" + period + ".json")).exists();
+    assertThat(
+            List.of(
+                forced,
+                PowerAutomate.outputs("WaitForGate", reader.follow(waiting)),
+                reader.run("WaitForGate", wait)))
+        .map(gate -> gate.path("period").asText() + " " + gate.path("state").asText())
+        .containsOnly(period + " ready");
   }
 
   @Test
