@@ -64,7 +64,9 @@ class StoredSamplesIT {
           "run-events",
           "query-runs",
           "dbt",
-          "manifests");
+          "manifests",
+          "date-columns",
+          "usual-loads");
 
   /** The fields that {@code /health} has gained since that release. */
   private static final String NEW_FIELDS =
@@ -146,6 +148,11 @@ class StoredSamplesIT {
     return answers;
   }
 
+  /** Each date of a gate has gained a period, which for a daily gate is that date again. */
+  private static String withPeriods(JsonNode answer) {
+    return answer.toString().replaceAll("\"date\":(\"[0-9-]{10}\")", "$0,\"period\":$1");
+  }
+
   private static void assertOpensWhole(StateStore state) throws IOException, SQLException {
     List<Samples.Row> rows = sampleRows();
     assertThat(rows)
@@ -161,7 +168,7 @@ class StoredSamplesIT {
             route ->
                 assertThat(story.send("GET", route, "").replace(NEW_FIELDS, ""))
                     .as(route)
-                    .isEqualTo(answers.path(route).toString()));
+                    .isEqualTo(withPeriods(answers.path(route))));
 
     // The work goes on where it stood: the sweep ends, and nothing is signalled or sent twice.
     story.notified.clear();
