@@ -183,6 +183,19 @@ class LineageTest extends Rig {
   }
 
   @Test
+  void aFileHasItsOwnShapeAndLabelInDiagrams() {
+    start("files: {fx: 'sales:Files/drop/fx.csv'}");
+    poll("03-03 03:00");
+
+    assertThat(call("GET", "lineage?id=files.fx&format=mermaid", "").body())
+        .contains("n0[/\"files.fx (file)\"/]");
+    assertThat(call("GET", "lineage?id=files.fx&format=dot", "").body())
+        .contains("[label=\"files.fx (file)\", shape=note, ");
+    assertThat(call("GET", "lineage?id=files.fx&format=text", "").body())
+        .isEqualTo("files.fx (file)\n");
+  }
+
+  @Test
   void namesStayTextInDiagrams() {
     table("<img src=x onerror=\"a\">\\").create(at("02-28 02:00"));
     start("");

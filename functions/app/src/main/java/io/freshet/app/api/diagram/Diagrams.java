@@ -1,5 +1,6 @@
 package io.freshet.app.api.diagram;
 
+import io.freshet.core.model.asset.AssetKind;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.model.verdict.Timeliness;
@@ -45,7 +46,8 @@ public final class Diagrams {
       String key = "n" + keys.size();
       keys.put(node.id(), key);
       String label = '"' + mermaidText(node.id()) + note(node) + '"';
-      String shape = node.node().isView() ? "([" + label + "])" : "[" + label + "]";
+      String inside = isFile(node) ? "/" + label + "/" : label;
+      String shape = node.node().isView() ? "([" + label + "])" : "[" + inside + "]";
       out.append("  " + key + shape + ":::" + Words.wire(Look.of(node)) + "\n");
     }
     List<Graph.Link> links = graph.linksInto(graph.nodes());
@@ -74,6 +76,7 @@ public final class Diagrams {
       Look look = Look.of(node);
       String style = node.node().isView() ? "filled,rounded" : "filled";
       out.append("  " + dotText(node.id()) + " [label=" + dotText(node.id() + note(node)))
+          .append(isFile(node) ? ", shape=note" : "")
           .append(", style=\"" + style + "\", fillcolor=\"" + look.fill + "\"")
           .append(", color=\"" + look.line + "\"];\n");
     }
@@ -84,9 +87,16 @@ public final class Diagrams {
     return out.append("}\n").toString();
   }
 
-  /** Gives a node's status and lateness in words, for readers who cannot see its colour. */
+  private static boolean isFile(Verdict node) {
+    return node.node().kind() == AssetKind.FILE;
+  }
+
+  /** Says in words what a node's shape and colour show, for readers who cannot see them. */
   static String note(Verdict node) {
     List<String> notes = new ArrayList<>();
+    if (isFile(node)) {
+      notes.add("file");
+    }
     if (node.status() != Status.FRESH) {
       notes.add(Words.wire(node.status()));
     }
