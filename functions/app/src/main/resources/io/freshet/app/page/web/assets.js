@@ -36,7 +36,9 @@ export function lastEvent(asset) {
   if (asset.lastRefreshTime) {
     return { verb: asset.kind === "job" ? "ran" : "refreshed", time: asset.lastRefreshTime };
   }
-  if (asset.lastDataChangeTime) return { verb: "changed", time: asset.lastDataChangeTime };
+  if (asset.lastDataChangeTime) {
+    return { verb: asset.kind === "file" ? "arrived" : "changed", time: asset.lastDataChangeTime };
+  }
   if (asset.lastDataChangeNoLaterThan) {
     return { verb: "changed by", time: asset.lastDataChangeNoLaterThan };
   }

@@ -1,9 +1,12 @@
-// One gate's day, and the list to choose it from.
+// One gate's period, and the list to choose it from.
 /** @import { Model } from "./model.js" */
 /** @import { Asked, Gate, GateDays, GateSource } from "./types.js" */
 import { html } from "./dom.js";
-import { businessDate, count, relative, when, words } from "./format.js";
+import { businessDate, count, number, relative, when, words } from "./format.js";
 import { gatePlot } from "./gate-plot.js";
+import { icon } from "./icons.js";
+import { periodPlot } from "./period-plot.js";
+import { gateClock, isPartOfDay, startOf } from "./periods.js";
 import { hrefTo } from "./view.js";
 import {
   assetLink,
@@ -20,6 +23,7 @@ import {
 } from "./widgets.js";
 
 const LANDED = new Set(["updated", "reportedEmpty"]);
+const EARLIER_GATE = /^gates\.(`?)(.+)\1$/;
 
 /** @param {Gate[]} gates */
 export function byUrgency(gates) {
@@ -40,7 +44,10 @@ export function gateLine(gate, prefix = "") {
 /** @param {Gate} gate */
 export function progress({ sources }) {
   const landed = sources.filter(({ state }) => LANDED.has(state)).length;
-  return `${landed} of ${count(sources.length, "source")} landed`;
+  const notDue = sources.filter(({ state }) => state === "notDue").length;
+  if (notDue > 0 && notDue === sources.length) return "No source is due";
+  const rest = notDue > 0 ? `, ${number(notDue)} not due` : "";
+  return `${landed} of ${count(sources.length - notDue, "source")} landed${rest}`;
 }
 
 /**
@@ -76,12 +83,13 @@ export function gatesPage(model, name, daysOf) {
       gateBadges(gate),
     ),
   );
+  const asked = chosen && daysOf(chosen);
   return html(
     "div",
     { class: "gates" },
     (gates.length > 1 || !chosen) && html("nav", { "aria-label": "Gates" }, choices),
     chosen
-      ? [today(model, chosen), pastDays(chosen, daysOf(chosen), model.now)]
+      ? [today(model, chosen, asked?.value?.timeZone), pastDays(chosen, asked, model.now)]
       : note(`There is no gate “${name}”.`),
   );
 }
@@ -100,19 +108,24 @@ function gateBadges({ state, late, shadow }) {
 /**
  * @param {Model} model
  * @param {Gate} gate
+ * @param {string | undefined} timeZone the gate's, which comes with its history
  */
-function today(model, gate) {
+function today(model, gate, timeZone) {
   const { now } = model;
   const { deadline, readyAt } = gate;
   // What still holds the gate comes first.
-  const sources = d3.sort(gate.sources, ({ state }) => LANDED.has(state));
+  const sources = d3.sort(gate.sources, ({ state }) =>
+    state === "notDue" ? 2 : LANDED.has(state) ? 1 : 0,
+  );
+  const isPart = isPartOfDay(gate);
+  const hours = isPart && `, ${gateClock(timeZone).span(startOf(gate), gate.windowEnd)}`;
   return html(
     "article",
     { class: "card today" },
     html(
       "div",
       { class: "line" },
-      html("h2", {}, `${gate.name} · ${businessDate(gate.date)}`),
+      html("h2", {}, `${gate.name} · ${businessDate(gate.date)}`, hours),
       gateBadges(gate),
     ),
     html("p", { class: "reason" }, gate.reason),
@@ -125,8 +138,9 @@ function today(model, gate) {
         shortList(sources, (source) => sourceRow(model, source), 8),
       ),
       section(
-        "Today",
+        isPart ? "This period" : "Today",
         facts([
+          ["Period", isPart && code(gate.period)],
           [
             "Deadline",
             deadline
@@ -155,7 +169,7 @@ function today(model, gate) {
           [
             "Loaded since",
             gate.lateArrivals.length > 0 &&
-              shortList(gate.lateArrivals, ({ id }) => assetLink(model, id), 3),
+              shortList(gate.lateArrivals, ({ id }) => sourceLink(model, id), 3),
           ],
           ...gate.history.map(
             ({ action, reason, time }) =>
@@ -171,20 +185,48 @@ function today(model, gate) {
  * @param {Model} model
  * @param {GateSource} source
  */
-function sourceRow(model, { id, state, time, version, reason, optionalFrom }) {
+function sourceRow(model, { id, state, time, version, path, reason, optionalFrom }) {
   const landed = LANDED.has(state);
   const asset = model.byId.get(id);
   const details = [
     state === "reportedEmpty" && "Reported as empty.",
     time && `At ${when(time, model.now)}${version === undefined ? "" : `, version ${version}`}.`,
     state !== "waived" && reason,
+    state === "notDue" && "It does not hold the gate.",
     optionalFrom && `Optional from ${when(optionalFrom, model.now)}.`,
     state === "awaited" && asset?.timeliness === "atRisk" && asset.timelinessReason,
   ].filter(Boolean);
+  const arrival = earlierGate(model, id) ? "done" : "landed";
   return [
-    html("div", { class: "line" }, assetLink(model, id), badge(landed ? "landed" : state)),
+    html("div", { class: "line" }, sourceLink(model, id), badge(landed ? arrival : state)),
+    path && note(code(path)),
     details.length > 0 && note(details.join(" ")),
   ];
+}
+
+/**
+ * The gate that a source's id stands for. A lake can be called `gates` too, so an asset goes first.
+ * @param {Model} model
+ * @param {string} id
+ */
+function earlierGate(model, id) {
+  const name = model.byId.has(id) ? undefined : EARLIER_GATE.exec(id)?.[2];
+  return model.gates?.find((gate) => gate.name === name);
+}
+
+/**
+ * @param {Model} model
+ * @param {string} id
+ */
+function sourceLink(model, id) {
+  const gate = earlierGate(model, id);
+  if (!gate) return assetLink(model, id);
+  return html(
+    "a",
+    { class: "asset", href: hrefTo({ id: "", gate: gate.name }) },
+    html("span", { class: "kind view" }, icon("gate", { size: 14 })),
+    html("span", {}, `Gate ${gate.name}`),
+  );
 }
 
 /**
@@ -194,21 +236,27 @@ function sourceRow(model, { id, state, time, version, reason, optionalFrom }) {
  */
 function pastDays(gate, asked, now) {
   const past = asked?.value;
+  const isPart = isPartOfDay(gate);
+  const unit = isPart ? "period" : "day";
+  const plot = (/** @type {GateDays} */ { days, timeZone }) =>
+    isPart
+      ? periodPlot(days.filter(isPartOfDay), gateClock(timeZone))
+      : gatePlot(gate.date, days, now);
   const rate = past?.daysCounted
     ? [
         html("strong", {}, `${Math.floor((100 * past.daysOnTime) / past.daysCounted)}% on time`),
-        ` · ${past.daysOnTime} of ${count(past.daysCounted, "day")}`,
+        ` · ${past.daysOnTime} of ${count(past.daysCounted, unit)}`,
       ]
-    : past && "No day is settled yet";
+    : past && `No ${unit} is settled yet`;
   return html(
     "article",
     { class: "card past" },
     html(
       "div",
       { class: "line" },
-      html("h2", {}, "Last 30 days"),
+      html("h2", {}, isPart ? "Last 2 days" : "Last 30 days"),
       html("span", { class: "rate" }, rate),
     ),
-    past ? gatePlot(gate.date, past.days, now) : note(asked?.error ?? "Loading…"),
+    past ? plot(past) : note(asked?.error ?? "Loading…"),
   );
 }

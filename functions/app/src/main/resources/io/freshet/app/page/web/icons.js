@@ -13,6 +13,8 @@ const PATHS = new Map(
     function: "M12 2.7Q9 1.5 8.5 5l-1 6Q7 14.5 4 13.3M5 6.7h6.5",
     external: "M7 3H2.5v10.5H13V9M10 2h4v4M14 2L7.5 8.5",
     job: `${RING}M6.6 5.4L10.7 8l-4.1 2.6z`,
+    file: "M3.5 1.7h5.7l3.3 3.3v9.3h-9zM9 1.7v3.5h3.5M5.8 8.5h4.4M5.8 11.2h4.4",
+    gate: "M3 2v12M13 2v12M3 5h10M3 11h10M3 11l10-6",
     other: "M8 1.7l5.5 3.1v6.4L8 14.3l-5.5-3.1V4.8z",
     simulated: "M5.5 2h5M6.5 2v4.5L2.7 13.5h10.6L9.5 6.5V2M4.5 10.3h7",
     good: "M3 8.5l3.3 3.3L13 4.7",

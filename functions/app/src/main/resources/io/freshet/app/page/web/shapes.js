@@ -12,6 +12,7 @@ const NAME_SIZE = 13;
 const LARGEST_NAME = 18;
 const FONTS = { name: `600 ${NAME_SIZE}px`, time: "11px", tag: "700 10px" };
 const ARROW = 7;
+const FOLD = 12;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (
   document.createElement("canvas").getContext("2d")
@@ -45,24 +46,36 @@ export function qualifiersOf(assets) {
 }
 
 /**
- * A node's content, around the middle of its left side. Views are round and tables square.
+ * A node's content, around the middle of its left side.
  * @param {Asset} asset
  * @param {string} qualifier
  * @param {string} now
  */
 export function nodeShape(asset, qualifier, now) {
-  const { width, height } = NODE;
   const name = shorten(asset.name, "name");
   // The style sheet overrides this size until the diagram is zoomed out.
   const size = Math.min(LARGEST_NAME, Math.floor((NAME_SIZE * TEXT_WIDTH) / measure(name, "name")));
   return [
     svg("title", {}, [asset.id, asset.reason].filter(Boolean).join("\n")),
-    svg("rect", { class: "box", y: -height / 2, width, height, rx: isView(asset) ? 15 : 3 }),
+    box(asset),
     icon(asset.kind, { x: 12, y: -8 }),
     svg("text", { class: "name", x: TEXT_LEFT, y: -1, "font-size": size }, name),
     svg("text", { class: "time", x: TEXT_LEFT, y: 14 }, secondLine(asset, qualifier, now)),
     ...tagShapes(asset),
   ];
+}
+
+/**
+ * Views are round, tables are square, and a file has a corner cut off.
+ * @param {Asset} asset
+ */
+function box(asset) {
+  const { width, height } = NODE;
+  if (asset.kind === "file") {
+    const d = `M0,${-height / 2}H${width}v${height - FOLD}l${-FOLD},${FOLD}H0z`;
+    return svg("path", { class: "box", d });
+  }
+  return svg("rect", { class: "box", y: -height / 2, width, height, rx: isView(asset) ? 15 : 3 });
 }
 
 /**

@@ -47,6 +47,7 @@
  * @property {string} state
  * @property {number} [version]
  * @property {string} [time]
+ * @property {string} [path]
  * @property {string} [reason]
  * @property {string} [optionalFrom]
  */
@@ -55,6 +56,7 @@
  * @typedef {object} Gate
  * @property {string} name
  * @property {string} date
+ * @property {string} period
  * @property {string} state
  * @property {boolean} late
  * @property {boolean} shadow
@@ -77,14 +79,16 @@
 /**
  * @typedef {object} GateDay
  * @property {string} date
+ * @property {string} period
  * @property {string} state
  * @property {boolean} late
  * @property {string} windowStart
+ * @property {string} windowEnd
  * @property {string} [readyAt]
  * @property {string} [deadline]
  */
 
-/** @typedef {{days: GateDay[], daysCounted: number, daysOnTime: number}} GateDays */
+/** @typedef {{timeZone: string, days: GateDay[], daysCounted: number, daysOnTime: number}} GateDays */
 
 /**
  * @typedef {object} Incident

@@ -14,7 +14,9 @@ const MOST_SHOWN = 200;
 
 /** The colour and icon of each of the API's states. */
 const TONES = new Map([
-  ...["fresh", "onTime", "ready", "confirmed", "landed"].map((word) => tone(word, "good", "good")),
+  ...["fresh", "onTime", "ready", "confirmed", "landed", "done"].map((word) =>
+    tone(word, "good", "good"),
+  ),
   tone("stale", "stale", "stale"),
   tone("late", "late", "late"),
   tone("atRisk", "stale", "late"),
@@ -23,7 +25,9 @@ const TONES = new Map([
   tone("waiting", "view", "waiting"),
   tone("awaited", "view", "waiting"),
   tone("held", "stale", "held"),
-  ...["closed", "waived", "removed", "shadow"].map((word) => tone(word, "unknown", "minus")),
+  ...["closed", "waived", "notDue", "removed", "shadow"].map((word) =>
+    tone(word, "unknown", "minus"),
+  ),
   tone("simulated", "simulated", "simulated"),
   tone("acknowledged", "unknown", "good"),
 ]);
