@@ -48,7 +48,7 @@ final class SourceJudge {
         switch (state) {
           case UPDATED -> landing.possiblySince(gate.minRows()).isEmpty();
           case AWAITED ->
-              landing.surelySince(gate.minRows()).filter(byEveryClock::isAfter).isPresent();
+              !goesByStatistics(gate) && landing.surelySince(gate.minRows()).filter(byEveryClock::isAfter).isPresent();
           default -> false;
         };
     world.trace.count("sources " + state);
@@ -56,5 +56,14 @@ final class SourceJudge {
         !wrong,
         Promise.SOURCES_ARE_TRUE,
         () -> gate.name() + " says for " + date + " that " + table.name + " is " + state + ".");
+  }
+
+  /**
+   * With no partitioned source left, a gate reads dates from each file's minimum and maximum, which
+   * the simulated logs do not give.
+   */
+  private boolean goesByStatistics(Gate gate) {
+    return gate.partitionOffset() != null
+        && gate.sources().stream().map(world.tables::get).noneMatch(table -> table.partitioned && table.exists());
   }
 }
