@@ -40,7 +40,7 @@ enum PeriodPlant {
   A_COMPACTION_CONFIRMS_A_GATE(
       Promise.NO_FALSE_MARKER,
       plan -> awaitsAView(plan) && plan.gates().get(0).tables().isEmpty(),
-      ports -> misreading(ports, "OPTIMIZE", "WRITE")),
+      ports -> misreading(Plant.A_COMPACTION_IS_TAKEN_FOR_A_CHANGE.in(ports), "OPTIMIZE", "WRITE")),
 
   A_CONFIRMATION_IS_NOT_STORED(
       Promise.MARKER_ONCE_LANDED,
@@ -74,7 +74,10 @@ enum PeriodPlant {
 
   FORMER_PERIODS_MARKERS_ARE_FORGOTTEN(
       Promise.NO_LOAD_FOR_TWO_DATES,
-      plan -> plan.base().edits(),
+      plan ->
+          plan.base().edits()
+              && plan.gates().get(0).files().isEmpty()
+              && PeriodPlan.reach(plan.gates()).toHours() >= 24,
       Plant.OTHER_DATES_MARKERS_ARE_FORGOTTEN::in),
 
   A_LOST_UPLOAD_IS_TAKEN_FOR_DONE(
@@ -82,10 +85,10 @@ enum PeriodPlant {
       plan -> plan.gates().size() == 1 && !plan.gates().get(0).renames(),
       Plant.A_LOST_UPLOAD_IS_TAKEN_FOR_DONE::in),
 
-  A_RENAME_LEAVES_THE_STAGED_FILE(
+  A_PERIODS_MARKER_IS_NOT_RECORDED(
       Promise.AT_MOST_ONE_MARKER,
-      plan -> plan.gates().stream().allMatch(gate -> gate.renames() && gate.cut().every() != null),
-      Plant.A_RENAME_LEAVES_THE_STAGED_FILE::in);
+      plan -> plan.gates().stream().allMatch(gate -> !gate.renames() && gate.cut().every() != null),
+      ports -> misstoring(ports, "\"publishedAt\":", "\"leaseUntil\":"));
 
   /** What the model should find broken, on some seed. */
   final Promise breaks;

@@ -48,7 +48,8 @@ final class SourceJudge {
         switch (state) {
           case UPDATED -> landing.possiblySince(gate.minRows()).isEmpty();
           case AWAITED ->
-              !goesByStatistics(gate) && landing.surelySince(gate.minRows()).filter(byEveryClock::isAfter).isPresent();
+              !goesByStatistics(gate)
+                  && landing.surelySince(gate.minRows()).filter(byEveryClock::isAfter).isPresent();
           default -> false;
         };
     world.trace.count("sources " + state);
@@ -64,6 +65,8 @@ final class SourceJudge {
    */
   private boolean goesByStatistics(Gate gate) {
     return gate.partitionOffset() != null
-        && gate.sources().stream().map(world.tables::get).noneMatch(table -> table.partitioned && table.exists());
+        && gate.sources().stream()
+            .map(world.tables::get)
+            .noneMatch(table -> table.partitioned && table.exists());
   }
 }
