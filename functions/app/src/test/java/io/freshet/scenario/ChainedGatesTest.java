@@ -83,7 +83,9 @@ class ChainedGatesTest extends GateRig {
 
     waitUntil("03-03 05:00");
 
-    assertThat(markers()).isEmpty(); poll("03-03 05:05"); assertThat(openIncidents()).containsExactly("loadUndone " + A);
+    assertThat(markers()).isEmpty();
+    poll("03-03 05:05");
+    assertThat(openIncidents()).containsExactly("loadUndone " + A);
   }
 
   @Test
@@ -149,6 +151,24 @@ class ChainedGatesTest extends GateRig {
 
     poll("03-06 07:00");
     assertThat(each(get("gates/morning/days").path("days"), "state")).containsOnly("closed");
+  }
+
+  @Test
+  void itDoesNotOpenWithoutAGateThatTheClocksLeftNoTimeFor() {
+    start(
+        "gates: {morning: {after: first, sources: "
+            + A
+            + ", every: 12h}, first: {sources: ["
+            + A
+            + ", "
+            + B
+            + "], every: 12h}}");
+    poll("10-25 23:01");
+    write(a, "a", "10-25 23:10");
+
+    poll("10-26 00:01");
+
+    assertThat(markers()).isEmpty();
   }
 
   @Test

@@ -84,6 +84,21 @@ class FileGatesTest extends GateRig {
   }
 
   @Test
+  void aFileThatAGatesOwnCheckFindsGrowingIsLookedAtAgain() throws IOException {
+    startWithFile("fx.csv", "gates: {morning: {sources: [files.fx, " + A + "]}}");
+    drop("fx.csv", "x", "03-03 00:10");
+    poll("03-03 00:30");
+    clock.set(at("03-03 01:00"));
+    drop("fx.csv", "y", "03-03 01:00");
+    announce("a", a.append(at("03-03 01:00")).version());
+    assertThat(markers()).isEmpty();
+
+    waitUntil("03-03 01:00:06");
+
+    assertThat(markers()).containsExactly(TUESDAY);
+  }
+
+  @Test
   void aFileThatIsRemovedBeforeTheGateOpensDoesNotCount() throws IOException {
     startWithFile(DATED, "gates: {morning: {sources: [files.fx, " + A + "]}}");
     Path file = drop("fx_20260303.csv", "x", "03-03 00:10");

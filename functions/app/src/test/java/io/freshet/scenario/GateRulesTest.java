@@ -175,7 +175,7 @@ class GateRulesTest extends GateRig {
     pass();
 
     assertThat(markers()).isEmpty();
-    assertThat(gate().path("reason").asText()).contains("No source is partitioned by laod_date");
+    assertThat(gate().path("reason").asText()).contains("No source has a column laod_date");
   }
 
   @Test

@@ -47,6 +47,7 @@ import io.freshet.core.service.tracking.PlatformTracker;
 import io.freshet.core.service.tracking.Reports;
 import io.freshet.core.service.tracking.ScanBatches;
 import io.freshet.core.service.tracking.ScanReader;
+import io.freshet.core.service.tracking.SecondLooks;
 import io.freshet.core.service.tracking.TableTracker;
 import io.freshet.core.store.AnnouncementRequests;
 import io.freshet.core.store.CommitHistory;
@@ -79,6 +80,7 @@ final class Wiring {
   private final HintFollower follower;
   private final PlatformTracker platforms;
   private final GateCheckRequests gateChecks;
+  private final SecondLooks secondLooks;
   private final PlatformPolls polls;
   private final Backfills backfills;
 
@@ -130,7 +132,8 @@ final class Wiring {
             clock,
             workers);
     gateChecks = new GateCheckRequests(config, gateStore, queues, clock, workers);
-    polls = new PlatformPolls(config, platforms, facts, queues, gateChecks, workers);
+    secondLooks = new SecondLooks(config, facts, state, queues, clock);
+    polls = new PlatformPolls(config, platforms, facts, queues, gateChecks, secondLooks, workers);
     backfills = new Backfills(ports.lakes(), ports.logs(), sizes, clock);
 
     matcher = ports.platforms().sourceMatcher();
@@ -194,7 +197,7 @@ final class Wiring {
         new GateRunner(
             gateStore,
             new GateQueries(gateStore, evidence, backfills::limited, clock, workers),
-            new SourceVerifier(tables, follower, platforms, assessor, workers),
+            new SourceVerifier(tables, follower, platforms, secondLooks, assessor, workers),
             assessor,
             new MarkerPublisher(config, ports.lakes(), clock),
             new DelayedChecks(state, queues));

@@ -1,7 +1,4 @@
 package io.freshet.testkit;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.assertj.core.groups.Tuple;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -18,9 +15,12 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,17 +58,22 @@ public abstract class LakeFilesContract {
   }
 
   @Test
-void aFoldersFilesAreDescribedByPrefix() {
-  Stream.of("a1", "fx_1.csv", "fx_2.tmp", "fx_3.csv/inside", "g.csv").forEach(name -> write("Files/drop/" + name, "hello"));
+  void aFoldersFilesAreDescribedByPrefix() {
+    Stream.of("a1", "fx_1.csv", "fx_2.tmp", "fx_3.csv/inside", "g.csv")
+        .forEach(name -> write("Files/drop/" + name, "hello"));
 
-  Map<String, FileInfo> found = lake.describeAll("Files/drop", "fx_", name -> !name.endsWith(".tmp"));
+    Map<String, FileInfo> found =
+        lake.describeAll("Files/drop", "fx_", name -> !name.endsWith(".tmp"));
 
-  assertThat(found).containsOnlyKeys("fx_1.csv");
-  assertThat(found.values()).extracting(FileInfo::size, FileInfo::modified).containsExactly(Tuple.tuple(5L, lake.stat("Files/drop/fx_1.csv").orElseThrow().modified()));
-  assertThat(lake.describeAll("Files/no", "", name -> true)).isEmpty();
-}
+    assertThat(found).containsOnlyKeys("fx_1.csv");
+    assertThat(found.values())
+        .extracting(FileInfo::size, FileInfo::modified)
+        .containsExactly(
+            Tuple.tuple(5L, lake.stat("Files/drop/fx_1.csv").orElseThrow().modified()));
+    assertThat(lake.describeAll("Files/no", "", name -> true)).isEmpty();
+  }
 
-@Test
+  @Test
   void aMissingLakeIsUnavailableAndNeverEmpty() {
     LakeFiles missing = missingLake();
 

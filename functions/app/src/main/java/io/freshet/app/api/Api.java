@@ -70,7 +70,7 @@ public final class Api {
             "GET",
             "gates/{name}",
             null,
-            List.of("date", "until", "expires", "signature"),
+            List.of("date", "period", "until", "expires", "signature"),
             this::gate),
         get("gates/{name}/days", GateRoutes::days, "from", "to"),
         new Route(

@@ -1,5 +1,8 @@
 package io.freshet.connector.delta;
 
+import io.freshet.core.model.common.FreshetException;
+import io.freshet.core.model.common.StorageException;
+import io.freshet.core.model.common.Words;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.DateColumn;
 import io.freshet.core.model.facts.FileChanges;
@@ -68,7 +71,13 @@ public record DeltaLogReader(Workers workers) implements DeltaLogs {
 
   @Override
   public DateColumn dateColumn(LakeFiles files, String table, String name, Instant now) {
-    return FullRead.metadataOf(LogFolder.of(files, table, now), workers).dateColumn(name);
+    try {
+      return FullRead.metadataOf(LogFolder.of(files, table, now), workers).dateColumn(name);
+    } catch (StorageException e) {
+      throw e;
+    } catch (FreshetException e) {
+      return new DateColumn(null, Words.storable(e.getMessage()));
+    }
   }
 
   @Override

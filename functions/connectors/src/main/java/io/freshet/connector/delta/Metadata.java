@@ -73,7 +73,8 @@ record Metadata(
                 field ->
                     field.path("metadata").path(PHYSICAL_NAME).asText(field.path("name").asText()))
             .findFirst()
-            .orElse(null));
+            .orElse(null),
+        null);
   }
 
   private static long size(Map<String, String> properties) {

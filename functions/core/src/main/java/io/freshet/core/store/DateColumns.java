@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Stores what a table's schema says of the columns that gates name. The facts leave schemas out, as
@@ -24,7 +25,16 @@ public final class DateColumns {
    */
   private static final Duration KEPT = Duration.ofHours(12);
 
-  private record Found(String epoch, long version, Instant at, DateColumn column) {}
+  private record Found(
+      String epoch,
+      long version,
+      Instant at,
+      @Nullable String nameInLog,
+      @Nullable String problem) {
+    DateColumn column() {
+      return new DateColumn(nameInLog, problem);
+    }
+  }
 
   private record Columns(Map<String, Found> byName) {}
 
@@ -48,14 +58,18 @@ public final class DateColumns {
             .filter(
                 found ->
                     found.version() == log.head().version()
-                        || (found.column().nameInLog() != null
-                            && now.isBefore(found.at().plus(KEPT))))
+                        || (found.nameInLog() != null && now.isBefore(found.at().plus(KEPT))))
             .isPresent()) {
       return known.map(Found::column);
     }
+    DateColumn column = backfill.dateColumn(table, name);
     Found found =
         new Found(
-            log.identity().epoch(), log.head().version(), now, backfill.dateColumn(table, name));
+            log.identity().epoch(),
+            log.head().version(),
+            now,
+            column.nameInLog(),
+            column.problem());
     rows.update(
         table.id(),
         row -> {
@@ -63,7 +77,7 @@ public final class DateColumns {
           all.put(key, found);
           return new Columns(all);
         });
-    return Optional.of(found.column());
+    return Optional.of(column);
   }
 
   void forget(String id) {

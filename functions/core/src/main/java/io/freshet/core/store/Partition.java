@@ -112,6 +112,9 @@ public enum Partition {
     /** It is there while changes are waiting to be announced. */
     public static final String TO_ANNOUNCE = "to-announce";
 
+    /** When the files that may still be growing are next looked at. */
+    public static final String SECOND_LOOK = "second-look";
+
     /** How far today's pruning has got. */
     public static final String PRUNING = "pruning";
 

@@ -30,6 +30,7 @@ public final class GateBodies {
     GateDay day = marker == null ? null : status.day();
     Fields fields =
         state(status)
+            .text("period", status.period().id())
             .texts("missing", status.missing())
             .text("reason", status.reason())
             .time("windowStart", decision.window().start())
@@ -112,7 +113,7 @@ public final class GateBodies {
     return new Fields()
         .text("name", status.gate().name())
         .text("date", status.date().toString())
-        .text("period", status.period().id())
+        .text("period", status.period().isWholeDay() ? null : status.period().id())
         .word("state", status.state())
         .flag("late", status.isLate())
         .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));

@@ -40,7 +40,7 @@ public record EarlierGate(
   public static SourceDay of(GateStatus status) {
     GateConfig gate = status.gate();
     GateStatus.State state = status.state();
-    if (state == GateStatus.State.CLOSED) {
+    if (state == GateStatus.State.CLOSED && !status.isOpenPeriod()) {
       return closed(gate, status.period());
     }
     Marker marker = status.marker().orElse(null);
@@ -53,7 +53,7 @@ public record EarlierGate(
     return new EarlierGate(
             gate,
             doneAt,
-            state != GateStatus.State.MISSED,
+            state != GateStatus.State.MISSED && state != GateStatus.State.CLOSED,
             loadsOf(signalled, status.decision()),
             status)
         .asSource(SourceWording.earlierGate(status), true);

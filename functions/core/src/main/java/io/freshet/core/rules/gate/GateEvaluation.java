@@ -113,12 +113,11 @@ public final class GateEvaluation {
     Instant end = window.end();
     for (Map.Entry<Period, GateDay> other : days.entrySet()) {
       GateDay day = other.getValue();
-      // Whole days and parts have no order among each other, and an edit of every leaves both.
-      boolean sameKind = other.getKey().isWholeDay() == window.period().isWholeDay();
-      int order =
-          sameKind
-              ? other.getKey().compareTo(window.period())
-              : day.marker().readyAt().isBefore(window.end()) ? -1 : 0;
+      int order = other.getKey().compareTo(window.period());
+      // After an edit of every, a period that has opened can lie inside the new one, or around it.
+      if (order != 0 && !(other.getKey().isWholeDay() && window.period().isWholeDay())) {
+        order = day.marker().readyAt().isBefore(window.end()) ? -1 : 0;
+      }
       start = order < 0 ? Times.latest(start, day.usedUntil()) : start;
       end = order > 0 ? Collections.min(List.of(end, day.usedFrom())) : end;
     }

@@ -99,7 +99,7 @@ public record GateStatus(
     return Optional.ofNullable(gate().deadlineIn(period())).filter(any -> isOpenPeriod());
   }
 
-  private boolean isOpenPeriod() {
+  boolean isOpenPeriod() {
     return gate().calendar().isOpen(date()) && !decision.needsNothing();
   }
 

@@ -167,6 +167,6 @@ final class GateWording {
     }
     return status.decision().needsNothing()
         ? "None of its sources is due on " + status.date() + "."
-        : "The clocks changed, and nothing landed in the short period that this left.";
+        : "The clocks changed, and its sources did not land in the short period that this left.";
   }
 }

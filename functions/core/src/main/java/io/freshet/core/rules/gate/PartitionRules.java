@@ -108,7 +108,7 @@ final class PartitionRules {
         .map(
             column ->
                 column.nameInLog() == null
-                    ? Choice.ALL_ROWS
+                    ? new Choice(null, column.problem())
                     : new Choice(
                         partition(DayPartition.Kind.RANGE, List.of(column.nameInLog()), wanted),
                         null))

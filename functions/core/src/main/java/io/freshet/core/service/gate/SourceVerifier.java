@@ -19,6 +19,7 @@ import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.service.assessment.Assessor;
 import io.freshet.core.service.tracking.HintFollower;
 import io.freshet.core.service.tracking.PlatformTracker;
+import io.freshet.core.service.tracking.SecondLooks;
 import io.freshet.core.service.tracking.TableTracker;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,6 +32,7 @@ public record SourceVerifier(
     TableTracker tracker,
     HintFollower follower,
     PlatformTracker platforms,
+    SecondLooks secondLooks,
     Assessor assessor,
     Workers workers) {
 
@@ -109,6 +111,9 @@ public record SourceVerifier(
       platforms.polled().stream()
           .filter(system -> systems.contains(system.name()))
           .forEach(this::poll);
+      if (systems.contains(FileConfig.FILES)) {
+        secondLooks.askIfNeeded(false);
+      }
       if (unread.isEmpty()) {
         requireFilesVerified(ids, assessment);
       }

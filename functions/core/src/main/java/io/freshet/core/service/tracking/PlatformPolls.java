@@ -7,8 +7,6 @@ import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.LakeConfig;
 import io.freshet.core.model.event.JobEvent;
 import io.freshet.core.model.event.Message;
-import io.freshet.core.model.facts.Description;
-import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.JobRun;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.model.lake.TableLayout;
@@ -30,6 +28,7 @@ public record PlatformPolls(
     FactStore facts,
     Queues queues,
     GateCheckRequests gateChecks,
+    SecondLooks secondLooks,
     Workers workers) {
 
   public boolean areNeeded() {
@@ -57,6 +56,15 @@ public record PlatformPolls(
     tracker.polled().stream()
         .filter(system -> system.name().equals(file == null ? poll.name() : FileConfig.FILES))
         .forEach(system -> follow(system, tracker.poll(system, pass, file)));
+    if (file != null || SecondLooks.includes(poll)) {
+      // Another gate's check may have stored the file first, and then this poll has changed
+      // nothing.
+      gateChecks.sendFor(
+          file != null ? List.of(file) : config.files().stream().map(FileConfig::id).toList());
+    }
+    if (file != null || poll.name().equals(FileConfig.FILES)) {
+      secondLooks.askIfNeeded(SecondLooks.includes(poll));
+    }
   }
 
   /** Asks for a look at an entry of {@code files}, which an event says may have come. */
@@ -64,35 +72,11 @@ public record PlatformPolls(
     queues.send(new Message.PlatformPoll(file.id(), null));
   }
 
-  /**
-   * A file that may still be growing gets no other event, so it is looked at again when it has had
-   * time to settle.
-   */
-  private void lookAgainIfUnsettled(List<String> changed) {
-    changed.stream()
-        .filter(id -> config.file(id).isPresent())
-        .filter(
-            id ->
-                facts
-                    .tables()
-                    .get(id)
-                    .flatMap(TableFacts::description)
-                    .map(Description::files)
-                    .orElse(List.of())
-                    .stream()
-                    .anyMatch(each -> !each.isWhole()))
-        .forEach(
-            id ->
-                queues.send(
-                    new Message.PlatformPoll(id, null), DroppedFile.TIME_TO_SETTLE.plusSeconds(1)));
-  }
-
   private void follow(DataSystem system, PlatformTracker.PollResult result) {
     if (system instanceof LakeConfig) {
       result.changed().forEach(gateChecks::sendForLake);
     } else {
       gateChecks.sendFor(result.changed());
-      lookAgainIfUnsettled(result.changed());
     }
     if (result.cutShort()) {
       queue(system, null);
