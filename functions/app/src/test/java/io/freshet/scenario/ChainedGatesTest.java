@@ -154,6 +154,24 @@ class ChainedGatesTest extends GateRig {
   }
 
   @Test
+  void itDoesNotOpenWithoutAGateThatTheClocksLeftNoTimeFor() {
+    start(
+        "gates: {morning: {after: first, sources: "
+            + A
+            + ", every: 12h}, first: {sources: ["
+            + A
+            + ", "
+            + B
+            + "], every: 12h}}");
+    poll("10-25 23:01");
+    write(a, "a", "10-25 23:10");
+
+    poll("10-26 00:01");
+
+    assertThat(markers()).isEmpty();
+  }
+
+  @Test
   void anyOneSourceIsNotEnoughWithoutTheEarlierGate() {
     start(
         "gates: {morning: {after: first, sources: "
