@@ -23,7 +23,7 @@ final class Arrivals {
   boolean mayHaveLanded(Table table, Signalled.Source named, Slot slot, Instant began) {
     return table.steps.stream()
         .filter(step -> isLoad(step) && named.names(step, table.log()))
-        .filter(step -> slot.mayHold(new Span(named.time(), named.time())))
+        .filter(step -> slot.holds(named.time()))
         .anyMatch(
             load ->
                 emptyingAfter(table, load)
@@ -53,12 +53,6 @@ final class Arrivals {
   boolean surelyLanded(PeriodGate gate, Slot slot, Span arrival) {
     return gate.tables().stream().allMatch(name -> surelyLanded(name, slot, arrival))
         && gate.files().stream().allMatch(drop -> surelyLanded(drop, slot, arrival));
-  }
-
-  /** Whether any one of them has. */
-  boolean surelyBegan(PeriodGate gate, Slot slot, Span arrival) {
-    return gate.tables().stream().anyMatch(name -> surelyLanded(name, slot, arrival))
-        || gate.files().stream().anyMatch(drop -> surelyLanded(drop, slot, arrival));
   }
 
   private boolean surelyLanded(String name, Slot slot, Span arrival) {

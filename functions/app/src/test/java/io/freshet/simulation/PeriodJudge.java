@@ -116,7 +116,7 @@ final class PeriodJudge {
       String state = marker.sources().get("gates." + earlier.name()).state();
       if (state.equals("notDue")) {
         world.trace.count("markers after a closed gate");
-        require(mayBeClosed(earlier, awaited), "goes without " + earlier.name() + ", which is due");
+        require(Chains.isClosed(version, earlier, awaited.date()), "goes without " + earlier.name() + ", which is due");
       } else {
         world.trace.count(
             earlier.view() == null
@@ -126,14 +126,6 @@ final class PeriodJudge {
             state.equals("updated") && chains.mayBeDone(earlier, awaited),
             "came before " + earlier.name() + " was done");
       }
-    }
-
-    private boolean mayBeClosed(PeriodGate earlier, Slot awaited) {
-      Span arrival = new Span(Instant.MIN, clocks.at(began).earliest());
-      return Chains.isClosed(version, earlier, awaited.date())
-          || (awaited.isLeftover()
-              && !awaited.end().isAfter(latestNow)
-              && !arrivals.surelyBegan(earlier, awaited, arrival));
     }
 
     /** An edit can put two periods over one load. A dated file is for all of its date's periods. */

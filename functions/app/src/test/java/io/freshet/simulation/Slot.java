@@ -25,21 +25,16 @@ record Slot(LocalDate date, Instant start, Instant end, Duration every) {
     return start == null ? date.toString() : ID.format(start);
   }
 
-  /** Whether a change of the clocks has cut it short. */
-  boolean isShort() {
-    return every != null && end.isBefore(start.plus(every));
-  }
-
   /** Whether it is the hour or less that a change of the clocks leaves at the end of a day. */
   boolean isLeftover() {
-    return isShort() && !end.isAfter(start.plus(Duration.ofHours(1)));
+    return every != null && end.isBefore(start.plus(every)) && !end.isAfter(start.plus(Duration.ofHours(1)));
   }
 
-  boolean mayHold(Span time) {
-    return !time.latest().isBefore(start) && time.earliest().isBefore(end);
-  }
+  boolean holds(Instant time) {
+ return !time.isBefore(start) && time.isBefore(end);
+}
 
   boolean surelyHolds(Span time) {
-    return !time.earliest().isBefore(start) && time.latest().isBefore(end);
+    return holds(time.earliest()) && holds(time.latest());
   }
 }
