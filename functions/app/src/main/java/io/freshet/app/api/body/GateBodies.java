@@ -29,8 +29,7 @@ public final class GateBodies {
     Marker marker = status.marker().orElse(null);
     GateDay day = marker == null ? null : status.day();
     Fields fields =
-        state(status)
-            .text("period", status.period().id())
+        state(status, true)
             .texts("missing", status.missing())
             .text("reason", status.reason())
             .time("windowStart", decision.window().start())
@@ -110,10 +109,14 @@ public final class GateBodies {
 
   /** Gives only the gate's state. It names no asset, since a signed link shows it without a key. */
   public static Fields state(GateStatus status) {
+    return state(status, !status.period().isWholeDay());
+  }
+
+  private static Fields state(GateStatus status, boolean namesPeriod) {
     return new Fields()
         .text("name", status.gate().name())
         .text("date", status.date().toString())
-        .text("period", status.period().isWholeDay() ? null : status.period().id())
+        .text("period", namesPeriod ? status.period().id() : null)
         .word("state", status.state())
         .flag("late", status.isLate())
         .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));
