@@ -116,7 +116,9 @@ final class PeriodJudge {
       String state = marker.sources().get("gates." + earlier.name()).state();
       if (state.equals("notDue")) {
         world.trace.count("markers after a closed gate");
-        require(Chains.isClosed(version, earlier, awaited.date()), "goes without " + earlier.name() + ", which is due");
+        require(
+            Chains.isClosed(version, earlier, awaited.date()),
+            "goes without " + earlier.name() + ", which is due");
       } else {
         world.trace.count(
             earlier.view() == null

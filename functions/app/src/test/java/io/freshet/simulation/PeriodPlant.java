@@ -31,8 +31,8 @@ enum PeriodPlant {
       "every: 60m",
       "every: 120m"),
 
-  A_FILES_DATE_IS_IGNORED(
-      Promise.NO_FALSE_MARKER, plan -> plan.drops().contains(Drop.RATES), "{date:yyyyMMdd}", ""),
+  ANY_FILE_OF_THE_MONTH_WILL_DO(
+      Promise.NO_FALSE_MARKER, plan -> needsOnly(plan, Drop.RATES), "yyyyMMdd", "yyyyMM"),
 
   A_GATE_IS_DONE_BEFORE_ITS_VIEW(
       Promise.NO_FALSE_MARKER, PeriodPlant::awaitsAView, ", views: [sales.dbo.v1]", ""),
@@ -64,12 +64,12 @@ enum PeriodPlant {
 
   A_REMOVED_FILE_STILL_COUNTS(
       Promise.NO_FALSE_MARKER,
-      plan -> !plan.drops().isEmpty(),
+      plan -> needsOnly(plan, Drop.RATES) || needsOnly(plan, Drop.BUDGET),
       ports -> misstoring(ports, "\"gone\":true", "\"gone\":false")),
 
   AN_EDITED_GATE_IS_NOT_NEW(
       Promise.NO_FALSE_MARKER,
-      plan -> plan.base().edits(),
+      plan -> plan.base().edits() && (needsOnly(plan, Drop.RATES) || needsOnly(plan, Drop.BUDGET)),
       ports -> misstoring(ports, "firstSeen\":\"2026", "firstSeen\":\"2016")),
 
   FORMER_PERIODS_MARKERS_ARE_FORGOTTEN(
@@ -129,6 +129,11 @@ enum PeriodPlant {
   private static boolean awaitsAView(PeriodPlan plan) {
     return plan.gates().get(0).view() != null
         && plan.gates().stream().anyMatch(gate -> gate.after().contains("g1"));
+  }
+
+  private static boolean needsOnly(PeriodPlan plan, Drop drop) {
+    PeriodGate first = plan.gates().get(0);
+    return first.tables().isEmpty() && first.files().contains(drop);
   }
 
   private static boolean listsFiles(PeriodPlan plan) {

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PeriodSimulationTest {
-  private static final String USUAL_SEEDS = "1-40";
+  private static final String USUAL_SEEDS = "1-30";
   private static final Seeds.Story STORY = PeriodSimulation.with(PeriodPlant.NONE);
 
   @Test

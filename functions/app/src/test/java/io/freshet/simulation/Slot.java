@@ -27,12 +27,14 @@ record Slot(LocalDate date, Instant start, Instant end, Duration every) {
 
   /** Whether it is the hour or less that a change of the clocks leaves at the end of a day. */
   boolean isLeftover() {
-    return every != null && end.isBefore(start.plus(every)) && !end.isAfter(start.plus(Duration.ofHours(1)));
+    return every != null
+        && end.isBefore(start.plus(every))
+        && !end.isAfter(start.plus(Duration.ofHours(1)));
   }
 
   boolean holds(Instant time) {
- return !time.isBefore(start) && time.isBefore(end);
-}
+    return !time.isBefore(start) && time.isBefore(end);
+  }
 
   boolean surelyHolds(Span time) {
     return holds(time.earliest()) && holds(time.latest());
