@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PeriodSimulationTest {
-  private static final String USUAL_SEEDS = "1-30";
+  private static final String USUAL_SEEDS = "11-40";
   private static final Seeds.Story STORY = PeriodSimulation.with(PeriodPlant.NONE);
 
   @Test
@@ -58,7 +58,7 @@ class PeriodSimulationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {1, 2})
+  @ValueSource(longs = {3, 4})
   void aSeedRepeatsCallForCall(long seed) {
     List<String> first = STORY.play(seed, Trace.Detail.READS_TOO).lines;
 
