@@ -67,7 +67,8 @@ test("a period is shown by its gate's clock, whatever the viewer's zone", async 
     () => page.locator(".today h2").textContent(),
     "hourly · 3 Mar, 07:00–08:00 CET",
   );
-  assert.equal((await factsIn(page.locator(".today"))).Period, "2026-03-03T0600Z");
+  const facts = await factsIn(page.getByRole("region", { name: "This period, in Asia/Tokyo" }));
+  assert.deepEqual([facts.Period, facts.Window], ["2026-03-03T0600Z", "15:00 to 16:00"]);
   assert.deepEqual(await page.locator("[data-period]").allTextContents(), [
     "04:00–05:00 CET: on time, opened at 04:05",
     "05:00–06:00 CET: late, opened at 05:40",

@@ -2,7 +2,7 @@
 /** @import { Model } from "./model.js" */
 /** @import { Asked, Gate, GateDays, GateSource } from "./types.js" */
 import { html } from "./dom.js";
-import { businessDate, count, number, relative, when, words } from "./format.js";
+import { businessDate, count, number, relative, when, words, ZONE } from "./format.js";
 import { gatePlot } from "./gate-plot.js";
 import { icon } from "./icons.js";
 import { periodPlot } from "./period-plot.js";
@@ -138,7 +138,8 @@ function today(model, gate, timeZone) {
         shortList(sources, (source) => sourceRow(model, source), 8),
       ),
       section(
-        isPart ? "This period" : "Today",
+        // The heading is by the gate's clock, so these times name their own zone.
+        isPart ? `This period, in ${ZONE}` : "Today",
         facts([
           ["Period", isPart && code(gate.period)],
           [

@@ -132,7 +132,7 @@ function details(model, asset) {
     [asset.kind === "job" ? "Last run" : "Last refresh", at(asset.lastRefreshTime)],
     ["Last change", at(asset.lastDataChangeTime)],
     ["Unchanged since", !asset.lastDataChangeTime && at(asset.lastDataChangeNoLaterThan)],
-    ["Operation", asset.lastDataChangeOperation],
+    ["Operation", asset.kind !== "file" && asset.lastDataChangeOperation],
     ["Version", asset.latestVersion],
     ["Refresh mode", asset.refreshMode && words(asset.refreshMode)],
     ["Schedule", asset.refreshSchedule],
