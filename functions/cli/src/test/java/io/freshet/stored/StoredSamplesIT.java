@@ -149,8 +149,10 @@ class StoredSamplesIT {
   }
 
   /** Each date of a gate has gained a period, which for a daily gate is that date again. */
-  private static String withPeriods(JsonNode answer) {
-    return answer.toString().replaceAll("\"date\":(\"[0-9-]{10}\")", "$0,\"period\":$1");
+  private static String withoutPeriods(String answer) {
+    JsonNode parsed = Json.parse("answer", answer);
+    assertThat(parsed.findValues("period")).isEqualTo(parsed.findValues("date"));
+    return answer.replaceAll("(\"date\":(\"[0-9-]{10}\")[^{}]*?),\"period\":\\2", "$1");
   }
 
   private static void assertOpensWhole(StateStore state) throws IOException, SQLException {
@@ -166,9 +168,9 @@ class StoredSamplesIT {
     assertThat(ROUTES)
         .allSatisfy(
             route ->
-                assertThat(story.send("GET", route, "").replace(NEW_FIELDS, ""))
+                assertThat(withoutPeriods(story.send("GET", route, "")).replace(NEW_FIELDS, ""))
                     .as(route)
-                    .isEqualTo(withPeriods(answers.path(route))));
+                    .isEqualTo(answers.path(route).toString()));
 
     // The work goes on where it stood: the sweep ends, and nothing is signalled or sent twice.
     story.notified.clear();
