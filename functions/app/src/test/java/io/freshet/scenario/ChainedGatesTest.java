@@ -73,19 +73,92 @@ class ChainedGatesTest extends GateRig {
     startChain("", "notBefore: '05:00'");
     land("03-03 01:00");
     write(silver, "v", "03-03 02:00");
-    a.commit(
-        at("03-03 03:00"),
-        new Fields()
-            .text("operation", "RESTORE")
-            .object("operationParameters", new Fields().number("version", 0)),
-        TestTable.REMOVE,
-        TestTable.add(10));
+    rollBack("03-03 03:00");
 
     waitUntil("03-03 05:00");
 
     assertThat(markers()).isEmpty();
     poll("03-03 05:05");
     assertThat(openIncidents()).containsExactly("loadUndone " + A);
+  }
+
+  @Test
+  void aLoadThatIsRolledBackHoldsEveryLaterLinkUntilItIsBack() {
+    start(
+        "gates: {morning: {after: second, sources: "
+            + B
+            + "}, second: {after: first}, first: {sources: "
+            + A
+            + "}}");
+    poll("03-03 00:10");
+    write(a, "a", "03-03 01:00");
+    rollBack("03-03 02:00");
+    write(b, "b", "03-03 03:00");
+    poll("03-03 03:05");
+    assertThat(markers()).isEmpty();
+    assertThat(openIncidents()).containsExactly("loadUndone " + A);
+
+    write(a, "a", "03-03 04:00");
+
+    assertThat(markers()).containsExactly(TUESDAY);
+  }
+
+  @Test
+  void aRollBackTakesTheLaterGatesConfirmationBackToo() {
+    startChain("", "");
+    land("03-03 01:00");
+    write(silver, "v", "03-03 02:00");
+    write(gold, "w", "03-03 02:30");
+    assertThat(gateState()).isEqualTo("confirmed");
+
+    rollBack("03-03 03:00");
+    write(a, "a", "03-03 04:00");
+    write(silver, "v", "03-03 04:30");
+    assertThat(gateState()).isEqualTo("ready");
+
+    write(gold, "w", "03-03 05:00");
+    assertThat(gateState()).isEqualTo("confirmed");
+  }
+
+  @Test
+  void aRepeatOfTheEarlierGateIsAWarningUntilThisOneIsRepeated() {
+    startChain("", "");
+    land("03-03 01:00");
+    write(silver, "v", "03-03 02:00");
+    clock.set(at("03-03 03:00"));
+    ok(call("POST", "gates/silver/resignal", "{\"reason\": \"corrected\"}"));
+    assertThat(gate().path("warnings").toString()).contains("resignal morning too");
+
+    clock.set(at("03-03 04:00"));
+    assertThat(
+            ok(call("POST", "gates/morning/resignal", "{\"reason\": \"corrected\"}"))
+                .path("warnings"))
+        .isEmpty();
+  }
+
+  @Test
+  void aMonthThatEndsOnASaturdayWaitsForFridaysGate() {
+    start(
+        "gates: {morning: {after: first, onlyOn: last day, carryOver: true}, first: {sources: "
+            + A
+            + ", days: [mon, tue, wed, thu, fri]}}");
+    poll("02-27 00:10");
+    write(a, "a", "02-27 01:00");
+
+    poll("02-28 00:05");
+
+    assertThat(markers()).containsExactly("2026-02-28.json");
+  }
+
+  private void rollBack(String time) {
+    a.commit(
+        at(time),
+        new Fields()
+            .text("operation", "RESTORE")
+            .object("operationParameters", new Fields().number("version", 0)),
+        TestTable.REMOVE,
+        TestTable.add(10));
+    clock.set(at(time));
   }
 
   @Test
@@ -169,6 +242,9 @@ class ChainedGatesTest extends GateRig {
     poll("10-26 00:01");
 
     assertThat(markers()).isEmpty();
+
+    land("10-26 00:10");
+    assertThat(markers()).containsExactly("2026-10-25T2300Z.json");
   }
 
   @Test
@@ -184,5 +260,8 @@ class ChainedGatesTest extends GateRig {
     write(b, "b", "03-04 01:00");
 
     assertThat(markers()).isEmpty();
+
+    write(a, "a", "03-04 02:00");
+    assertThat(markers()).containsExactly("2026-03-04.json");
   }
 }

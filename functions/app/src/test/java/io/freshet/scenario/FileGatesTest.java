@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,16 +40,17 @@ class FileGatesTest extends GateRig {
       delimiter = '|',
       textBlock =
           """
-          fx_{date:yyyyMMdd}*.csv          | fx_20260303_a.csv     | x  | 03-02 20:00 | true
-          fx_{date:yyyyMMdd}*.csv          | fx_20260302.csv       | x  | 03-03 02:00 | false
-          fx_{date:yyyyMMdd}*.csv          | fx_20260303.csv       | '' | 03-03 02:00 | false
-          fx_{date:yyyyMMdd}*              | fx_20260303.csv.part  | x  | 03-03 02:00 | false
-          fx_{date:yyyyMMdd}*              | fx_20260303/a.csv     | x  | 03-03 02:00 | false
-          {date:yyyy}/{date:MM/dd}/fx.csv  | 2026/03/03/fx.csv     | x  | 03-03 02:00 | true
-          {date}/*                         | 2026-03-03/.a.crc     | x  | 03-03 02:00 | false
-          {date}/_SUCCESS                  | 2026-03-03/_SUCCESS   | x  | 03-03 02:00 | true
-          *.csv                            | fx.csv                | x  | 03-03 02:00 | true
-          *.csv                            | fx.csv                | x  | 03-02 23:59 | false
+              fx_{date:yyyyMMdd}*.csv          | fx_20260303_a.csv     | x  | 03-02 20:00 | true
+              fx_{date:yyyyMMdd}*.csv          | fx_20260302.csv       | x  | 03-03 02:00 | false
+              fx_{date:yyyyMMdd}*.csv          | fx_20260303.csv       | '' | 03-03 02:00 | false
+              fx_{date:yyyyMMdd}*              | fx_20260303.csv.part  | x  | 03-03 02:00 | false
+              fx_{date:yyyyMMdd}*              | fx_20260303/a.csv     | x  | 03-03 02:00 | false
+              {date:yyyy}/{date:MM/dd}/fx.csv  | 2026/03/03/fx.csv     | x  | 03-03 02:00 | true
+              {date}/*                         | 2026-03-03/.a.crc     | x  | 03-03 02:00 | false
+              {date}/_done                     | 2026-03-03/_done      | x  | 03-03 02:00 | true
+          {date:yyyy-M}.csv                | 2026-3.csv            | x  | 03-01 02:00 | true
+              *.csv                            | fx.csv                | x  | 03-03 02:00 | true
+              *.csv                            | fx.csv                | x  | 03-02 23:59 | false
           """)
   void onlyAWholeFileOfTheDayOpensTheGate(
       String pattern, String name, String content, String time, boolean opens) throws IOException {
@@ -96,6 +98,69 @@ class FileGatesTest extends GateRig {
     waitUntil("03-03 01:00:06");
 
     assertThat(markers()).containsExactly(TUESDAY);
+  }
+
+  @Test
+  void aSecondFileThatIsBeingWrittenHoldsTheGate() throws IOException {
+    startGateOn(DATED);
+    drop("fx_20260303_1.csv", "x", "03-03 02:00");
+    drop("fx_20260303_2.csv", "x", "03-03 02:05");
+    poll("03-03 02:05:01");
+    assertThat(markers()).isEmpty();
+
+    waitUntil("03-03 02:05:07");
+
+    assertThat(markers()).containsExactly(TUESDAY);
+  }
+
+  @Test
+  void theFirstOfManyFilesSaysWhenTheyLanded() throws IOException {
+    startGateOn("*.csv");
+    for (int minute = 0; minute < 120; minute++) {
+      drop(minute + ".csv", "x", "03-03 %02d:%02d".formatted(6 + minute / 60, minute % 60));
+    }
+
+    poll("03-03 09:00");
+
+    assertThat(marker(TUESDAY).path("readyAt").asText()).isEqualTo(wire("03-03 06:00"));
+  }
+
+  @Test
+  void aDueDateThatIsCarriedOverKeepsItsFilesName() throws IOException {
+    startWithFile(
+        DATED,
+        "gates: {morning: {sources: files.fx, days: [mon, tue], carryOver: true, due: {files.fx:"
+            + " 15}}}");
+    drop("fx_20260315.csv", "x", "03-15 10:00");
+
+    poll("03-16 01:00");
+
+    assertThat(markers()).containsExactly("2026-03-16.json");
+    assertThat(replayed("morning", "03-16").get(0)).startsWith("ready");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          sources: [files.fx, sales.dbo.a]                  | 2
+          sources: [files.fx, sales.dbo.a], freshWithin: 1h | 1
+          sources: [files.fx]                               | 1
+          """)
+  void aFileWithADateCountsForLaterHoursOnlyBesideAnotherSource(String keys, int count)
+      throws IOException {
+    startWithFile(DATED, "gates: {morning: {every: 1h, " + keys + "}}");
+    drop("fx_20260303_00.csv", "x", "03-03 00:05");
+
+    for (String time : List.of("03-03 00:10", "03-03 01:01")) {
+      a.append(at(time));
+      poll(time);
+    }
+
+    assertThat(markers()).hasSize(count);
+    assertThat(gate().path("warnings").toString().contains("every period of its date"))
+        .isEqualTo(count == 2);
   }
 
   @Test

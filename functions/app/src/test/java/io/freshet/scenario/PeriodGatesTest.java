@@ -114,6 +114,18 @@ class PeriodGatesTest extends GateRig {
   }
 
   @Test
+  void aTableThatIsDroppedHoldsOnlyThePeriodInWhichItWent() {
+    start("gates: {morning: {sources: 'sales.dbo.*', every: 1h}}");
+    poll("03-03 05:01");
+    b.drop();
+    poll("03-03 05:02");
+
+    Stream.of("03-03 05:05", "03-03 06:05").forEach(this::load);
+
+    assertThat(markers()).containsExactly("2026-03-03T0500Z.json");
+  }
+
+  @Test
   void theHourThatTheClocksLeaveOverRaisesNothing() {
     start("gates: {morning: {sources: [" + A + "], every: 12h, deadline: 30m}}");
     poll("10-25 11:01");

@@ -68,6 +68,27 @@ class SourceConditionsTest extends GateRig {
   }
 
   @Test
+  void aMonthsCloseNamesItsNewestLoadAndWaitsForARefreshOfThat() {
+    TestTable view = table("v").from("a").create(at("02-01 13:00"));
+    a.append(at("02-05 04:00"));
+    view.overwrite(at("02-10 04:00"));
+    a.append(at("03-03 23:59"));
+    start(
+        "gates: {morning: {views: "
+            + V
+            + ", days: [mon, tue, wed, thu, fri], onlyOn: business day 3, carryOver: true,"
+            + " quietFor: 30m}}");
+    poll("03-04 00:01");
+    assertThat(markers()).isEmpty();
+
+    waitUntil("03-04 00:29");
+
+    assertThat(marker("2026-03-04.json").at("/sources/0/version").asLong()).isEqualTo(a.version());
+    assertThat(gateState()).isEqualTo("ready");
+    assertThat(replayed("morning", "03-04")).containsExactly("ready 00:29");
+  }
+
+  @Test
   void aStreamThatStopsHoldsTheGateUntilItIsBack() {
     Stream.of("04:00", "04:40").forEach(time -> a.append(at("03-03 " + time)));
     startOn(A, "notBefore: '05:00', deadline: '06:00', freshWithin: 10m");
@@ -145,14 +166,18 @@ class SourceConditionsTest extends GateRig {
       delimiter = '|',
       textBlock =
           """
-          date      | d     | 2026-03-03                    | 2026-03-03                    | true
-          date      | col-7 | 2026-01-01                    | 2026-03-03                    | true
-          date      | d     | 2026-01-01                    | 2026-03-02                    | false
-          date      | d     | 2026-03-04                    | 2026-03-04                    | false
-          integer   | d     | 20260303                      | 20260303                      | true
-          timestamp | d     | 2026-03-02T08:00:00.000Z      | 2026-03-02T23:30:00.000Z      | true
-          timestamp | d     | 2026-03-02T08:00:00.000+01:00 | 2026-03-02T23:30:00.000+01:00 | false
-          string    | d     | ''                            | ''                            | false
+              date      | d     | 2026-03-03                    | 2026-03-03                    | true
+              date      | col-7 | 2026-01-01                    | 2026-03-03                    | true
+              date      | d     | 2026-01-01                    | 2026-03-02                    | false
+              date      | d     | 2026-03-04                    | 2026-03-04                    | false
+              integer   | d     | 20260303                      | 20260303                      | true
+              timestamp | d     | 2026-03-02T08:00:00.000Z      | 2026-03-02T23:30:00.000Z      | true
+              timestamp | d     | 2026-03-02T08:00:00.000+01:00 | 2026-03-02T23:30:00.000+01:00 | false
+              string    | d     | ''                            | ''                            | false
+          string    | d     | 2026-03-03                    | unknown                       | true
+          date      | d     | 2026-03-01                    | 2026-03-05                    | true
+          date      | d     | 2026-03-01                    | 9999-12-31                    | false
+          timestamp_ntz | d | 2026-03-02T08:00:00Z          | 2026-03-02T23:30:00Z          | false
           """)
   void aTableWithNoPartitionsGoesByItsFilesMinimumAndMaximum(
       String type, String nameInLog, String least, String most, boolean opens) {
@@ -168,6 +193,43 @@ class SourceConditionsTest extends GateRig {
     assertThat(texts(gate().path("missing"))).isEqualTo(opens ? List.of() : List.of("sales.dbo.c"));
     assertThat(markers()).hasSize(opens ? 1 : 0);
     assertThat(checks("result", "failed")).isEqualTo("[]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2026-02-27 | 2026-02-28 | c    | partition: d             | values from 2026-02-27 to 2026-02-28
+          ''         | ''         | c    | partition: d             | no statistics for that column
+          2026-01-01 | 2026-03-03 | c    | partition: d, minRows: 2 | does not show how many are for 2026-03-03
+          2026-02-27 | 2026-02-27 | c, p | partition: d             | does not check the dates in sales.dbo.c
+          """)
+  void aGateSaysWhatTheStatisticsCannotShow(
+      String least, String most, String tables, String keys, String said) {
+    table("c")
+        .column("d", "date", "d")
+        .create(at("02-01 12:00"))
+        .commit(at("03-03 01:00"), "WRITE", TestTable.add(5, "d", least, most));
+    table("p").partitionedBy("d").create(at("02-01 12:00"));
+    startOn(tables.replaceAll("\\w+", "sales.dbo.$0"), keys);
+
+    poll("03-03 02:00");
+
+    assertThat(gate().toString()).contains(said);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"03-02 10:00, true", "03-25 10:00, false"})
+  void aLoadThatMayHaveBeenLastMonthsIsAWarning(String loaded, boolean warns) {
+    b.append(at(loaded));
+    startOn(B, "due: {" + B + ": last day}");
+
+    poll("03-31 02:00");
+
+    assertThat(gateState()).isEqualTo("ready");
+    assertThat(gate().path("warnings").toString().contains("a late one for the date before"))
+        .isEqualTo(warns);
   }
 
   /** Spark and delta-rs wrote these logs, and their times are in UTC. */

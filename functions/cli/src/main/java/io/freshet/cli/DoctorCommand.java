@@ -1,5 +1,6 @@
 package io.freshet.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.app.api.body.DoctorBodies;
@@ -54,11 +55,15 @@ final class DoctorCommand extends Subcommand {
     try {
       config = lakes.load(main);
     } catch (FreshetException e) {
-      return List.of(
-          Finding.failed(
-              e instanceof StorageException ? Finding.Check.LAKE : Finding.Check.CONFIG,
-              requireNonNullElse(lakes.lake, "file"),
-              e.getMessage()));
+      return requireNonNull(e.getMessage())
+          .lines()
+          .map(
+              mistake ->
+                  Finding.failed(
+                      e instanceof StorageException ? Finding.Check.LAKE : Finding.Check.CONFIG,
+                      requireNonNullElse(lakes.lake, "file"),
+                      mistake))
+          .toList();
     }
     try {
       return state.use(lakes::stateFolder, main, store -> examine(config, store));

@@ -11,6 +11,7 @@ import io.freshet.core.rules.forecast.Rhythm;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,6 +40,7 @@ final class FirstGate {
   private final @Nullable Rhythm rhythm;
   private final Map<String, String> due = new LinkedHashMap<>();
   private final List<String> leftOut = new ArrayList<>();
+  private boolean rareOnWeekdays;
 
   FirstGate(List<String> ids, Freshet freshet, Assessment assessment, ZoneId zone) {
     this.zone = zone;
@@ -82,7 +84,31 @@ final class FirstGate {
             .orElse(null);
     if (ofKind(Cadence.Kind.RARE).count() < tables.size()) {
       tables.forEach(this::findDueDates);
+    } else {
+      findOpenDates();
     }
+  }
+
+  /** With only rare tables there is no daily rhythm to fit, so any time of their dates will do. */
+  private void findOpenDates() {
+    for (boolean weekdays : List.of(false, true)) {
+      BusinessCalendar calendar =
+          new Rhythm(LocalTime.MIDNIGHT, false, LocalTime.MAX, weekdays, 0).calendar(zone);
+      Map<String, String> found = new LinkedHashMap<>();
+      tables.forEach(
+          (id, table) ->
+              table
+                  .dueDates(calendar, LocalTime.MAX, newest)
+                  .ifPresent(dates -> found.put(id, dates.spoken())));
+      if (found.size() > due.size()) {
+        due.clear();
+        due.putAll(found);
+        rareOnWeekdays = weekdays;
+      }
+    }
+    tables.keySet().stream()
+        .filter(id -> !due.isEmpty() && !due.containsKey(id))
+        .forEach(leftOut::add);
   }
 
   private Stream<Cadence> ofKind(Cadence.Kind kind) {
@@ -145,7 +171,7 @@ final class FirstGate {
     }
     if (!leftOut.isEmpty()) {
       lines.add(
-          "# These load monthly or less regularly than the others, so they are left out. To wait"
+          "# These load rarely on no dates that fit, or have stopped, so they are left out. To wait"
               + " for");
       lines.add("# one, add it to sources, and give its dates under due.");
       leftOut.forEach(id -> lines.add("#   " + FirstConfig.quoted(id)));
@@ -154,6 +180,15 @@ final class FirstGate {
   }
 
   private List<String> dailyCalendar() {
+    if (ofKind(Cadence.Kind.RARE).count() == tables.size()) {
+      return due.isEmpty()
+          ? List.of(
+              "# No table loads daily, and their dates show no pattern. Say when it should open,"
+                  + " like this.",
+              "# onlyOn: [last day]",
+              "# carryOver: true")
+          : Stream.of("days: [mon, tue, wed, thu, fri]").filter(line -> rareOnWeekdays).toList();
+    }
     if (rhythm == null) {
       return List.of(
           "# The loads show no daily rhythm yet, so set these two yourself.",

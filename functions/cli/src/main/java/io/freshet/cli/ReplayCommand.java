@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.cli.TextTable.Cell;
 import io.freshet.core.Freshet;
+import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Fields;
@@ -18,6 +19,7 @@ import io.freshet.core.service.gate.ReplayedDay;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -43,8 +45,8 @@ final class ReplayCommand extends Subcommand {
       names = "--from",
       paramLabel = "DATE",
       description =
-          "The first business date or period. The default gives 14 days, or 2 for a gate with"
-              + " every.")
+          "The first business date or period. The default gives 14 days, 3 dates with onlyOn, or 2"
+              + " days for a gate with every.")
   @Nullable String from;
 
   @Option(
@@ -76,14 +78,14 @@ final class ReplayCommand extends Subcommand {
             : period("--to", to, periods, date -> periods.latestOf(date, now));
     Period first =
         from == null
-            ? periods.firstOf(
-                last.date().minusDays((gate.isDaily() ? USUAL_DAYS : USUAL_DAYS_IN_PARTS) - 1))
+            ? periods.firstOf(usualStart(gate, last.date()))
             : period("--from", from, periods, periods::firstOf);
     List<ReplayedDay> days = freshet.history().replay(gate, first, last, assessment);
     GateStatus today = freshet.history().gates().status(gate, gate.current(now), assessment);
     today.decision().sources().stream()
         .filter(source -> source.problem() != null)
         .forEach(source -> main.terminal.warn(source.id() + " is unknown. " + source.problem()));
+    today.warnings().forEach(main.terminal::warn);
     long counted = days.stream().filter(ReplayedDay::counts).count();
     long onTime = days.stream().filter(ReplayedDay::isOnTime).count();
     if (json) {
@@ -125,6 +127,33 @@ final class ReplayCommand extends Subcommand {
     return body;
   }
 
+  private static String whyShut(GateConfig gate, ReplayedDay day) {
+    if (day.missing().isEmpty()) {
+      return gate.waits().longestQuiet().isZero() ? "too early" : "not yet quiet";
+    }
+    return day.causes().isEmpty() && gate.after().isEmpty()
+        ? "no load: " + Words.list(day.missing())
+        : "lacks "
+            + Words.list(day.missing())
+            + day.causes().stream().findFirst().map(". "::concat).orElse("");
+  }
+
+  /** A gate that opens rarely goes back to its third last date. */
+  private static LocalDate usualStart(GateConfig gate, LocalDate last) {
+    LocalDate recent = last.minusDays((gate.isDaily() ? USUAL_DAYS : USUAL_DAYS_IN_PARTS) - 1);
+    BusinessCalendar calendar = gate.calendar();
+    return calendar.onlyOn().isEmpty() || !gate.isDaily()
+        ? recent
+        : Collections.max(
+            List.of(
+                last.minusYears(1),
+                Collections.min(
+                    List.of(
+                        recent,
+                        calendar.previousOpen(
+                            calendar.previousOpen(calendar.previousOpen(last)))))));
+  }
+
   private void print(GateConfig gate, List<ReplayedDay> days, long counted, long onTime) {
     DateTimeFormatter local =
         DateTimeFormatter.ofPattern("EEE HH:mm", Locale.ENGLISH).withZone(gate.calendar().zone());
@@ -132,18 +161,18 @@ final class ReplayCommand extends Subcommand {
         new TextTable(
             gate.isDaily() ? "DATE" : "PERIOD", "STATE", "OPENED", "LAST SOURCE, OR WHY NOT");
     for (ReplayedDay day : days) {
+      if (day.state() == ReplayedDay.State.CLOSED && !gate.calendar().onlyOn().isEmpty()) {
+        continue;
+      }
       String why =
           switch (day.state()) {
             case READY -> requireNonNullElse(day.lastSource(), "");
             case CLOSED -> "";
             case UNKNOWN -> "aged out or unreadable: " + Words.list(day.missing());
-            case WAITING, MISSED ->
-                day.missing().isEmpty()
-                    ? gate.waits().longestQuiet().isZero() ? "too early" : "not yet quiet"
-                    : "no load: " + Words.list(day.missing());
+            case WAITING, MISSED -> whyShut(gate, day);
           };
       table.add(
-          Cell.of(day.period() + " " + WEEKDAY.format(day.period().date())),
+          Cell.of(day.period() + (gate.isDaily() ? " " + WEEKDAY.format(day.period().date()) : "")),
           day.state() == ReplayedDay.State.CLOSED
               ? new Cell("closed", Terminal.Tone.DIM)
               : ResultTables.state(Words.wire(day.state()), day.late(), day.readyAt() != null),

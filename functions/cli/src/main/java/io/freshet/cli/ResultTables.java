@@ -109,7 +109,12 @@ final class ResultTables {
   }
 
   static void gates(Terminal terminal, List<GateStatus> gates) {
-    TextTable table = new TextTable("STATE", "GATE", "DATE", "WHY");
+    TextTable table =
+        new TextTable(
+            "STATE",
+            "GATE",
+            gates.stream().allMatch(gate -> gate.gate().isDaily()) ? "DATE" : "PERIOD",
+            "WHY");
     for (GateStatus gate : gates) {
       table.add(
           state(Words.wire(gate.state()), gate.isLate(), gate.marker().isPresent()),

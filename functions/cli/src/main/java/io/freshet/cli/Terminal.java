@@ -74,7 +74,8 @@ record Terminal(PrintWriter out, PrintWriter err, boolean interactive, boolean c
 
   void error(String text) {
     out.flush();
-    err.println(paint("error: ", Tone.BAD) + safe(text));
+    // A config can have several mistakes, each on a line of its own.
+    text.lines().forEach(line -> err.println(paint("error: ", Tone.BAD) + safe(line)));
   }
 
   Progress progress() {

@@ -66,6 +66,11 @@ class FirstGateTest {
         time -> time.atZone(ZoneOffset.UTC).getDayOfWeek().getValue() <= 5);
     loads("budget", "01-01T04:10", day, time -> time.atZone(ZoneOffset.UTC).getDayOfMonth() == 18);
     loads("countries", "01-03T15:00", Duration.ofDays(41), time -> true);
+    loads(
+        "stopped",
+        "02-20T00:00",
+        Duration.ofHours(2),
+        Instant.parse("2026-03-09T00:00:00Z")::isAfter);
     loads("trades", "03-10T00:05", Duration.ofHours(1), time -> true);
     loads("clicks", "03-13T23:00", Duration.ofMinutes(10), time -> true);
 
@@ -78,6 +83,18 @@ class FirstGateTest {
             "#   l.countries")
         .doesNotContain("- l.countries");
     assertThat(replay("daily", "2026-03-14")).contains("On time on 7 of 7 days");
+  }
+
+  @Test
+  void aLakeOfMonthlyTablesGetsAGateThatIsClosedOnOtherDays() throws IOException {
+    loads(
+        "budget",
+        "01-01T16:00",
+        Duration.ofDays(1),
+        time -> time.atZone(ZoneOffset.UTC).getDayOfMonth() == 18);
+
+    assertThat(init()).contains("l.budget: 18");
+    assertThat(replay("daily", "2026-02-01")).contains("Opened on 2 of 2 days");
   }
 
   @Test

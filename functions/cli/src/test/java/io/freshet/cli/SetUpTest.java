@@ -100,6 +100,16 @@ class SetUpTest {
   }
 
   @Test
+  void eachMistakeInAConfigHasALineOfItsOwn() {
+    Path config = config("lakes: {s: {url: lake}}\ntimeZone: Berlin\nretention: 3");
+
+    assertThat(Run.of("run", "--config", config).err().lines())
+        .hasSize(2)
+        .allMatch(line -> line.startsWith("error: "));
+    assertThat(failures(Run.of("doctor", "--config", config, "--json"))).hasLineCount(2);
+  }
+
+  @Test
   void doctorNamesEveryFixInOneGo() {
     new TestTable(folder.resolve("lake/orders")).create(NIGHT);
     new TestTable(folder.resolve("lake/summary")).from("elsewhere").create(NIGHT);

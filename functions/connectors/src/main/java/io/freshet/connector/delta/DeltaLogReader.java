@@ -76,7 +76,7 @@ public record DeltaLogReader(Workers workers) implements DeltaLogs {
     } catch (StorageException e) {
       throw e;
     } catch (FreshetException e) {
-      return new DateColumn(null, Words.storable(e.getMessage()));
+      return new DateColumn(null, false, Words.storable(e.getMessage()));
     }
   }
 

@@ -47,19 +47,6 @@ final class FileCollector {
     return search != null && search.needsStatistics();
   }
 
-  /**
-   * The values under which a file is counted. In a search, that is only the date that was asked
-   * for.
-   */
-  private Map<String, String> datesOf(ActionParser.FileAction file) {
-    if (search == null) {
-      return file.partition;
-    }
-    return search.matches(file.partition, file.statistics)
-        ? Map.of(search.wanted().column(), search.wanted().date().toString())
-        : Map.of();
-  }
-
   void add(ActionParser.FileAction file) {
     long hash = hash(file.path);
     if (followed.files().contains(hash)) {
@@ -68,7 +55,10 @@ final class FileCollector {
       }
     } else if (!file.hasVector) {
       rows = Actions.sum(rows, file.rows());
-      List<DatePartitions.Key> dates = partitions.add(datesOf(file), file.rows());
+      List<DatePartitions.Key> dates =
+          partitions.add(
+              search == null ? file.partition : search.datesOf(file.partition, file.statistics),
+              file.rows());
       added.put(
           hash, new NewFile(FileChanges.orUncounted(file.rows()), place(file.partition), dates));
       if (added.size() > MAX_ADDED) {
@@ -116,6 +106,14 @@ final class FileCollector {
         });
     Effect effect = requireNonNull(commit.effect());
     return new FileChanges(
-        followed.fromVersion(), commit.time(), effect, rows, kept, files, complete, earlier);
+        followed.fromVersion(),
+        commit.time(),
+        effect,
+        rows,
+        kept,
+        files,
+        complete,
+        earlier,
+        search == null ? null : search.result());
   }
 }

@@ -61,20 +61,21 @@ record Metadata(
   }
 
   DateColumn dateColumn(String name) {
-    return new DateColumn(
-        Json.parse("Its schema", schema)
-            .path("fields")
-            .valueStream()
-            .filter(
-                field ->
-                    field.path("name").asText().equalsIgnoreCase(name)
-                        && DATE_TYPES.contains(field.path("type").asText()))
-            .map(
-                field ->
-                    field.path("metadata").path(PHYSICAL_NAME).asText(field.path("name").asText()))
-            .findFirst()
-            .orElse(null),
-        null);
+    return Json.parse("Its schema", schema)
+        .path("fields")
+        .valueStream()
+        .filter(
+            field ->
+                field.path("name").asText().equalsIgnoreCase(name)
+                    && DATE_TYPES.contains(field.path("type").asText()))
+        .map(
+            field ->
+                new DateColumn(
+                    field.path("metadata").path(PHYSICAL_NAME).asText(field.path("name").asText()),
+                    field.path("type").asText().equals("timestamp_ntz"),
+                    null))
+        .findFirst()
+        .orElse(new DateColumn(null, false, null));
   }
 
   private static long size(Map<String, String> properties) {

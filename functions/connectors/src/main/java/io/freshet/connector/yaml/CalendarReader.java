@@ -140,7 +140,7 @@ final class CalendarReader {
     if (REGION.matcher(text).matches()) {
       return new Holidays(Set.of(), List.of(PublicHolidays.requireKnown(text)));
     }
-    if (Character.isLetter(text.charAt(0))) {
+    if (!text.matches("[\\d-]+(\\s*\\.\\..*)?")) {
       throw new FreshetException(
           Words.quote(text)
               + " is not a date or an ISO 3166 code. Write it like 2026-03-02,"

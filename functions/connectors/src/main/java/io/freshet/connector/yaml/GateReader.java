@@ -2,6 +2,7 @@ package io.freshet.connector.yaml;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.calendar.Moment;
 import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Periods;
@@ -24,6 +25,7 @@ import io.freshet.core.model.lake.TableLayout;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +85,7 @@ final class GateReader {
     LoadConfig loads = settings.loads();
     GateConfig.Confirm confirm =
         gate.setting().mistakes().attempt(() -> confirm(views)).orElse(null);
+    checkWaitsFit(waits, confirm);
     String refresh = gate.read("refresh", setting -> refresh(setting, all.fabric())).orElse(null);
     boolean shadow = gate.flag("shadow");
     String owner = gate.text("owner").orElse(null);
@@ -142,6 +145,17 @@ final class GateReader {
         all.top().named("files").keySet().stream()
             .map(file -> AssetIds.of(FileConfig.FILES, List.of(file)))
             .toList();
+    for (String key : List.of("minRows", "partition")) {
+      gate.read(key, value -> value.isMap() ? value.entries() : Map.<String, Setting>of())
+          .orElse(Map.of())
+          .forEach(
+              (id, value) -> {
+                if (isFile(id)) {
+                  value.report(
+                      "Freshet never opens a file, so it knows nothing of its rows. Remove this.");
+                }
+              });
+    }
     for (String source : sources) {
       if (isFile(source)
           && files.stream().noneMatch(new Glob(AssetIds.canonical(source))::matches)) {
@@ -158,7 +172,7 @@ final class GateReader {
   }
 
   private static Duration every(String text) {
-    Duration every = Durations.parse(text);
+    Duration every = text.matches("(?i)p.*|\\d.*") ? Durations.parse(text) : Duration.ZERO;
     if (every.compareTo(SHORTEST_PERIOD) < 0
         || every.compareTo(LONGEST_PERIOD) > 0
         || every.toMillis() % 60_000 != 0
@@ -196,6 +210,61 @@ final class GateReader {
               + ".");
     }
     return new Moment.After(span);
+  }
+
+  /** A period can open, and be confirmed, only until the next one has ended. */
+  private void checkWaitsFit(WaitConfig waits, GateConfig.@Nullable Confirm confirm) {
+    if (every != null && waits.longestQuiet().compareTo(every) > 0) {
+      gate.report(
+          "quietFor",
+          "this is longer than a period, so periods would pass with no marker. Write at most "
+              + Times.spoken(every)
+              + ".");
+    }
+    if (every != null
+        && confirm != null
+        && confirm.within().multipliedBy(confirm.maxResignals() + 1L).compareTo(every) > 0) {
+      gate.report(
+          "confirmWithin",
+          "with its resignals, this is longer than a period, so no one would hear of a missed"
+              + " refresh. Keep them within "
+              + Times.spoken(every)
+              + ".");
+    }
+    if (every != null
+        && waits.due().entries().stream()
+            .flatMap(entry -> entry.getValue().stream())
+            .anyMatch(date -> date.kind() == DatePattern.Kind.WEEKDAY)) {
+      gate.report(
+          "due",
+          "in a gate with every, one load would count for all of that weekday's periods. Give the"
+              + " source a gate of its own, with those days.");
+    }
+    Stream.concat(waits.quietFor().keys().stream(), waits.freshWithin().keys().stream())
+        .map(Glob::pattern)
+        .filter(
+            id ->
+                !Glob.isPattern(id)
+                    || (waits.quietFor().keys().size() == 1
+                        && waits.freshWithin().keys().size() == 1))
+        .filter(
+            id ->
+                waits
+                    .quietFor()
+                    .of(id)
+                    .flatMap(
+                        quiet ->
+                            waits.freshWithin().of(id).filter(fresh -> fresh.compareTo(quiet) <= 0))
+                    .isPresent())
+        .findFirst()
+        .ifPresent(
+            id ->
+                gate.report(
+                    "freshWithin",
+                    "this is no longer than quietFor for "
+                        + (id.equals("*") ? "every source" : id)
+                        + ", so the two could never hold together. Give quietFor only to the other"
+                        + " sources."));
   }
 
   private @Nullable Moment notBefore(Periods periods, @Nullable Moment deadline) {

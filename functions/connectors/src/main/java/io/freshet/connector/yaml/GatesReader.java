@@ -68,7 +68,7 @@ record GatesReader(
       // Stand-ins for a gate's mistakes would show as more mistakes here.
       if (gate != null && top.setting().mistakes().count() == before) {
         gates.put(name, gate);
-        earlier.forEach(other -> checkPeriods(gate, other, section));
+        earlier.forEach(other -> checkLink(gate, other, section));
         Optional.ofNullable(byMarker.putIfAbsent(place(gate), name))
             .ifPresent(
                 other ->
@@ -157,11 +157,18 @@ record GatesReader(
     return path.subList(path.indexOf(at), path.size());
   }
 
-  private static void checkPeriods(GateConfig gate, GateConfig earlier, Section section) {
+  private static void checkLink(GateConfig gate, GateConfig earlier, Section section) {
+    if (earlier.shadow() && !gate.shadow()) {
+      section.report(
+          "after",
+          "the gate "
+              + earlier.name()
+              + " is a shadow, so it starts no refresh to wait for. Make this gate a shadow too.");
+    }
     if (!earlier.isDaily() && !gate.periods().cutsDaysLike(earlier.periods())) {
       section.report(
           "after",
-          "the gate %s opens every %s, so no one of its periods is this gate's. Give both the same every, timeZone and dayStarts, or list its views under sources."
+          "the gate %s opens every %s, so it is not clear which of its periods to wait for. Give both the same every, timeZone and dayStarts, or list its views under sources."
               .formatted(earlier.name(), Times.spoken(requireNonNull(earlier.periods().every()))));
     }
   }

@@ -99,14 +99,10 @@ final class PlatformReader {
             "files",
             "the ids of files start with files, which a lake or a platform is named. Rename that.");
       }
-      DailyHours paused =
-          lakes.stream()
-              .flatMap(lake -> Stream.ofNullable(lake.pausedBetween()))
-              .findFirst()
-              .orElse(null);
+
       platforms.add(
           new PlatformConfig(
-              FileConfig.FILES, PlatformConfig.Type.FILES, "", List.of(), List.of(), null, paused));
+              FileConfig.FILES, PlatformConfig.Type.FILES, "", List.of(), List.of(), null, null));
     }
     return List.copyOf(platforms);
   }

@@ -3,6 +3,7 @@ package io.freshet.connector.yaml;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.DatePattern;
+import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.LoadConfig;
@@ -58,6 +59,13 @@ record SourceSettings(Section gate, BusinessCalendar calendar) {
   }
 
   PerSource<List<DatePattern>> due() {
+    if (gate.get("due").filter(value -> !value.isMap() && !value.isBlank()).isPresent()) {
+      gate.report(
+          "due",
+          "this takes a map by source, like {sales.dbo.budget: last day}. For the whole gate, use"
+              + " onlyOn.");
+      return PerSource.none();
+    }
     return bySource(
         "due",
         value -> {
@@ -90,8 +98,7 @@ record SourceSettings(Section gate, BusinessCalendar calendar) {
 
   private static LoadConfig.MinRows minRows(String text) {
     return text.endsWith("%")
-        ? new LoadConfig.MinRows(
-            Values.number(text.substring(0, text.length() - 1).strip(), 1, 100), true)
+        ? new LoadConfig.MinRows(percentage(text), true)
         : new LoadConfig.MinRows(Values.number(text, 0, Long.MAX_VALUE), false);
   }
 
@@ -149,5 +156,13 @@ record SourceSettings(Section gate, BusinessCalendar calendar) {
               + " month, day].");
     }
     return columns;
+  }
+
+  private static long percentage(String text) {
+    if (!text.matches("(100|[1-9]\\d?)\\s*%")) {
+      throw new FreshetException(
+          Words.quote(text) + " must be a whole percentage from 1 to 100, like 50%.");
+    }
+    return Long.parseLong(text.replaceAll("\\D", ""));
   }
 }

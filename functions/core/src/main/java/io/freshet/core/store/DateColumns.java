@@ -25,14 +25,18 @@ public final class DateColumns {
    */
   private static final Duration KEPT = Duration.ofHours(12);
 
+  /** One that was not is looked for sooner, but not at each commit of a stream. */
+  private static final Duration ABSENCE_KEPT = Duration.ofMinutes(10);
+
   private record Found(
       String epoch,
       long version,
       Instant at,
       @Nullable String nameInLog,
+      boolean isLocal,
       @Nullable String problem) {
     DateColumn column() {
-      return new DateColumn(nameInLog, problem);
+      return new DateColumn(nameInLog, isLocal, problem);
     }
   }
 
@@ -58,7 +62,8 @@ public final class DateColumns {
             .filter(
                 found ->
                     found.version() == log.head().version()
-                        || (found.nameInLog() != null && now.isBefore(found.at().plus(KEPT))))
+                        || now.isBefore(
+                            found.at().plus(found.nameInLog() == null ? ABSENCE_KEPT : KEPT)))
             .isPresent()) {
       return known.map(Found::column);
     }
@@ -69,6 +74,7 @@ public final class DateColumns {
             log.head().version(),
             now,
             column.nameInLog(),
+            column.isLocal(),
             column.problem());
     rows.update(
         table.id(),

@@ -92,7 +92,7 @@ public final class StoredGate {
 
       @Override
       public Optional<DateColumn> dateColumn(TableFacts table, String name) {
-        return Optional.of(new DateColumn(null, null));
+        return Optional.of(new DateColumn(null, false, null));
       }
 
       @Override

@@ -79,9 +79,13 @@ public record BusinessCalendar(
     return date;
   }
 
+  /** The first date whose loads count for a date. */
+  public LocalDate firstCarriedTo(LocalDate date) {
+    return carryOver && isOpen(date) ? previousOpen(date).plusDays(1) : date;
+  }
+
   public Window window(LocalDate date) {
-    LocalDate first = carryOver && isOpen(date) ? previousOpen(date).plusDays(1) : date;
-    return new Window(Period.of(date), startOf(first), startOf(date.plusDays(1)));
+    return new Window(Period.of(date), startOf(firstCarriedTo(date)), startOf(date.plusDays(1)));
   }
 
   /** The last open date before the date. */

@@ -125,7 +125,10 @@ public record Periods(BusinessCalendar calendar, @Nullable Duration every) {
 
   /** Reads a period's id. */
   public Period parse(String what, String text) {
-    String id = text.strip().toUpperCase(Locale.ROOT);
+    String id =
+        text.strip()
+            .toUpperCase(Locale.ROOT)
+            .replaceFirst("(T\\d\\d):(\\d\\d)(:00(\\.0+)?)?Z$", "$1$2Z");
     if (every == null) {
       if (id.contains("T")) {
         throw new FreshetException(

@@ -50,9 +50,11 @@ public record FileConfig(String name, LakeConfig lake, String template) {
               + " has a date in a form that is not known. Use yyyy, MM and dd, in that letter case,"
               + " like {date:yyyyMMdd}.");
     }
-    if (!formats.isEmpty() && !String.join("", formats).contains("M")) {
+    if (!formats.isEmpty() && isAmbiguous(template, String.join("", formats).contains("d"))) {
       throw new FreshetException(
-          path + " has no month in its date, so an old file would pass for a new one. Add MM.");
+          path
+              + " could take another date's file for this one's. Give the year, and MM and dd in"
+              + " full, like {date:yyyyMMdd}.");
     }
     String plain = DATE.matcher(template).replaceAll("0");
     if (plain.matches("(?s).*[{}].*")) {
@@ -83,6 +85,24 @@ public record FileConfig(String name, LakeConfig lake, String template) {
 
   /** The path, or the pattern, of a date's file. */
   public String pathOn(LocalDate date) {
+    return pathOn(template, date);
+  }
+
+  /**
+   * Tries the dates that look alike without a year, a month or leading zeros. A path with no day is
+   * for a whole month.
+   */
+  private static boolean isAmbiguous(String template, boolean hasDay) {
+    List<String> paths =
+        Stream.of("2001-01-01", "2001-10-01", "2001-11-01", "2002-01-01", "2001-01-11")
+            .limit(hasDay ? 5 : 4)
+            .map(date -> pathOn(template, LocalDate.parse(date)))
+            .toList();
+    return paths.stream()
+        .anyMatch(path -> paths.stream().filter(new Glob(path)::matches).count() > 1);
+  }
+
+  private static String pathOn(String template, LocalDate date) {
     return DATE.matcher(template)
         .replaceAll(
             found ->

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions the rows in its new files for each date partition
  * @param added its new files or, unless {@code complete}, an even sample of them
  * @param earlier each earlier file that it removed or brought back, with the rows now left in it
+ * @param searched what its new files showed, if they were searched for a date
  */
 public record FileChanges(
     long followsFrom,
@@ -24,7 +25,17 @@ public record FileChanges(
     @Essential List<Commit.Partition> partitions,
     @Essential List<Added> added,
     boolean complete,
-    @Essential Map<Long, Long> earlier) {
+    @Essential Map<Long, Long> earlier,
+    @Nullable Searched searched) {
+  /**
+   * What a search saw in a commit's new files.
+   *
+   * @param least the least value, as {@code most} is the greatest. Both are empty if no file had
+   *     one.
+   * @param proven whether a file surely has a row of the date
+   * @param pure whether the files that count have rows of no other date
+   */
+  public record Searched(String least, String most, boolean proven, boolean pure) {}
 
   /** This stands for the rows of a file that has no count. Real counts are capped at it. */
   public static final long UNCOUNTED = 1L << 40;

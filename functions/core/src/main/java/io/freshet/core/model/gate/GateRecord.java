@@ -1,8 +1,10 @@
 package io.freshet.core.model.gate;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.calendar.Period;
+import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Essential;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.config.GateConfig;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param shadow whether it was a shadow gate when it was last checked
  * @param missed the last period that was seen to end without its sources
  * @param schedules its calendars and deadlines, oldest first. The last is the current one.
+ * @param leftAt for a gate with {@code every}, when each asset of {@code departed} left
  */
 public record GateRecord(
     Instant firstSeen,
@@ -38,7 +41,8 @@ public record GateRecord(
     @Nullable Instant verifiedAt,
     boolean shadow,
     @Nullable Missed missed,
-    List<Schedule> schedules) {
+    List<Schedule> schedules,
+    @Nullable Map<String, Instant> leftAt) {
   private static final int ACTIONS_KEPT = 200;
 
   /** What a person can do to a gate. */
@@ -74,18 +78,19 @@ public record GateRecord(
   }
 
   public static GateRecord first(Instant now) {
-    return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of());
+    return new GateRecord(now, List.of(), Set.of(), Map.of(), null, false, null, List.of(), null);
   }
 
   /** A gate that stops being a shadow counts as new, so it writes no marker for a past day. */
   public GateRecord shadowing(boolean next, Instant now) {
     Instant seen = shadow && !next ? now : firstSeen;
-    return new GateRecord(seen, actions, watched, departed, verifiedAt, next, missed, schedules);
+    return new GateRecord(
+        seen, actions, watched, departed, verifiedAt, next, missed, schedules, leftAt);
   }
 
   public GateRecord with(Missed next) {
     return new GateRecord(
-        firstSeen, actions, watched, departed, verifiedAt, shadow, next, schedules);
+        firstSeen, actions, watched, departed, verifiedAt, shadow, next, schedules, leftAt);
   }
 
   /**
@@ -102,7 +107,7 @@ public record GateRecord(
       }
       if (!before.periods().cutsDaysLike(gate.periods())) {
         return new GateRecord(
-            now, actions, watched, departed, verifiedAt, shadow, null, List.of(current));
+            now, actions, watched, departed, verifiedAt, shadow, null, List.of(current), leftAt);
       }
       LocalDate last =
           Collections.min(List.of(before.calendar().dateAt(now), gate.calendar().dateAt(now)))
@@ -115,7 +120,15 @@ public record GateRecord(
     }
     next.add(current);
     return new GateRecord(
-        firstSeen, actions, watched, departed, verifiedAt, shadow, missed, List.copyOf(next));
+        firstSeen,
+        actions,
+        watched,
+        departed,
+        verifiedAt,
+        shadow,
+        missed,
+        List.copyOf(next),
+        leftAt);
   }
 
   /** The gate with the calendar and the deadline that it has, or had, on a date. */
@@ -167,28 +180,57 @@ public record GateRecord(
       next.remove(hold().filter(next.get(0)::equals).isPresent() ? 1 : 0);
     }
     return new GateRecord(
-        firstSeen, List.copyOf(next), watched, departed, verifiedAt, shadow, missed, schedules);
+        firstSeen,
+        List.copyOf(next),
+        watched,
+        departed,
+        verifiedAt,
+        shadow,
+        missed,
+        schedules,
+        leftAt);
   }
 
-  /** Records the watched assets, and forgets those that departed before {@code keepFrom}. */
-  public GateRecord watching(Set<String> ids, LocalDate date, LocalDate keepFrom) {
+  /** Records the watched assets, and forgets those that departed before the gate's live periods. */
+  public GateRecord watching(Set<String> ids, GateConfig gate, Instant now) {
+    LocalDate date = gate.current(now).date();
+    LocalDate keepFrom = gate.livePeriods(now).get(0).date();
     Map<String, LocalDate> next = new TreeMap<>(departed);
     watched.forEach(id -> next.put(id, date));
     next.entrySet()
         .removeIf(entry -> ids.contains(entry.getKey()) || entry.getValue().isBefore(keepFrom));
-    return new GateRecord(firstSeen, actions, ids, next, verifiedAt, shadow, missed, schedules);
+    Map<String, Instant> times = new TreeMap<>(requireNonNullElse(leftAt, Map.of()));
+    watched.forEach(id -> times.put(id, now));
+    times.keySet().retainAll(next.keySet());
+    return new GateRecord(
+        firstSeen,
+        actions,
+        ids,
+        next,
+        verifiedAt,
+        shadow,
+        missed,
+        schedules,
+        gate.isDaily() ? null : times);
   }
 
   public GateRecord verified(Instant time) {
     Instant at = Times.latest(time, verifiedAt);
-    return new GateRecord(firstSeen, actions, watched, departed, at, shadow, missed, schedules);
+    return new GateRecord(
+        firstSeen, actions, watched, departed, at, shadow, missed, schedules, leftAt);
   }
 
-  public List<String> watchedSince(LocalDate date) {
+  public List<String> watchedIn(Window window) {
     return Stream.concat(
             watched.stream(),
             departed.entrySet().stream()
-                .filter(entry -> !entry.getValue().isBefore(date))
+                .filter(entry -> !entry.getValue().isBefore(window.date()))
+                .filter(
+                    entry ->
+                        leftAt == null
+                            || !leftAt
+                                .getOrDefault(entry.getKey(), Instant.MAX)
+                                .isBefore(window.start()))
                 .map(Map.Entry::getKey))
         .toList();
   }

@@ -214,7 +214,10 @@ public final class IncidentRules {
             .config()
             .file(id)
             .<DataSystem>map(FileConfig::lake)
-            .filter(lake -> assessment.facts().scanStatusOf(lake.name()).problem() != null)
+            .filter(
+                lake ->
+                    lake.pausedBetween() != null
+                        || assessment.facts().scanStatusOf(lake.name()).problem() != null)
             .or(() -> assessment.config().system(AssetIds.lake(id)))
             .orElse(null);
     if (system != null && (verdict == null || verdict.status() == Status.UNKNOWN)) {

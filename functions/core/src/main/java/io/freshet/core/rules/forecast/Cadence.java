@@ -55,7 +55,7 @@ public record Cadence(Kind kind, List<Instant> loads, Duration longestPause) {
     Duration pause =
         pauses.isEmpty() ? Duration.ZERO : pauses.get(pauses.size() - 1 - pauses.size() / 100);
     boolean isAlive =
-        !loads.isEmpty() && loads.get(loads.size() - 1).isAfter(newest.minus(Duration.ofDays(3)));
+        !loads.isEmpty() && loads.get(loads.size() - 1).isAfter(newest.minus(Duration.ofDays(4)));
     if (isAlive
         && pause.compareTo(LONGEST_HOURLY_PAUSE) <= 0
         && (loads.size() >= LOADS_OF_A_STREAM
@@ -67,7 +67,7 @@ public record Cadence(Kind kind, List<Instant> loads, Duration longestPause) {
     boolean isDaily =
         Duration.between(oldest, newest).toDays() < 7
             ? loads.isEmpty() || isAlive
-            : loadsOnMostDays(loads, newest, zone);
+            : isAlive && loadsOnMostDays(loads, newest, zone);
     return new Cadence(isDaily ? Kind.DAILY : Kind.RARE, loads, Duration.ZERO);
   }
 

@@ -25,14 +25,17 @@ import org.jspecify.annotations.Nullable;
  * @param confirmedAt when an earlier check confirmed the day, unless that has been taken back
  * @param landedAgainAt when the last load that was undone came back
  * @param failure a sentence about a reported failure to refresh those views, or an empty string
+ * @param loads by source, the time of the commit that must be consumed, with those of earlier gates
  */
 public record Confirmation(
     List<String> viewsBehind,
     List<UndoneLoad> undone,
     @Nullable Instant confirmedAt,
     @Nullable Instant landedAgainAt,
-    String failure) {
-  public static final Confirmation NONE = new Confirmation(List.of(), List.of(), null, null, "");
+    String failure,
+    Map<String, Instant> loads) {
+  public static final Confirmation NONE =
+      new Confirmation(List.of(), List.of(), null, null, "", Map.of());
 
   /** Looks only at the signalled loads, so a later load never takes a confirmation back. */
   public static Confirmation of(
@@ -53,7 +56,7 @@ public record Confirmation(
         && signalled.undone().isEmpty()
         && (again == null || !confirmedAt.isBefore(again))
         && !wasAnyViewRestored(upstream, confirmedAt, decision.window(), assessment)) {
-      return new Confirmation(List.of(), List.of(), confirmedAt, again, "");
+      return new Confirmation(List.of(), List.of(), confirmedAt, again, "", signalled.loads());
     }
     ViewsBehind behind =
         new ViewsBehind(
@@ -61,7 +64,12 @@ public record Confirmation(
     List<String> waiting =
         views.stream().filter(view -> !signalled.canConfirm() || behind.includes(view)).toList();
     return new Confirmation(
-        waiting, signalled.undone(), null, again, failureOf(waiting, day, assessment));
+        waiting,
+        signalled.undone(),
+        null,
+        again,
+        failureOf(waiting, day, assessment),
+        signalled.loads());
   }
 
   private static boolean wasAnyViewRestored(

@@ -19,8 +19,16 @@ import java.util.stream.Stream;
 public final class DueDates {
   private DueDates() {}
 
-  /** With {@code carryOver}, a due date on which the gate is closed passes to its next open one. */
   static boolean isDue(GateConfig gate, String id, LocalDate date) {
+    return !matching(gate, id, date).isEmpty();
+  }
+
+  /**
+   * The due dates that a gate asks a source for on a date. With {@code carryOver}, one on which the
+   * gate is closed passes to its next open date. A source with no {@code due} is asked for the date
+   * itself.
+   */
+  public static List<LocalDate> matching(GateConfig gate, String id, LocalDate date) {
     BusinessCalendar calendar = gate.calendar();
     return gate.waits()
         .due()
@@ -28,12 +36,13 @@ public final class DueDates {
         .map(
             patterns ->
                 calendar
-                    .dateAt(calendar.window(date).start())
+                    .firstCarriedTo(date)
                     .datesUntil(date.plusDays(1))
-                    .anyMatch(
+                    .filter(
                         day ->
-                            patterns.stream().anyMatch(pattern -> pattern.matches(day, calendar))))
-        .orElse(true);
+                            patterns.stream().anyMatch(pattern -> pattern.matches(day, calendar)))
+                    .toList())
+        .orElse(List.of(date));
   }
 
   /** The last open date before this one on which the source was required. */
@@ -75,7 +84,11 @@ public final class DueDates {
         if (each.calendar().isOpen(date)
             && ((ids.isEmpty() && each.after().isEmpty())
                 || ids.stream().anyMatch(id -> isDue(each, id, date))
-                || each.after().stream().anyMatch(open::contains))) {
+                || assessment.config().justBefore(each).stream()
+                    .anyMatch(
+                        earlier ->
+                            open.contains(earlier.name())
+                                || !EarlierGate.dateFor(earlier, each, date).equals(date)))) {
           open.add(each.name());
         }
       }

@@ -8,6 +8,7 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.Marker;
 import io.freshet.core.rules.landing.Landing;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,16 @@ public record EarlierGate(
   /**
    * The period of an earlier gate that a later one waits for. A config allows only these two cases.
    */
-  public static Period periodFor(GateConfig earlier, Period later) {
-    return earlier.isDaily() ? Period.of(later.date()) : later;
+  public static Period periodFor(GateConfig earlier, GateConfig later, Period period) {
+    return earlier.isDaily() ? Period.of(dateFor(earlier, later, period.date())) : period;
+  }
+
+  /** With {@code carryOver}, a gate waits for an earlier one's last open date in its window. */
+  static LocalDate dateFor(GateConfig earlier, GateConfig later, LocalDate date) {
+    LocalDate lastOpen = earlier.calendar().previousOpen(date.plusDays(1));
+    return !earlier.isDaily() || lastOpen.isBefore(later.calendar().firstCarriedTo(date))
+        ? date
+        : lastOpen;
   }
 
   /** A confirmation counts once it is stored, so that it has one time. */
@@ -48,13 +57,12 @@ public record EarlierGate(
         !gate.views().isEmpty()
             ? status.confirmation().confirmedAt()
             : marker != null && status.confirmation().undone().isEmpty() ? marker.readyAt() : null;
-    List<Marker.Source> signalled =
-        marker == null ? List.of() : requireNonNull(status.day()).signalledSources();
+
     return new EarlierGate(
             gate,
             doneAt,
             state != GateStatus.State.MISSED && state != GateStatus.State.CLOSED,
-            loadsOf(signalled, status.decision()),
+            status.confirmation().loads(),
             status)
         .asSource(SourceWording.earlierGate(status), true);
   }
@@ -86,7 +94,7 @@ public record EarlierGate(
         gate.id(),
         this,
         null,
-        Landing.at(Stream.ofNullable(doneAt).toList()),
+        Landing.at(Stream.ofNullable(doneAt).toList(), List.of()),
         whyAwaited,
         doneAt == null,
         complete);

@@ -97,14 +97,22 @@ public record GateDecision(
       }
     }
     Moment notBefore = gate.waits().notBefore();
-    // A file with a date, or a load for a due date, can come before the period begins.
     at =
         Times.latest(
             at,
-            notBefore == null
-                ? window.start()
-                : gate.periods().occurrence(window.period(), notBefore));
+            notBefore == null ? earliest() : gate.periods().occurrence(window.period(), notBefore));
     return firstQuietFrom(at);
+  }
+
+  /**
+   * Loads can come before the period begins. A gate that is ready only from then names the newest
+   * of them, and not one of a month ago. A plain daily gate is ready from its first loads, even
+   * those that it carries over from closed dates.
+   */
+  private Instant earliest() {
+    return gate.isDaily() && gate.calendar().onlyOn().isEmpty()
+        ? window.start()
+        : Times.latest(window.start(), gate.periods().startOf(window.period()));
   }
 
   private boolean isRequired(SourceDay source) {
@@ -124,7 +132,6 @@ public record GateDecision(
       gate.waits()
           .quietFor()
           .of(source.id())
-          .filter(quiet -> source.gate().isEmpty())
           .ifPresent(
               quiet ->
                   source

@@ -9,6 +9,7 @@ import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.RefreshProgress;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ public final class GateEvaluation {
     Window window = withoutSignalledLoads(gate.periods().window(period), days);
     Instant until = now.isBefore(window.end()) ? horizon : window.end().minusMillis(1);
     livePeriods = configured.livePeriods(now);
-    resolved = GateSources.of(gate, assessment, record.watchedSince(period.date()));
+    resolved = GateSources.of(gate, assessment, record.watchedIn(window));
     evidence = new GateEvidence(gate, window, assessment, commits);
     decision =
         GateDecision.of(
@@ -79,9 +80,11 @@ public final class GateEvaluation {
         refresh != null && refresh.period().equals(decision.window().period()) ? refresh : null,
         verifiedAt(),
         livePeriods,
-        Stream.concat(
-                new GateWarnings(decision, assessment).of(resolved, decision.sources()).stream(),
-                evidence.warnings().stream())
+        Stream.of(
+                new GateWarnings(decision, assessment).of(resolved, decision.sources()),
+                evidence.warnings(),
+                GateWarnings.ofEarlierGates(decision, day))
+            .flatMap(Collection::stream)
             .toList());
   }
 

@@ -22,11 +22,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ public final class GateEvidence {
   private final Map<String, Optional<RefreshEvidence>> refreshes = new HashMap<>();
 
   private final Set<String> beingRead = new TreeSet<>();
-  private final Map<String, String> warnings = new TreeMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final Map<String, Window> windows = new HashMap<>();
 
   public GateEvidence(GateConfig gate, Window window, Assessment assessment, SourceCommits reader) {
@@ -89,7 +89,7 @@ public final class GateEvidence {
 
   /** What the gate's owner should know of how its sources were judged. */
   Collection<String> warnings() {
-    return warnings.values();
+    return warnings;
   }
 
   /** A table's log, with all the commits of the window. */
@@ -150,14 +150,26 @@ public final class GateEvidence {
     }
     FileConfig file = assessment.config().file(id).orElse(null);
     if (file != null) {
+      boolean forOnePeriod = FileEvidence.isForOnePeriod(gate, file, assessment.config());
+      if (!gate.isDaily() && file.isDated() && !forOnePeriod) {
+        warnings.add(GateWording.oneFileForAllPeriods(gate.name(), id));
+      }
       return FileEvidence.of(
-          file, reader.files(file, windowOf(id), assessment.facts()), windowOf(id), until);
+          gate,
+          file,
+          forOnePeriod,
+          reader.files(file, windowOf(id), assessment.facts()),
+          windowOf(id),
+          until);
     }
     if (slice(id).extent() == CommitSlice.Extent.TOO_FAR_BACK) {
       return SourceDay.unknown(id, SourceWording.TOO_FAR_BACK);
     }
     boolean isJob = verdict.node().kind() == AssetKind.JOB;
-    PartitionRules.Choice choice = partitions.of(id);
+    PartitionRules.Choice choice = isJob ? PartitionRules.Choice.ALL_ROWS : partitions.of(id);
+    if (partitions.passesOver(id)) {
+      warnings.add(GateWording.partitionPassesOver(gate.name(), id));
+    }
     if (SourceWording.BEING_READ.equals(choice.problem())) {
       beingRead.add(id);
     }
@@ -180,6 +192,7 @@ public final class GateEvidence {
         new LandingRule(
             windowOf(id), minRows, loads.acceptDeletes(), loads.acceptEmptyWrites(), partition);
     Landing landing = landing(id, rule, until);
+    GateWarnings.ofLanding(gate, id, rule, landing, assessment.asOf()).forEach(warnings::add);
     Instant failedAt = failedLoadOf(id, landing, until);
     Instant now = assessment.asOf();
     String why =
@@ -188,6 +201,10 @@ public final class GateEvidence {
             + (usual == null || landing.loads().isEmpty()
                 ? ""
                 : SourceWording.shareOfUsual(least.number(), usual))
+            + (landing.loads().isEmpty()
+                    && window.start().isAfter(gate.periods().window(window.period()).start())
+                ? SourceWording.CUT_SHORT
+                : "")
             + (slice(id).complete() || log.kind() != LogFacts.Kind.DELTA_LOG
                 ? ""
                 : SourceWording.START_IS_GONE);
@@ -219,7 +236,7 @@ public final class GateEvidence {
     if (usual == null) {
       beingRead.add(id);
     } else if (usual.rows() == null) {
-      warnings.put(id, GateWording.noUsualLoad(gate.name(), id));
+      warnings.add(GateWording.noUsualLoad(gate.name(), id));
     }
     return usual == null ? null : usual.rows();
   }

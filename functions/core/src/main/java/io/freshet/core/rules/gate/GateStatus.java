@@ -58,7 +58,7 @@ public record GateStatus(
     static State of(
         GateConfig gate,
         Period period,
-        boolean isOpen,
+        boolean isOpenPeriod,
         @Nullable GateDay day,
         @Nullable GateStatus live) {
       if (day != null && day.isOpen()) {
@@ -68,7 +68,7 @@ public record GateStatus(
       if (live != null && live.isBeingForced()) {
         return WAITING;
       }
-      if (!isOpen) {
+      if (!isOpenPeriod) {
         return CLOSED;
       }
       if (live == null || live.canNoLongerOpen()) {

@@ -1,22 +1,30 @@
 package io.freshet.core.rules.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.LogFacts;
+import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.rules.landing.Landing;
+import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.lineage.Lineage;
 import io.freshet.core.rules.lineage.Node;
 import io.freshet.core.rules.staleness.Arrivals;
 import io.freshet.core.rules.staleness.Assessment;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what a gate's owner should know: mistakes in its config, and doubts that hold nothing up.
@@ -56,6 +64,48 @@ final class GateWarnings {
           .forEach(problems::add);
     }
     return problems;
+  }
+
+  /** The doubts about a load that has counted. */
+  static Stream<String> ofLanding(
+      GateConfig gate, String id, LandingRule rule, Landing landing, Instant now) {
+    Commit load = landing.loadedAt() == null ? null : landing.latestLoad();
+    if (load == null) {
+      return Stream.empty();
+    }
+    DayPartition partition = rule.partition();
+    boolean copies = load.effect() != null && load.effect().copies();
+    Optional<String> wide =
+        Optional.ofNullable(landing.searched())
+            .filter(seen -> !seen.pure() && (!seen.proven() || rule.minRows() > 0 || copies))
+            .map(
+                seen ->
+                    GateWording.wideFiles(gate.name(), id, requireNonNull(partition).date(), seen));
+    Duration span = Duration.between(rule.window().start(), rule.window().end());
+    boolean isOld =
+        span.toDays() >= 7 && load.time().isBefore(rule.window().start().plus(span.dividedBy(4)));
+    return Stream.concat(
+        wide.stream(),
+        Stream.ofNullable(isOld ? GateWording.oldLoad(gate.name(), id, load.time(), now) : null));
+  }
+
+  /** A repeat of an earlier gate's marker is not passed on, so a person must know of it. */
+  static List<String> ofEarlierGates(GateDecision decision, @Nullable GateDay day) {
+    if (day == null || !day.isOpen()) {
+      return List.of();
+    }
+    return decision.sources().stream()
+        .flatMap(source -> source.gate().stream())
+        .filter(
+            earlier ->
+                Optional.ofNullable(earlier.status())
+                    .map(GateStatus::day)
+                    .filter(its -> its.signalledAt().isAfter(day.signalledAt()))
+                    .isPresent())
+        .map(
+            earlier ->
+                GateWording.earlierGateMovedOn(decision.gate().name(), earlier.gate().name()))
+        .toList();
   }
 
   List<String> of(GateSources resolved, List<SourceDay> sources) {

@@ -6,9 +6,12 @@ import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.WaitConfig;
+import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.model.gate.Marker;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Set;
 
@@ -85,7 +88,7 @@ final class GateWording {
     if (missing.isEmpty() && decision.opensAt() != null) {
       return "The sources have landed. It opens at "
           + Times.spoken(decision.opensAt(), decision.now())
-          + (status.gate().waits().longestQuiet().isZero() ? "." : " if they stay quiet.");
+          + whileWhatHolds(status.gate().waits());
     }
     return "Waiting for "
         + Words.list(missing)
@@ -168,5 +171,37 @@ final class GateWording {
     return status.decision().needsNothing()
         ? "None of its sources is due on " + status.date() + "."
         : "The clocks changed, and its sources did not land in the short period that this left.";
+  }
+
+  static String oneFileForAllPeriods(String gate, String file) {
+    return "The gate %s counts one file of %s for every period of its date. If each period has its own file, give it a freshWithin."
+        .formatted(gate, file);
+  }
+
+  static String earlierGateMovedOn(String gate, String earlier) {
+    return "The gate %s has signalled since %s did. When its refresh is done, resignal %s too."
+        .formatted(earlier, gate, gate);
+  }
+
+  static String wideFiles(String gate, String source, LocalDate date, FileChanges.Searched seen) {
+    return "The gate %s counts all the rows of files in %s that run from %s to %s, since the log does not show how many are for %s."
+        .formatted(gate, source, seen.least(), seen.most(), date);
+  }
+
+  static String partitionPassesOver(String gate, String source) {
+    return "The gate %s does not check the dates in %s, which has the column and is not partitioned by it. To have them checked, give partition by source."
+        .formatted(gate, source);
+  }
+
+  static String oldLoad(String gate, String source, Instant time, Instant now) {
+    return "The gate %s counts the load of %s at %s, which may have been a late one for the date before. To refuse so old a load, give it a freshWithin."
+        .formatted(gate, source, Times.spoken(time, now));
+  }
+
+  private static String whileWhatHolds(WaitConfig waits) {
+    if (!waits.freshWithin().keys().isEmpty()) {
+      return " if their loads are recent enough then.";
+    }
+    return waits.longestQuiet().isZero() ? "." : " if they stay quiet.";
   }
 }

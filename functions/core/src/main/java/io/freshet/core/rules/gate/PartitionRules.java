@@ -7,6 +7,8 @@ import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.verdict.Status;
 import io.freshet.core.rules.staleness.Assessment;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,21 @@ final class PartitionRules {
     return new Choice(null, SourceWording.lacksColumn(wanted, hasStatistics(id, wanted)));
   }
 
+  /**
+   * Whether a source has the gate's column, and goes unchecked only because another is partitioned
+   * by it.
+   */
+  boolean passesOver(String id) {
+    return wanted(id)
+        .filter(
+            wanted ->
+                !wanted.required()
+                    && byValues(id, wanted).isEmpty()
+                    && anyIsPartitioned.get()
+                    && byRange(id, wanted).partition() != null)
+        .isPresent();
+  }
+
   private Optional<DayPartition> byValues(String id, LoadConfig.Partition wanted) {
     List<String> columns =
         wanted.columns().stream()
@@ -96,7 +113,8 @@ final class PartitionRules {
         partition(
             columns.size() == 1 ? DayPartition.Kind.VALUE : DayPartition.Kind.PARTS,
             columns,
-            wanted));
+            wanted,
+            gate.calendar().zone()));
   }
 
   private Choice byRange(String id, LoadConfig.Partition wanted) {
@@ -110,7 +128,11 @@ final class PartitionRules {
                 column.nameInLog() == null
                     ? new Choice(null, column.problem())
                     : new Choice(
-                        partition(DayPartition.Kind.RANGE, List.of(column.nameInLog()), wanted),
+                        partition(
+                            DayPartition.Kind.RANGE,
+                            List.of(column.nameInLog()),
+                            wanted,
+                            column.isLocal() ? ZoneOffset.UTC : gate.calendar().zone()),
                         null))
         .orElse(new Choice(null, SourceWording.BEING_READ));
   }
@@ -128,8 +150,7 @@ final class PartitionRules {
   }
 
   private DayPartition partition(
-      DayPartition.Kind kind, List<String> columns, LoadConfig.Partition wanted) {
-    return new DayPartition(
-        kind, columns, wanted.dateFor(date, gate.calendar()), gate.calendar().zone());
+      DayPartition.Kind kind, List<String> columns, LoadConfig.Partition wanted, ZoneId zone) {
+    return new DayPartition(kind, columns, wanted.dateFor(date, gate.calendar()), zone);
   }
 }

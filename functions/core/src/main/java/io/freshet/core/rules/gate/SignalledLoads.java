@@ -64,6 +64,18 @@ record SignalledLoads(
       if (source == null) {
         continue;
       }
+      Confirmation earlier =
+          source
+              .gate()
+              .map(EarlierGate::status)
+              .map(GateStatus::confirmation)
+              .orElse(Confirmation.NONE);
+      // What an earlier gate signalled, this one has passed on.
+      undone.addAll(earlier.undone());
+      landedAgainAt =
+          earlier.landedAgainAt() == null
+              ? landedAgainAt
+              : Times.latest(earlier.landedAgainAt(), landedAgainAt);
       canConfirm &= source.problem() == null && !finder.wentAfterWindow(source, time);
       UndoneLoad undoing =
           finder.lastOf(source, requireNonNullElse(first, time), time).orElse(null);

@@ -2,7 +2,6 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.calendar.Period;
-import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
 import io.freshet.core.model.config.FileConfig;
@@ -10,12 +9,14 @@ import io.freshet.core.model.config.LoadConfig;
 import io.freshet.core.model.facts.Commit;
 import io.freshet.core.model.facts.DayPartition;
 import io.freshet.core.model.facts.DroppedFile;
+import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.rules.landing.Landing;
 import io.freshet.core.rules.landing.LandingRule;
 import io.freshet.core.rules.staleness.Verdict;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,8 @@ final class SourceWording {
 
   static final String START_IS_GONE =
       " Its log no longer has the start of this window, so earlier loads could not be counted.";
+  static final String CUT_SHORT =
+      " Its earlier loads were signalled before the gate was edited, and do not count again.";
   static final String TOO_FAR_BACK =
       "It has had too many commits since this date to read them for one request. Use freshet"
           + " replay.";
@@ -95,12 +98,16 @@ final class SourceWording {
   }
 
   static String earlierGate(GateStatus status) {
+    String name = "The gate " + status.gate().name();
+    String reason = status.reason();
+    String waiting = "Waiting for ";
     String lack =
         status.marker().isPresent() && !status.gate().views().isEmpty() ? "confirmed" : "ready";
     // The reason is cut, since it holds those of the gates before it.
     return Words.cut(
-        "The gate %s is not %s for %s. %s"
-            .formatted(status.gate().name(), lack, status.period(), status.reason()),
+        reason.startsWith(waiting)
+            ? name + " is waiting for " + reason.substring(waiting.length())
+            : name + " is not " + lack + ", and says: " + reason,
         2_000);
   }
 
@@ -113,17 +120,23 @@ final class SourceWording {
     return " That is " + percent + "% of its usual " + Words.count(usual, "row") + ".";
   }
 
-  static String noFile(FileConfig file, Window window, List<DroppedFile> found) {
+  static String noFile(FileConfig file, LocalDate date, List<DroppedFile> found) {
     if (found.isEmpty()) {
-      return "No whole file that is not empty matches "
+      return "No file matches "
           + file.lake().name()
           + ":"
-          + file.pathOn(window.date())
+          + file.pathOn(date)
           + (file.isDated() ? "." : " in this window.");
     }
-    DroppedFile last = found.get(found.size() - 1);
+    DroppedFile last =
+        found.stream()
+            .filter(DroppedFile::mayBeGrowing)
+            .findFirst()
+            .orElse(found.get(found.size() - 1));
     return last.path()
-        + (last.gone() ? " came, and has been removed." : " may still be being written.");
+        + (last.gone()
+            ? " came, and has been removed."
+            : last.empty() ? " is there, and is empty." : " may still be being written.");
   }
 
   static String loadFailed(Instant time, Instant now) {
@@ -159,10 +172,7 @@ final class SourceWording {
     if (partition != null && wanted != null) {
       return "No load for %s = %s has landed in this window."
               .formatted(wanted.name(), partition.date())
-          + (partition.kind() == DayPartition.Kind.RANGE && !landing.dataCommits().isEmpty()
-              ? " No new file has a minimum and a maximum of that column with the date between"
-                  + " them."
-              : "");
+          + valuesSeen(landing.searched());
     }
     return withoutLoads(landing, isJob, log);
   }
@@ -190,5 +200,20 @@ final class SourceWording {
     return landing.dataCommits().stream().anyMatch(Commit::isEmptyLoad)
         ? "Its load in this window had no rows."
         : "Rows were only deleted or restored in this window, which is not a load.";
+  }
+
+  private static String valuesSeen(FileChanges.@Nullable Searched seen) {
+    if (seen == null) {
+      return "";
+    }
+    if (seen.least().isEmpty()) {
+      return " Its new files have no statistics for that column. Add it to the table's"
+          + " delta.dataSkippingStatsColumns.";
+    }
+    return " Its last write had "
+        + (seen.least().equals(seen.most())
+            ? seen.least()
+            : "values from " + seen.least() + " to " + seen.most())
+        + ".";
   }
 }

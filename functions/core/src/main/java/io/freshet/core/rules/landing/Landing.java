@@ -2,6 +2,7 @@ package io.freshet.core.rules.landing;
 
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.facts.Commit;
+import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.facts.Landed;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param newestLoads the newest load that still had rows, from each instant at which that changed
  * @param losses the commits that undid loads, oldest first
  * @param takenBy the commit that took the last of the loaded rows away, if none has come since
+ * @param searched what the files showed of the newest load or, if there is none, of the last write
  */
 public record Landing(
     List<Landed> stretches,
@@ -36,38 +38,43 @@ public record Landing(
     @Nullable Commit latestLoad,
     List<Newest> newestLoads,
     List<Loss> losses,
-    @Nullable Commit takenBy) {
+    @Nullable Commit takenBy,
+    FileChanges.@Nullable Searched searched) {
 
   /** A load, and when it became the newest one with rows. */
   public record Newest(Instant from, Commit load) {}
 
   public static final Landing NONE =
       new Landing(
-          List.of(), null, 0, false, List.of(), List.of(), null, List.of(), List.of(), null);
+          List.of(), null, 0, false, List.of(), List.of(), null, List.of(), List.of(), null, null);
 
   /**
    * For a source that has no rows to follow, such as a file. Each time, oldest first, is a load
-   * whose version is its place in the list.
+   * whose version is its place in the list. The changes are what a quiet period waits for.
    */
-  public static Landing at(List<Instant> times) {
+  public static Landing at(List<Instant> times, List<Instant> changes) {
     if (times.isEmpty()) {
       return NONE;
     }
-    List<Commit> loads =
-        IntStream.range(0, times.size())
-            .mapToObj(i -> Commit.listed(i, times.get(i), null, null, null))
-            .toList();
+    List<Commit> loads = asCommits(times);
     return new Landing(
         List.of(new Landed(times.get(0), false, null, false)),
         times.get(0),
         loads.size(),
         false,
-        loads,
+        asCommits(changes),
         loads,
         loads.get(loads.size() - 1),
         loads.stream().map(load -> new Newest(load.time(), load)).toList(),
         List.of(),
+        null,
         null);
+  }
+
+  private static List<Commit> asCommits(List<Instant> times) {
+    return IntStream.range(0, times.size())
+        .mapToObj(i -> Commit.listed(i, times.get(i), null, null, null))
+        .toList();
   }
 
   /** Since when it has counted as landed, if it does now. */
@@ -131,6 +138,7 @@ public record Landing(
         latestLoad,
         newestLoads,
         losses,
-        takenBy);
+        takenBy,
+        searched);
   }
 }

@@ -35,6 +35,7 @@ final class LandingTimeline {
   private @Nullable Commit latestLoad;
   private @Nullable Commit takenBy;
   private @Nullable Instant loadedAt;
+  private FileChanges.@Nullable Searched searched;
 
   LandingTimeline(LandingRule rule) {
     this.rule = rule;
@@ -58,6 +59,7 @@ final class LandingTimeline {
     copy.latestLoad = latestLoad;
     copy.takenBy = takenBy;
     copy.loadedAt = loadedAt;
+    copy.searched = searched;
     return copy;
   }
 
@@ -134,6 +136,9 @@ final class LandingTimeline {
       return;
     }
     dataCommits.add(commit);
+    if (write.files() != null && commit.isLoad() && (write.loaded() > 0 || loads.isEmpty())) {
+      searched = write.files().searched();
+    }
     if (rule.acceptDeletes() && isInPartition(write)) {
       acceptedDelete = commit;
     } else if (write.loaded() <= 0) {
@@ -193,6 +198,7 @@ final class LandingTimeline {
         latestLoad,
         newestLoads,
         losses,
-        takenBy);
+        takenBy,
+        searched);
   }
 }

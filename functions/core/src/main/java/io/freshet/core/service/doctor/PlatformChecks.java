@@ -69,6 +69,14 @@ public final class PlatformChecks {
 
   private static Finding dropped(FileConfig file, Assessment assessment) {
     List<DroppedFile> found = assessment.facts().filesOf(file.id());
+    if (!found.isEmpty() && found.get(found.size() - 1).empty()) {
+      return Finding.warning(
+          Check.TABLE,
+          file.id(),
+          "Its newest file, "
+              + found.get(found.size() - 1).path()
+              + ", is empty, so it does not count.");
+    }
     return found.isEmpty()
         ? Finding.warning(
             Check.TABLE,

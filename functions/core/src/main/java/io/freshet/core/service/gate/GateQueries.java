@@ -25,6 +25,7 @@ import io.freshet.core.store.Stored;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -118,15 +119,14 @@ public record GateQueries(
    */
   private Evaluated evaluate(
       GateConfig gate, Period period, Assessment assessment, Map<String, SourceDay> earlier) {
-    List<GateConfig> before = assessment.config().justBefore(gate);
-    for (GateConfig other : before) {
-      if (!earlier.containsKey(other.name())) {
-        earlier.put(
-            other.name(),
-            EarlierGate.of(
-                evaluate(other, EarlierGate.periodFor(other, period), assessment, earlier)
-                    .status()));
+    List<SourceDay> before = new ArrayList<>();
+    for (GateConfig other : assessment.config().justBefore(gate)) {
+      Period its = EarlierGate.periodFor(other, gate, period);
+      String key = its + " " + other.name();
+      if (!earlier.containsKey(key)) {
+        earlier.put(key, EarlierGate.of(evaluate(other, its, assessment, earlier).status()));
       }
+      before.add(requireNonNull(earlier.get(key)));
     }
     GateRecord record = record(gate, assessment.asOf());
     List<Period> live = gate.livePeriods(assessment.asOf());
@@ -139,7 +139,7 @@ public record GateQueries(
             days,
             assessment,
             evidence.in(live.contains(period), backfills.get(), assessment.asOf()),
-            before.stream().map(other -> requireNonNull(earlier.get(other.name()))).toList(),
+            before,
             horizon(assessment));
     return new Evaluated(evaluation, status(gate, evaluation, days.get(period)));
   }

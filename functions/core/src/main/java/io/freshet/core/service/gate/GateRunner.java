@@ -176,7 +176,7 @@ public final class GateRunner {
   /** Stores which assets the gate depends on, so that their events wake it. */
   private Set<String> storeWatchedAssets(GateConfig gate, Assessment assessment) {
     Set<String> watched = GateSources.of(gate, assessment, List.of()).watched(assessment.lineage());
-    List<Period> live = gate.livePeriods(assessment.asOf());
+
     store.update(
         gate,
         assessment.asOf(),
@@ -184,7 +184,7 @@ public final class GateRunner {
             record
                 .shadowing(gate.shadow(), assessment.asOf())
                 .scheduled(gate, assessment.asOf())
-                .watching(watched, live.get(1).date(), live.get(0).date()));
+                .watching(watched, gate, assessment.asOf()));
     return watched;
   }
 

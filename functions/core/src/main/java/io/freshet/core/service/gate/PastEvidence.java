@@ -12,6 +12,7 @@ import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.Facts;
 import io.freshet.core.model.facts.LogFacts;
 import io.freshet.core.model.facts.TableFacts;
+import io.freshet.core.rules.gate.DueDates;
 import io.freshet.core.rules.gate.SourceCommits;
 import io.freshet.core.rules.gate.UsualLoad;
 import io.freshet.core.rules.landing.Landing;
@@ -126,7 +127,13 @@ final class PastEvidence implements SourceCommits {
 
   @Override
   public List<DroppedFile> files(FileConfig file, Window window, Facts facts) {
-    return dropped.computeIfAbsent(file.id(), id -> FileFinder.find(file, dates, from.lakes()));
+    return dropped.computeIfAbsent(
+        file.id(),
+        id ->
+            FileFinder.find(
+                file,
+                dates.stream().flatMap(date -> DueDates.matching(gate, id, date).stream()).toList(),
+                from.lakes()));
   }
 
   @Override

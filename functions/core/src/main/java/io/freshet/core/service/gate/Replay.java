@@ -73,7 +73,9 @@ public final class Replay {
           "The dates run from %s to %s. Give the earlier first, and at most %s days."
               .formatted(from, to, MAX_DAYS));
     }
-    List<LocalDate> dates = from.date().datesUntil(to.date().plusDays(1)).toList();
+    // An earlier gate can be asked about a date that is carried over to the first.
+    List<LocalDate> dates =
+        gate.calendar().firstCarriedTo(from.date()).datesUntil(to.date().plusDays(1)).toList();
     Map<String, Replay> chain = new HashMap<>();
     Stream.concat(Stream.of(gate), assessment.config().before(gate).stream())
         .forEach(
@@ -94,11 +96,11 @@ public final class Replay {
     GateDecision decision =
         gate.calendar().isOpen(period.date()) ? decide(period).decision() : null;
     if (decision == null || decision.needsNothing()) {
-      return new ReplayedDay(period, State.CLOSED, false, List.of(), null, null);
+      return new ReplayedDay(period, State.CLOSED, false, List.of(), null, null, List.of());
     }
     List<String> unknown = unknownIn(decision);
     if (!unknown.isEmpty()) {
-      return new ReplayedDay(period, State.UNKNOWN, false, unknown, null, null);
+      return new ReplayedDay(period, State.UNKNOWN, false, unknown, null, null, List.of());
     }
     Instant readyAt = decision.readyAt();
     if (readyAt != null) {
@@ -108,13 +110,28 @@ public final class Replay {
           decision.isLate(),
           List.of(),
           readyAt,
-          decision.lastSource().orElse(null));
+          decision.lastSource().orElse(null),
+          List.of());
     }
     boolean ended =
         !assessment.asOf().isBefore(decision.window().end()) && decision.opensAt() == null;
     State state =
         !ended ? State.WAITING : gate.periods().isLeftover(period) ? State.CLOSED : State.MISSED;
-    return new ReplayedDay(period, state, decision.isLate(), decision.missing(), null, null);
+    return new ReplayedDay(
+        period,
+        state,
+        decision.isLate(),
+        decision.missing(),
+        null,
+        null,
+        decision.sources().stream()
+            .filter(
+                source ->
+                    source.gate().isEmpty()
+                        && source.landedAt() == null
+                        && (source.wentWrong() || !source.landing().dataCommits().isEmpty()))
+            .map(source -> source.id() + ": " + source.whyAwaited())
+            .toList());
   }
 
   private static List<String> unknownIn(GateDecision decision) {
@@ -136,7 +153,7 @@ public final class Replay {
             .map(
                 other ->
                     requireNonNull(chain.get(other.name()))
-                        .asEarlier(EarlierGate.periodFor(other, period)))
+                        .asEarlier(EarlierGate.periodFor(other, gate, period)))
             .toList();
     Instant earlierDone =
         earlier.stream()

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param missing for an unknown day, the sources whose logs cannot tell
  * @param lastSource the source that the gate waited for longest
+ * @param causes why the missing sources did not count, where that is more than having had no load
  */
 public record ReplayedDay(
     Period period,
@@ -17,7 +18,8 @@ public record ReplayedDay(
     boolean late,
     List<String> missing,
     @Nullable Instant readyAt,
-    @Nullable String lastSource) {
+    @Nullable String lastSource,
+    List<String> causes) {
   /** How the day went. */
   public enum State {
     READY,

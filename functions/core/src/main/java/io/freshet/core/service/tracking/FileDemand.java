@@ -2,7 +2,6 @@ package io.freshet.core.service.tracking;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
-import io.freshet.core.model.calendar.Period;
 import io.freshet.core.model.calendar.Window;
 import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.Config;
@@ -12,6 +11,7 @@ import io.freshet.core.model.config.Rule;
 import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
+import io.freshet.core.rules.gate.DueDates;
 import io.freshet.core.store.GateStore;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -28,7 +28,7 @@ public record FileDemand(Config config, GateStore gates) {
     return rule.maxAge() != null
         || (rule.dueBy() != null && lacksDaysFile(rule.calendar(), known, now))
         || isReadByAView(file)
-        || gatesOf(file).anyMatch(gate -> isWaiting(gate, now));
+        || gatesOf(file).anyMatch(gate -> isWaiting(gate, file, now));
   }
 
   /** The dates of its rule, and those that its gates can still open for. */
@@ -37,16 +37,27 @@ public record FileDemand(Config config, GateStore gates) {
     LocalDate today = calendar.dateAt(now);
     Set<LocalDate> dates = new TreeSet<>(List.of(calendar.previousOpen(today), today));
     gatesOf(file)
-        .flatMap(gate -> gate.livePeriods(now).stream())
-        .map(Period::date)
-        .forEach(dates::add);
+        .forEach(
+            gate ->
+                gate.livePeriods(now)
+                    .forEach(
+                        period -> dates.addAll(DueDates.matching(gate, file.id(), period.date()))));
     return dates;
+  }
+
+  /** The windows of its rule, and those in which its gates can still open. */
+  Stream<Window> windows(FileConfig file, Instant now) {
+    BusinessCalendar calendar = Rule.of(file.id(), config).calendar();
+    return Stream.concat(
+        Stream.of(calendar.window(calendar.dateAt(now))),
+        gatesOf(file).flatMap(gate -> gate.livePeriods(now).stream().map(gate.periods()::window)));
   }
 
   private static boolean lacksDaysFile(
       BusinessCalendar calendar, List<DroppedFile> known, Instant now) {
     Window window = calendar.window(calendar.previousOpen(calendar.dateAt(now).plusDays(1)));
-    return known.stream().noneMatch(each -> each.isWhole() && each.isFor(window));
+    return known.stream()
+        .noneMatch(each -> each.isWhole() && each.isFor(window, List.of(window.date())));
   }
 
   private boolean isReadByAView(FileConfig file) {
@@ -68,13 +79,14 @@ public record FileDemand(Config config, GateStore gates) {
     return new Glob(AssetIds.canonical(typed)).matches(file.id());
   }
 
-  private boolean isWaiting(GateConfig gate, Instant now) {
+  private boolean isWaiting(GateConfig gate, FileConfig file, Instant now) {
     GateRecord record = gates.record(gate, now);
     return gate.livePeriods(now).stream()
         .filter(
             period ->
                 gate.calendar().isOpen(period.date())
                     && gate.periods().window(period).end().isAfter(record.firstSeen()))
+        .filter(period -> !DueDates.matching(gate, file.id(), period.date()).isEmpty())
         .filter(period -> record.missed() == null || !record.missed().period().equals(period))
         .anyMatch(period -> gates.day(gate, period).filter(GateDay::isOpen).isEmpty());
   }

@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileDrops(
     Config config, OpenLakes lakes, FactStore facts, FileDemand demand, Workers workers) {
-  /** Only the newest files of an entry are kept, so many for each date. */
-  private static final int KEPT = 50;
 
   /** A new entry is looked for this far back, so that it has an age. */
   private static final int DAYS_AT_FIRST_SIGHT = 7;
@@ -66,7 +64,7 @@ public record FileDrops(
     if (!announced
         && row != null
         && row.failure() == null
-        && known.stream().allMatch(DroppedFile::isWhole)
+        && known.stream().noneMatch(DroppedFile::mayBeGrowing)
         && !demand.exists(file, known, now)) {
       return new ObservedAsset(file.id(), Description.ofFiles(known), new ObservedAsset.NotAsked());
     }
@@ -95,7 +93,7 @@ public record FileDrops(
    * Adds to a listing the files that have gone since they were whole, and marks those that may be
    * growing.
    */
-  private static List<DroppedFile> joined(
+  private List<DroppedFile> joined(
       FileConfig file,
       List<DroppedFile> known,
       List<DroppedFile> listed,
@@ -110,10 +108,23 @@ public record FileDrops(
                         && !paths.contains(each.path())
                         && (each.date() == null || dates.contains(each.date())))
             .map(DroppedFile::removed);
+    // The first file of a window says when it landed, however many follow.
+    Set<DroppedFile> firsts =
+        demand
+            .windows(file, now)
+            .flatMap(
+                window ->
+                    listed.stream()
+                        .filter(each -> !each.empty() && each.isFor(window, List.of(window.date())))
+                        .limit(1))
+            .collect(Collectors.toSet());
     Map<Optional<LocalDate>, Integer> counts = new HashMap<>();
     return Stream.concat(gone, listed.stream())
         .sorted(DroppedFile.OLDEST_FIRST.reversed())
-        .filter(each -> counts.merge(Optional.ofNullable(each.date()), 1, Integer::sum) <= KEPT)
+        .filter(
+            each ->
+                counts.merge(Optional.ofNullable(each.date()), 1, Integer::sum) <= DroppedFile.KEPT
+                    || firsts.contains(each))
         .map(each -> each.gone() ? each : settled(file, each, known, now))
         .sorted(DroppedFile.OLDEST_FIRST)
         .toList();
@@ -129,17 +140,18 @@ public record FileDrops(
         known.stream()
             .filter(
                 each ->
-                    each.path().equals(listed.path()) && each.modified().equals(listed.modified()))
+                    each.path().equals(listed.path())
+                        && each.modified().equals(listed.modified())
+                        && !each.empty())
             .map(each -> requireNonNullElse(each.unsettledSince(), Instant.EPOCH))
             .findFirst()
             .orElse(now);
-    boolean whole =
-        file.lake().address().kind() == LakeAddress.Kind.BLOB
+    boolean settled =
+        listed.empty()
+            || file.lake().address().kind() == LakeAddress.Kind.BLOB
             || !Collections.min(List.of(unchangedSince, listed.modified()))
                 .plus(DroppedFile.TIME_TO_SETTLE)
                 .isAfter(now);
-    return whole
-        ? listed
-        : new DroppedFile(listed.path(), listed.date(), listed.modified(), unchangedSince, false);
+    return settled ? listed : listed.unsettled(unchangedSince);
   }
 }

@@ -24,8 +24,8 @@ public final class FileFinder {
   private FileFinder() {}
 
   /**
-   * Returns those that are not empty, oldest first and all as whole. Each folder is listed once,
-   * and a name with no wildcard needs no listing.
+   * Returns them oldest first, with none marked as growing. Each folder is listed once, and a name
+   * with no wildcard needs no listing.
    */
   public static List<DroppedFile> find(
       FileConfig file, Collection<LocalDate> dates, OpenLakes lakes) {
@@ -47,12 +47,13 @@ public final class FileFinder {
                 Predicate<String> fits = FileConfig.namesFitting(pattern);
                 described.forEach(
                     (name, info) -> {
-                      if (info.size() > 0 && fits.test(name)) {
+                      if (fits.test(name)) {
                         found.add(
                             new DroppedFile(
                                 LakeAddress.join(folder, name),
                                 file.isDated() ? date : null,
                                 info.modified().truncatedTo(ChronoUnit.MILLIS),
+                                info.size() == 0,
                                 null,
                                 false));
                       }

@@ -56,14 +56,12 @@ public record PlatformPolls(
     tracker.polled().stream()
         .filter(system -> system.name().equals(file == null ? poll.name() : FileConfig.FILES))
         .forEach(system -> follow(system, tracker.poll(system, pass, file)));
-    if (file != null || SecondLooks.includes(poll)) {
-      // Another gate's check may have stored the file first, and then this poll has changed
+    if (file != null || poll.name().equals(FileConfig.FILES)) {
+      // A gate's check may have stored the file first, and then this poll has changed
       // nothing.
       gateChecks.sendFor(
           file != null ? List.of(file) : config.files().stream().map(FileConfig::id).toList());
-    }
-    if (file != null || poll.name().equals(FileConfig.FILES)) {
-      secondLooks.askIfNeeded(SecondLooks.includes(poll));
+      secondLooks.askIfNeeded(SecondLooks.isSecondLook(poll));
     }
   }
 
@@ -76,7 +74,8 @@ public record PlatformPolls(
     if (system instanceof LakeConfig) {
       result.changed().forEach(gateChecks::sendForLake);
     } else {
-      gateChecks.sendFor(result.changed());
+      gateChecks.sendFor(
+          result.changed().stream().filter(id -> config.file(id).isEmpty()).toList());
     }
     if (result.cutShort()) {
       queue(system, null);

@@ -30,7 +30,7 @@ public record SecondLooks(
    * Whether a poll is one that this has asked for. Those of passes have an interval, and those of
    * events name a file.
    */
-  static boolean includes(Message.PlatformPoll poll) {
+  static boolean isSecondLook(Message.PlatformPoll poll) {
     return poll.name().equals(FileConfig.FILES) && poll.passInterval() == null;
   }
 
@@ -51,7 +51,7 @@ public record SecondLooks(
                         .map(Description::files)
                         .stream())
             .flatMap(List::stream)
-            .anyMatch(file -> !file.isWhole());
+            .anyMatch(file -> file.mayBeGrowing());
     Rows<Asked> asked = Partition.META.open(state, Asked.class);
     Instant now = clock.instant();
     if (unsettled

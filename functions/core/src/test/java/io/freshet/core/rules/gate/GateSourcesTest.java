@@ -13,6 +13,7 @@ import io.freshet.core.model.facts.ScanStatus;
 import io.freshet.core.model.facts.Traits;
 import io.freshet.core.rules.Given;
 import io.freshet.core.rules.GivenGate;
+import io.freshet.core.rules.Steps;
 import io.freshet.core.rules.StoredGate;
 import java.time.Duration;
 import java.util.List;
@@ -162,8 +163,9 @@ class GateSourcesTest {
           """)
   void aTableThatMatchedEarlierAndIsGoneIsStillAwaited(
       String sources, String earlier, String awaited) {
+    resolve(sources, null);
     stored.record =
-        stored.record.watching(Set.of(Given.id(earlier)), StoredGate.TUESDAY, StoredGate.TUESDAY);
+        stored.record.watching(Set.of(Given.id(earlier)), stored.config(), Steps.at("00:00"));
 
     assertThat(names(resolve(sources, null).unresolved().keySet())).isEqualTo(awaited);
   }

@@ -122,7 +122,15 @@ final class GivenFiles {
     files.put(
         version,
         new FileChanges(
-            1, time, effect, rows, partitions, added, option(words, "more") == null, earlier));
+            1,
+            time,
+            effect,
+            rows,
+            partitions,
+            added,
+            option(words, "more") == null,
+            earlier,
+            null));
   }
 
   private static Effect effect(List<String> words, @Nullable Long rows, int added, int removed) {

@@ -133,7 +133,7 @@ class RowLedgerTest {
     ledger.apply(
         Write.of(
             commit,
-            new FileChanges(1, Instant.EPOCH, effect, rows, List.of(), added, true, earlier),
+            new FileChanges(1, Instant.EPOCH, effect, rows, List.of(), added, true, earlier, null),
             null,
             1));
   }
