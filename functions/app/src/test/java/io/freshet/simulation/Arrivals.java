@@ -36,10 +36,11 @@ final class Arrivals {
    * The same for a file. One instance can note it and another find it unchanged, so both their
    * clocks' errors can shorten its wait.
    */
-  boolean mayHaveLanded(Drop drop, Signalled.Source named, Slot slot, Instant began) {
+  boolean mayHaveLanded(
+      PeriodGate gate, Drop drop, Signalled.Source named, Slot slot, Instant began) {
     Duration wait = WHOLE_AFTER.minus(clocks.instances().multipliedBy(2));
     return deliveries.stream()
-        .filter(file -> file.drop == drop && file.isFor(slot))
+        .filter(file -> file.drop == drop && file.isFor(slot, gate))
         .filter(file -> file.path.equals(named.path()) && file.written.equals(named.time()))
         .filter(file -> !file.until.isBefore(began))
         .anyMatch(file -> !Span.min(file.until, world.now()).isBefore(file.written.plus(wait)));
@@ -52,7 +53,7 @@ final class Arrivals {
    */
   boolean surelyLanded(PeriodGate gate, Slot slot, Span arrival) {
     return gate.tables().stream().allMatch(name -> surelyLanded(name, slot, arrival))
-        && gate.files().stream().allMatch(drop -> surelyLanded(drop, slot, arrival));
+        && gate.files().stream().allMatch(drop -> surelyLanded(gate, drop, slot, arrival));
   }
 
   private boolean surelyLanded(String name, Slot slot, Span arrival) {
@@ -67,11 +68,18 @@ final class Arrivals {
                     .isEmpty());
   }
 
-  private boolean surelyLanded(Drop drop, Slot slot, Span arrival) {
+  /** A file that may still be growing holds the others back. */
+  private boolean surelyLanded(PeriodGate gate, Drop drop, Slot slot, Span arrival) {
     return deliveries.stream()
-        .filter(file -> file.drop == drop && file.isFor(slot) && file.until.equals(Instant.MAX))
-        .anyMatch(
-            file -> arrival.holds(file.written) && arrival.holds(file.written.plus(WHOLE_AFTER)));
+            .filter(file -> file.drop == drop && file.isFor(slot, gate))
+            .noneMatch(file -> file.written.plus(WHOLE_AFTER).isAfter(arrival.latest()))
+        && deliveries.stream()
+            .filter(
+                file ->
+                    file.drop == drop && file.isFor(slot, gate) && file.until.equals(Instant.MAX))
+            .anyMatch(
+                file ->
+                    arrival.holds(file.written) && arrival.holds(file.written.plus(WHOLE_AFTER)));
   }
 
   private static boolean isLoad(Step step) {

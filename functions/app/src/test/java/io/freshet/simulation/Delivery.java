@@ -24,8 +24,12 @@ final class Delivery {
   }
 
   /** The lake's clock is true, so a file's time leaves nothing open. */
-  boolean isFor(Slot slot) {
+  boolean isFor(Slot slot, PeriodGate gate) {
+    boolean mayComeEarly =
+        drop.isDated()
+            && (gate.sharesDatedFiles() || slot.start().equals(gate.cut().start(slot.date())));
     return written.isBefore(slot.end())
-        && (drop.isDated() ? date.equals(slot.date()) : !written.isBefore(slot.start()));
+        && (!drop.isDated() || date.equals(slot.date()))
+        && (mayComeEarly || !written.isBefore(slot.start()));
   }
 }

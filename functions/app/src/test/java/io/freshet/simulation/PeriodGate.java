@@ -54,6 +54,14 @@ record PeriodGate(
         .toList();
   }
 
+  /**
+   * Whether something else tells its periods apart, so that a file with a date is for all of that
+   * date's.
+   */
+  boolean sharesDatedFiles() {
+    return !tables.isEmpty() || !after.isEmpty() || !files.stream().allMatch(Drop::isDated);
+  }
+
   /** The time from each period's start. */
   Optional<Duration> deadline() {
     return Optional.ofNullable(hasDeadline ? cut.every() : null)

@@ -106,7 +106,7 @@ final class PeriodJudge {
         world.trace.count(
             drop.isDated() ? "markers on a dated file" : "markers on an undated file");
         require(
-            arrivals.mayHaveLanded(drop, marker.sources().get(drop.id()), slot, began),
+            arrivals.mayHaveLanded(gate, drop, marker.sources().get(drop.id()), slot, began),
             "names no whole file of " + drop.id() + " that is there for its period");
       }
     }

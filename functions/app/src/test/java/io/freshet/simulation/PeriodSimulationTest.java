@@ -58,7 +58,7 @@ class PeriodSimulationTest {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {3, 4})
+  @ValueSource(longs = {1, 3})
   void aSeedRepeatsCallForCall(long seed) {
     List<String> first = STORY.play(seed, Trace.Detail.READS_TOO).lines;
 

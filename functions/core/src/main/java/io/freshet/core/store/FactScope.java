@@ -127,6 +127,7 @@ public final class FactScope {
         found.stream()
             .filter(id -> id.partition().equals(rows.partition()))
             .map(RowId::key)
+            .sorted()
             .toList(),
         key -> read.put(key, rows.stored(key).map(row -> row)));
     copy = copy.with(rows.partition(), read);

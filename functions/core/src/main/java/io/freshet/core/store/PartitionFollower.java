@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Works out which rows of one copied partition must be read again, and reads them. */
 final class PartitionFollower {
@@ -26,7 +26,7 @@ final class PartitionFollower {
   private final StateStore store;
   private final Workers workers;
   private final int pageSize;
-  private final Set<String> outdated = new ConcurrentSkipListSet<>();
+  private final Set<String> outdated = ConcurrentHashMap.newKeySet();
 
   /** The writes that have been named and may still take effect, each with its last moment. */
   private final Map<Journal.Note, Instant> awaited = new HashMap<>();

@@ -66,7 +66,7 @@ public final class GateEvidence {
         window);
     ViewSourceRules views = viewSources(resolved, until);
     PartitionRules partitions =
-        new PartitionRules(gate, window.date(), resolved.ids(), assessment, reader);
+        new PartitionRules(gate, window.date(), resolved, assessment, reader);
     resolved
         .ids()
         .forEach(

@@ -35,30 +35,36 @@ final class PartitionRules {
   PartitionRules(
       GateConfig gate,
       LocalDate date,
-      List<String> sources,
+      GateSources resolved,
       Assessment assessment,
       SourceCommits reader) {
+    List<String> sources = resolved.ids();
     this.gate = gate;
     this.date = date;
     this.assessment = assessment;
     this.reader = reader;
+    // A source that is missing or cannot be read may be the partitioned one, and holds the gate as
+    // it is.
     anyIsPartitioned =
         new Lazy<>(
             () ->
-                sources.stream()
-                    .anyMatch(
-                        id -> wanted(id).flatMap(wanted -> byValues(id, wanted)).isPresent()));
-    // A source that cannot be read may have the column, and holds the gate as it is.
+                !resolved.unresolved().isEmpty()
+                    || sources.stream()
+                        .anyMatch(
+                            id ->
+                                assessment.verdict(id).status() == Status.UNKNOWN
+                                    || wanted(id)
+                                        .flatMap(wanted -> byValues(id, wanted))
+                                        .isPresent()));
     anyHasColumn =
         new Lazy<>(
             () ->
                 sources.stream()
                     .anyMatch(
                         id ->
-                            assessment.verdict(id).status() == Status.UNKNOWN
-                                || wanted(id)
-                                    .filter(wanted -> !byRange(id, wanted).equals(Choice.ALL_ROWS))
-                                    .isPresent()));
+                            wanted(id)
+                                .filter(wanted -> !byRange(id, wanted).equals(Choice.ALL_ROWS))
+                                .isPresent()));
   }
 
   private Optional<LoadConfig.Partition> wanted(String id) {
