@@ -171,6 +171,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <freshet.root>${freshet.root}</freshet.root>
           </systemPropertyVariables>
