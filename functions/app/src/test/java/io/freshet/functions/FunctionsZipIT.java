@@ -64,6 +64,7 @@ class FunctionsZipIT {
           sales:
             url: %s/Sales.Lakehouse
             connectionString: ${AzureWebJobsStorage}
+        rules: [{match: sales.dbo.a, holidays: DE-BY}]
         gates:
           morning:
             sources: [sales.dbo.a, sales.dbo.b]

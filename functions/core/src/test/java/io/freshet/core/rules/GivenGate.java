@@ -1,6 +1,7 @@
 package io.freshet.core.rules;
 
 import io.freshet.core.model.calendar.BusinessCalendar;
+import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.calendar.Moment;
 import io.freshet.core.model.calendar.Periods;
 import io.freshet.core.model.common.Glob;
@@ -25,6 +26,10 @@ public final class GivenGate {
   public GateConfig.Require require = GateConfig.Require.ALL;
   public PerSource<Moment> optional = PerSource.none();
   public Duration quietFor = Duration.ZERO;
+  public @Nullable Duration every;
+  public @Nullable Moment notBefore;
+  public PerSource<Duration> freshWithin = PerSource.none();
+  public PerSource<List<DatePattern>> due = PerSource.none();
   public LoadConfig loads = LoadConfig.DEFAULT;
   public GateConfig.@Nullable Confirm confirm;
   public @Nullable String refresh;
@@ -83,15 +88,15 @@ public final class GivenGate {
         views,
         List.of(),
         marker,
-        new Periods(calendar == null ? inherited : calendar, null),
+        new Periods(calendar == null ? inherited : calendar, every),
         deadline,
         require,
         optional,
         new WaitConfig(
-            null,
+            notBefore,
             quietFor.isZero() ? PerSource.none() : PerSource.all(quietFor),
-            PerSource.none(),
-            PerSource.none()),
+            freshWithin,
+            due),
         loads,
         confirm,
         refresh,

@@ -87,7 +87,9 @@ public final class StoredGate {
 
       @Override
       public Optional<UsualLoad.Answer> usualLoad(TableFacts table, UsualLoad question) {
-        return Optional.of(new UsualLoad.Answer(null));
+        return question.measure(
+            of(table, new Window(question.window().period(), question.start(), Instant.MAX)),
+            (rule, commits) -> landing(table, rule, commits, List.of(), Instant.MAX));
       }
 
       @Override

@@ -20,13 +20,25 @@ import java.util.stream.Stream;
 /**
  * Follows a gate's {@code after} back to what holds the chain up, so that one cause is one
  * incident.
- *
- * @param ofSources adds and returns the causes for what a gate lacks
  */
-record GateChains(
-    Assessment assessment, Causes causes, Function<GateStatus, List<Causes.Cause>> ofSources) {
+final class GateChains {
   /** An earlier gate that sets no {@code confirmWithin} gets at least this long for its refresh. */
   private static final Duration TIME_TO_REFRESH = Duration.ofMinutes(30);
+
+  private final Assessment assessment;
+  private final Causes causes;
+  private final Function<GateStatus, List<Causes.Cause>> ofSources;
+
+  /** Many chains can lead to one gate, whose sources are traced only once. */
+  private final Map<String, List<Causes.Cause>> traced = new HashMap<>();
+
+  /** The function adds and returns the causes for what a gate lacks. */
+  GateChains(
+      Assessment assessment, Causes causes, Function<GateStatus, List<Causes.Cause>> ofSources) {
+    this.assessment = assessment;
+    this.causes = causes;
+    this.ofSources = ofSources;
+  }
 
   static boolean waitsForAGate(GateStatus status) {
     return status.decision().sources().stream()
@@ -42,7 +54,11 @@ record GateChains(
         return List.of();
       }
       if (!status.missing().isEmpty()) {
-        return ofSources.apply(status);
+        String key = status.period() + " " + name;
+        if (!traced.containsKey(key)) {
+          traced.put(key, ofSources.apply(status).stream().distinct().toList());
+        }
+        return requireNonNull(traced.get(key));
       }
       return status.decision().readyAt() != null && status.publishProblem().isEmpty()
           ? List.of()

@@ -94,6 +94,7 @@ record SignalledLoads(
     // A stream under an earlier gate's views is always ahead of them, so only what that gate
     // signalled can be asked for.
     EarlierGate.inherited(sources).forEach((id, time) -> loads.merge(id, time, Times::latest));
-    return new SignalledLoads(loads, withoutRows, undone, landedAgainAt, canConfirm);
+    return new SignalledLoads(
+        loads, withoutRows, undone.stream().distinct().toList(), landedAgainAt, canConfirm);
   }
 }

@@ -34,8 +34,8 @@ public interface SourceCommits {
       Instant until);
 
   /** The files that have been found for an entry of {@code files}, oldest first. */
-  default List<DroppedFile> files(FileConfig file, Window window, Facts facts) {
-    return facts.filesOf(file.id());
+  default List<DroppedFile> files(FileConfig entry, Window window, Facts facts) {
+    return facts.filesOf(entry.id());
   }
 
   /** What a table usually loads. It is empty while its older commits are still being read. */

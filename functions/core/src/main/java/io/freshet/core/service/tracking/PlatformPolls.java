@@ -66,8 +66,8 @@ public record PlatformPolls(
   }
 
   /** Asks for a look at an entry of {@code files}, which an event says may have come. */
-  public void queue(FileConfig file) {
-    queues.send(new Message.PlatformPoll(file.id(), null));
+  public void queue(FileConfig entry) {
+    queues.send(new Message.PlatformPoll(entry.id(), null));
   }
 
   private void follow(DataSystem system, PlatformTracker.PollResult result) {
