@@ -75,21 +75,15 @@ var files = map(items(merged(own(config).?files ?? {})), file => {
 })
 
 var gates = map(named(own(config).?gates ?? {}), gate => {
-  name: folded(gate.key)
   shadow: isOn(string(gate.value.?shadow ?? false))
   lakes: ownMarkerLakes(gate.value, settings, files)
-  after: firstOf(array(gate.value.?after ?? []), settings)
 })
 
 // A shadow gate writes nothing.
 var writers = filter(gates, gate => !gate.shadow)
 
-// A gate that names no lake writes to that of the first gate before it. A chain has up to 20 gates.
-func stepBack(some array, all array) array =>
-  flatten(map(some, gate => empty(gate.lakes) ? filter(all, other => other.name == gate.after) : [gate]))
-
-var placed = reduce(range(0, 20), writers, (some, step) => stepBack(any(some), gates))
-var markerLakes = flatten(map(placed, gate => gate.lakes))
+// A gate that names no lake writes to that of a gate before it, which is among these too.
+var markerLakes = flatten(map(writers, gate => gate.lakes))
 
 // A lake with a connection string does not use the identity.
 var byIdentity = map(filter(named(configured), lake => lake.value.?connectionString == null), lake => {

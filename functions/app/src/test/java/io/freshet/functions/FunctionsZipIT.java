@@ -184,6 +184,9 @@ class FunctionsZipIT {
       assertThat(cold.get("staleness", "read").status()).isEqualTo(200);
       assertThat(cold.loadedPackages())
           .contains("io.freshet.app.api")
+          // The config's region is read from XML, and the first XML parser on the class path is in
+          // Hadoop's jar.
+          .filteredOn(name -> !name.matches(".*\\.(wstx|stax2)\\b.*"))
           .noneMatch(name -> name.contains("hadoop") || name.contains("parquet"));
     }
   }

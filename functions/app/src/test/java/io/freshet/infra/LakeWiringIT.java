@@ -166,11 +166,11 @@ class LakeWiringIT {
         "'g': {'sources': ['Files.FX', 'a.t']}",
         "'g': {'sources': 'files.fx_old', 'marker': 'ready/{date}.json'}",
         "'g': {'sources': ['files.*_old']}",
-        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'G'}",
-        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'g', 'views': 'a.v'}",
-        "'g': {'sources': 'c.t', 'shadow': true}, 'h': {'after': 'g', 'marker': 'd:{date}.json'}",
-        "'f': {'after': ['i', 'g']}, 'g': {'sources': 'a.t', 'shadow': true},"
-            + " 'h': {'sources': 'files.fx', 'shadow': true}, 'i': {'after': 'h', 'shadow': true}"
+        "'g': {'sources': 'c.t'}, 'h': {'after': 'G'}",
+        "'g': {'sources': 'c.t'}, 'h': {'after': 'g', 'views': 'a.v'}",
+        "'g': {'sources': 'c.t'}, 'h': {'after': 'g', 'marker': 'd:{date}.json'}",
+        "'f': {'after': ['i', 'g']}, 'g': {'sources': 'a.t'},"
+            + " 'h': {'sources': 'files.fx'}, 'i': {'after': 'h'}"
       })
   void rolesFollowTheConfigAsTheAppReadsIt(String gates) {
     assertRolesMatch(

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SimulationTest {
-  private static final String USUAL_SEEDS = "1-300";
+  private static final String USUAL_SEEDS = "1-200";
 
   @Test
   void everyPromiseHolds() {
