@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -62,12 +61,7 @@ final class PeriodSimulation {
       PeriodPlan plan = PeriodPlan.draw(dice);
       World world = new World(dice, plan.base(), detail);
       world.trace.note("config", () -> plan.base() + "\n" + plan.yaml(plan.gates()));
-      try {
-        world.scheduler.run(new PeriodSimulation(world, plan, plant)::play);
-      } catch (CompletionException e) {
-        world.trace.crashed(e.getCause());
-      }
-      return world.trace;
+      return world.play(() -> new PeriodSimulation(world, plan, plant)::play);
     };
   }
 

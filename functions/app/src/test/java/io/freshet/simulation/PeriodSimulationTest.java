@@ -17,16 +17,8 @@ class PeriodSimulationTest {
   void everyPromiseHolds() {
     String range = System.getProperty("simulation.seeds", USUAL_SEEDS);
 
-    Seeds seeds = Seeds.run(STORY, range);
+    Seeds seeds = Seeds.requirePassing(STORY, range);
 
-    assertThat(seeds.failed.keySet())
-        .withFailMessage(
-            () ->
-                "These seeds fail: %s%n%s"
-                    .formatted(
-                        seeds.failed.keySet(),
-                        Seeds.explain(STORY, seeds.failed.keySet().iterator().next())))
-        .isEmpty();
     if (range.equals(USUAL_SEEDS)) {
       // A simulation that has stopped reaching these would pass for nothing.
       assertThat(seeds.counts)

@@ -1,5 +1,7 @@
 package io.freshet.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -30,6 +32,20 @@ final class Seeds {
         seeds.failed.put(seed, trace.breach().get());
       }
     }
+    return seeds;
+  }
+
+  /** Runs a range, and fails with the story of the first seed that breaks a promise. */
+  static Seeds requirePassing(Story story, String range) {
+    Seeds seeds = run(story, range);
+    assertThat(seeds.failed.keySet())
+        .withFailMessage(
+            () ->
+                "These seeds fail: %s%n%s"
+                    .formatted(
+                        seeds.failed.keySet(),
+                        explain(story, seeds.failed.keySet().iterator().next())))
+        .isEmpty();
     return seeds;
   }
 

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -73,12 +72,7 @@ final class Simulation {
     Dice dice = new Dice(seed);
     World world = new World(dice, Plan.draw(dice), detail);
     world.trace.note("config", () -> world.plan + "\n" + world.plan.yaml(world.plan.gates()));
-    try {
-      world.scheduler.run(new Simulation(world, plant)::play);
-    } catch (CompletionException e) {
-      world.trace.crashed(e.getCause());
-    }
-    return world.trace;
+    return world.play(() -> new Simulation(world, plant)::play);
   }
 
   private void announce(String event) {

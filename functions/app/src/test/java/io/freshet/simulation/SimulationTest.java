@@ -16,17 +16,8 @@ class SimulationTest {
   void everyPromiseHolds() {
     String range = System.getProperty("simulation.seeds", USUAL_SEEDS);
 
-    Seeds seeds = Seeds.run(Simulation.with(Plant.NONE), range);
+    Seeds seeds = Seeds.requirePassing(Simulation.with(Plant.NONE), range);
 
-    assertThat(seeds.failed.keySet())
-        .withFailMessage(
-            () ->
-                "These seeds fail: %s%n%s"
-                    .formatted(
-                        seeds.failed.keySet(),
-                        Seeds.explain(
-                            Simulation.with(Plant.NONE), seeds.failed.keySet().iterator().next())))
-        .isEmpty();
     if (range.equals(USUAL_SEEDS)) {
       // A simulation that has stopped reaching these would pass for nothing.
       assertThat(seeds.counts)

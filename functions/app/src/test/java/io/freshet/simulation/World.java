@@ -6,6 +6,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
 /** What the parts of one run share. */
 final class World {
@@ -35,5 +37,15 @@ final class World {
 
   Table anyTable() {
     return dice.among(List.copyOf(tables.values()));
+  }
+
+  /** Sets a story up and plays it. A crash in it is noted in the trace. */
+  Trace play(Supplier<Runnable> story) {
+    try {
+      scheduler.run(story.get());
+    } catch (CompletionException e) {
+      trace.crashed(e.getCause());
+    }
+    return trace;
   }
 }

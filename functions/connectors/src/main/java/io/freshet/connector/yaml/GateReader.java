@@ -124,19 +124,13 @@ final class GateReader {
                 !isFile(id)
                     ? Optional.of(id)
                     : all.files().stream()
-                        .filter(file -> new Glob(AssetIds.canonical(id)).matches(file.id()))
+                        .filter(file -> file.isNamedBy(id))
                         .map(file -> file.lake().name())
                         .findFirst());
   }
 
   private boolean isFile(String id) {
-    return AssetIds.lake(id).equalsIgnoreCase(FileConfig.FILES) && !isSystem(FileConfig.FILES);
-  }
-
-  private boolean isSystem(String system) {
-    return Stream.of("lakes", "platforms")
-        .flatMap(key -> all.top().named(key).keySet().stream())
-        .anyMatch(system::equalsIgnoreCase);
+    return AssetIds.lake(id).equalsIgnoreCase(FileConfig.FILES) && !all.hasSystem(FileConfig.FILES);
   }
 
   /** Files and gates are all in the config, so a wrong name of one is known at once. */
@@ -165,7 +159,7 @@ final class GateReader {
                 + " is not one of the config's files. Add it under files."
                 + Words.suggestion(source, files));
       } else if (AssetIds.lake(source).equalsIgnoreCase(GateConfig.GATES)
-          && !isSystem(GateConfig.GATES)) {
+          && !all.hasSystem(GateConfig.GATES)) {
         gate.report("sources", source + " is a gate. List its name under after.");
       }
     }

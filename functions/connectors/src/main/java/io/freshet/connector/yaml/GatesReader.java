@@ -85,10 +85,15 @@ record GatesReader(
     return sections.keySet().stream().flatMap(name -> Stream.ofNullable(gates.get(name))).toList();
   }
 
+  /** Whether a lake or a platform has a name, even one whose entry has a mistake. */
+  boolean hasSystem(String name) {
+    return Stream.of("lakes", "platforms")
+        .flatMap(key -> top.named(key).keySet().stream())
+        .anyMatch(name::equalsIgnoreCase);
+  }
+
   private String gateNamed(String typed) {
-    if (Stream.concat(
-            top.named("lakes").keySet().stream(), top.named("platforms").keySet().stream())
-        .anyMatch(GateConfig.GATES::equalsIgnoreCase)) {
+    if (hasSystem(GateConfig.GATES)) {
       throw new FreshetException(
           "the ids of gates start with gates, which a lake or a platform is named. Rename that.");
     }

@@ -110,6 +110,11 @@ public record Config(
     return found;
   }
 
+  /** A gate, and then every gate that it waits for. */
+  public Stream<GateConfig> chainOf(GateConfig gate) {
+    return Stream.concat(Stream.of(gate), before(gate).stream());
+  }
+
   /** The gates in groups, each of which waits only for those in the groups before it. */
   public List<List<GateConfig>> gatesInStages() {
     List<List<GateConfig>> stages = new ArrayList<>();

@@ -78,6 +78,11 @@ public record FileConfig(String name, LakeConfig lake, String template) {
     return AssetIds.of(FILES, List.of(name));
   }
 
+  /** Whether an id or a pattern, as a person typed it, takes it in. */
+  public boolean isNamedBy(String typed) {
+    return new Glob(AssetIds.canonical(typed)).matches(id());
+  }
+
   /** Whether a file's path says which date it is for. */
   public boolean isDated() {
     return DATE.matcher(template).find();

@@ -71,7 +71,7 @@ public record Facts(
 
   /** The files that have been found for an entry of {@code files}, oldest first. */
   public List<DroppedFile> filesOf(String id) {
-    return described(id).map(Description::files).orElse(List.of());
+    return Optional.ofNullable(tables.get(id)).map(TableFacts::foundFiles).orElse(List.of());
   }
 
   /** Maps each other id that an asset goes by to its main id. */

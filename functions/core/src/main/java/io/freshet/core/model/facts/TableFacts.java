@@ -234,6 +234,11 @@ public record TableFacts(
     return Optional.ofNullable(described);
   }
 
+  /** The files that have been found for it, oldest first, if it is an entry of {@code files}. */
+  public List<DroppedFile> foundFiles() {
+    return description().map(Description::files).orElse(List.of());
+  }
+
   /** The log, if it has been read and is a Delta log. */
   public Optional<LogFacts> deltaLog() {
     return Optional.ofNullable(log).filter(read -> read.kind() == LogFacts.Kind.DELTA_LOG);

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.stream.Stream;
 
 /** Says on which of a gate's dates each source is required. */
 public final class DueDates {
@@ -68,7 +67,9 @@ public final class DueDates {
   public static BiPredicate<GateConfig, LocalDate> openDates(
       GateConfig gate, Assessment assessment) {
     Map<String, List<String>> sources = new HashMap<>();
-    Stream.concat(Stream.of(gate), assessment.config().before(gate).stream())
+    assessment
+        .config()
+        .chainOf(gate)
         .forEach(
             each -> sources.put(each.name(), GateSources.of(each, assessment, List.of()).ids()));
     List<GateConfig> chain =

@@ -2,7 +2,6 @@ package io.freshet.core.rules.gate;
 
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.Window;
-import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.GateConfig;
@@ -73,10 +72,10 @@ final class FileEvidence {
   }
 
   private static boolean namesOnlyDatedFiles(String typed, Config config) {
-    Glob glob = new Glob(AssetIds.canonical(typed));
+
     return AssetIds.lake(typed).equalsIgnoreCase(FileConfig.FILES)
         && config.files().stream()
-            .filter(file -> glob.matches(file.id()))
+            .filter(file -> file.isNamedBy(typed))
             .allMatch(FileConfig::isDated);
   }
 

@@ -26,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Judges some assets and their upstream on an instance that has not read all facts. It gives no
@@ -58,10 +57,7 @@ record ScopedAssessor(
    * Whether a table that a pattern for views matches deserves a warning depends on all its readers.
    */
   Optional<Assessment> forGate(GateConfig gate) {
-    return upstreamOf(
-            Stream.concat(Stream.of(gate), config.before(gate).stream())
-                .flatMap(GateConfig::named)
-                .toList())
+    return upstreamOf(config.chainOf(gate).flatMap(GateConfig::named).toList())
         .filter(
             some ->
                 gate.views().stream()

@@ -77,7 +77,9 @@ public final class Replay {
     List<LocalDate> dates =
         gate.calendar().firstCarriedTo(from.date()).datesUntil(to.date().plusDays(1)).toList();
     Map<String, Replay> chain = new HashMap<>();
-    Stream.concat(Stream.of(gate), assessment.config().before(gate).stream())
+    assessment
+        .config()
+        .chainOf(gate)
         .forEach(
             each ->
                 chain.put(
@@ -93,9 +95,8 @@ public final class Replay {
   }
 
   private ReplayedDay day(Period period) {
-    GateDecision decision =
-        gate.calendar().isOpen(period.date()) ? decide(period).decision() : null;
-    if (decision == null || decision.needsNothing()) {
+    GateDecision decision = decideIfOpen(period).map(Decided::decision).orElse(null);
+    if (decision == null) {
       return new ReplayedDay(period, State.CLOSED, false, List.of(), null, null, List.of());
     }
     List<String> unknown = unknownIn(decision);
@@ -132,6 +133,13 @@ public final class Replay {
                         && (source.wentWrong() || !source.landing().dataCommits().isEmpty()))
             .map(source -> source.id() + ": " + source.whyAwaited())
             .toList());
+  }
+
+  /** It is empty if the date is closed, or no source is due on it. */
+  private Optional<Decided> decideIfOpen(Period period) {
+    return gate.calendar().isOpen(period.date())
+        ? Optional.of(decide(period)).filter(decided -> !decided.decision().needsNothing())
+        : Optional.empty();
   }
 
   private static List<String> unknownIn(GateDecision decision) {
@@ -206,8 +214,8 @@ public final class Replay {
     return asEarlier.computeIfAbsent(
         period,
         any -> {
-          Decided decided = gate.calendar().isOpen(period.date()) ? decide(period) : null;
-          if (decided == null || decided.decision().needsNothing()) {
+          Decided decided = decideIfOpen(period).orElse(null);
+          if (decided == null) {
             return EarlierGate.closed(gate, period);
           }
           GateDecision decision = decided.decision();

@@ -1,9 +1,7 @@
 package io.freshet.core.service.tracking;
 
-import io.freshet.core.model.asset.AssetIds;
 import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.Window;
-import io.freshet.core.model.common.Glob;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.config.GateConfig;
@@ -61,9 +59,7 @@ public record FileDemand(Config config, GateStore gates) {
   }
 
   private boolean isReadByAView(FileConfig file) {
-    return config.views().values().stream()
-        .flatMap(List::stream)
-        .anyMatch(typed -> names(typed, file));
+    return config.views().values().stream().flatMap(List::stream).anyMatch(file::isNamedBy);
   }
 
   /** A gate with only views can reach a file that one of them reads. */
@@ -71,12 +67,8 @@ public record FileDemand(Config config, GateStore gates) {
     return config.gates().stream()
         .filter(
             gate ->
-                gate.sources().stream().anyMatch(typed -> names(typed, file))
+                gate.sources().stream().anyMatch(file::isNamedBy)
                     || (gate.waitsForBaseTables() && isReadByAView(file)));
-  }
-
-  private static boolean names(String typed, FileConfig file) {
-    return new Glob(AssetIds.canonical(typed)).matches(file.id());
   }
 
   private boolean isWaiting(GateConfig gate, FileConfig file, Instant now) {

@@ -56,11 +56,7 @@ public record FileDrops(
             .filter(
                 known -> known.log() != null && known.log().identity().tableId().equals(identity))
             .orElse(null);
-    List<DroppedFile> known =
-        Optional.ofNullable(row)
-            .flatMap(TableFacts::description)
-            .map(Description::files)
-            .orElse(List.of());
+    List<DroppedFile> known = row == null ? List.of() : row.foundFiles();
     if (!announced
         && row != null
         && row.failure() == null

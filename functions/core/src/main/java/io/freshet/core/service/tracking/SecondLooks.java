@@ -3,7 +3,6 @@ package io.freshet.core.service.tracking;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.model.config.FileConfig;
 import io.freshet.core.model.event.Message;
-import io.freshet.core.model.facts.Description;
 import io.freshet.core.model.facts.DroppedFile;
 import io.freshet.core.model.facts.TableFacts;
 import io.freshet.core.port.Queues;
@@ -47,8 +46,7 @@ public record SecondLooks(
                         .tables()
                         .get(file.id())
                         .filter(row -> row.failure() == null)
-                        .flatMap(TableFacts::description)
-                        .map(Description::files)
+                        .map(TableFacts::foundFiles)
                         .stream())
             .flatMap(List::stream)
             .anyMatch(file -> file.mayBeGrowing());
