@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.freshet.core.model.asset.AssetIds;
 import io.freshet.testkit.TestTable;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.util.List;
@@ -131,16 +132,35 @@ class ExplainTest extends GateRig {
     clock.set(at("03-03 04:00"));
     assertThat(summary())
         .isEqualTo(
-            "The hold cost the most: it began at 2026-03-02 23:30 UTC and has kept the gate shut"
-                + " for 1h 30m.");
+            "The hold cost the most: it began at 2026-03-02 23:30 UTC and has delayed the marker by"
+                + " 1h 30m.");
 
     control("05:00", "release");
     refresh(v, "05:10");
     refresh(w, "05:30");
     assertThat(summary())
         .isEqualTo(
-            "The hold cost the most: it began at 2026-03-02 23:30 UTC and kept the gate shut for 2h"
+            "The hold cost the most: it began at 2026-03-02 23:30 UTC and delayed the marker by 2h"
                 + " 30m.");
+  }
+
+  @Test
+  void aHoldThatIsOverriddenByForceCostsTheTimeUntilTheForce() {
+    control("00:30", "hold");
+    land(a, "01:00");
+    land(b, "02:30");
+    passAt("03-04 03:00");
+    ok(call("POST", "gates/morning/force?date=2026-03-03", "{\"reason\": \"needed\"}"));
+
+    JsonNode story = get("gates/morning/explain?date=2026-03-03");
+    assertThat(story.path("steps"))
+        .filteredOn(step -> step.path("step").asText().equals("force"))
+        .map(step -> step.path("time").asText())
+        .containsExactly(wire("03-04 03:00"));
+    assertThat(story.path("steps"))
+        .filteredOn(step -> step.path("step").asText().equals("hold"))
+        .map(step -> step.path("costSeconds").asLong())
+        .containsExactly(Duration.parse("PT24H30M").toSeconds());
   }
 
   @Test

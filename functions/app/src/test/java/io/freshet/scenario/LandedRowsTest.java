@@ -276,7 +276,7 @@ class LandedRowsTest extends NightRig {
     start("");
     passAt("03-03 01:05");
     String row = state.get("tables", A).orElseThrow().value();
-    String released = row.replaceAll(",\"effect\":\\{.*?}", "");
+    String released = row.replaceAll(",\"effect\":\\{([^{}]|\\{[^{}]*})*}", "");
     assertThat(released).isNotEqualTo(row);
     state.putAll("tables", Map.of(A, released));
 

@@ -94,7 +94,7 @@ class PageTest extends GateRig {
 
     assertThat(teams.received())
         .map(card -> card.json().at("/attachments/0/content/actions/0/url").asText())
-        .containsExactly(PAGE + "#gate=morning");
+        .containsExactly(PAGE + "#gate=morning&period=2026-03-03");
     assertThat(slack.received())
         .map(message -> message.json().path("text").asText().replaceFirst("(?s).*\n", ""))
         .containsExactly(PAGE + "#problems=1", PAGE + "#id=" + A);

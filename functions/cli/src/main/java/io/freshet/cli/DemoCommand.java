@@ -1,6 +1,7 @@
 package io.freshet.cli;
 
 import io.freshet.app.api.body.AssetBodies;
+import io.freshet.cli.demo.SamplePlayground;
 import io.freshet.cli.local.LocalHost;
 import io.freshet.cli.local.WebServer;
 import io.freshet.cli.sqlite.SqliteStore;
@@ -8,6 +9,7 @@ import io.freshet.connector.yaml.ConfigReader;
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.config.Config;
 import io.freshet.core.rules.staleness.Assessment;
+import io.freshet.core.service.tracking.PassOptions;
 import io.freshet.core.service.tracking.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -75,10 +77,13 @@ final class DemoCommand extends Subcommand {
         }
         Runnable watch = host.prepareWatching();
         host.startPasses(LakeOptions.USUAL_INTERVAL, Progress.NONE);
-        server.start(host, host::report);
+        Runnable pass =
+            () -> host.pass(PassOptions.ofCommand(LakeOptions.USUAL_INTERVAL, Progress.NONE));
+        server.start(host, new SamplePlayground(story.lake, story.clock(), pass), host::report);
         watch.run();
         narrator.println("Serving it now (Ctrl-C stops it).");
-        narrator.println("Open " + server.url() + "/ui in a browser, or try:");
+        narrator.println(
+            "Open " + server.url() + "/ui to land loads and refresh views yourself, or try:");
         for (String route : SAMPLE_ROUTES) {
           narrator.println("  curl '" + server.url() + "/" + route + "'");
         }

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -72,6 +73,13 @@ class StoredSamplesIT {
   /** The fields that {@code /health} has gained since that release. */
   private static final String NEW_FIELDS =
       "\"lineageEventsAccepted\":0,\"lineageEventsIgnored\":0,";
+
+  /** The fields that other routes have gained, by the list that holds them. */
+  private static final Map<String, List<String>> NEW_IN_LISTS =
+      Map.of(
+          "commits", List.of("rowsLoaded", "rowsInserted"),
+          "gates", List.of("require", "timeZone", "markerAt", "markerLate"),
+          "days", List.of("markerAt", "forced", "held", "counted"));
 
   @TempDir static Path folder;
 
@@ -149,6 +157,13 @@ class StoredSamplesIT {
     return answers;
   }
 
+  private static String withoutNewFields(String answer) {
+    JsonNode parsed = Json.parse("answer", answer.replace(NEW_FIELDS, ""));
+    NEW_IN_LISTS.forEach(
+        (list, names) -> parsed.path(list).forEach(item -> ((ObjectNode) item).remove(names)));
+    return parsed.toString();
+  }
+
   /** Each date of a gate has gained a period, which for a daily gate is that date again. */
   private static String withoutPeriods(String answer) {
     JsonNode parsed = Json.parse("answer", answer);
@@ -169,7 +184,7 @@ class StoredSamplesIT {
     assertThat(ROUTES)
         .allSatisfy(
             route ->
-                assertThat(withoutPeriods(story.send("GET", route, "")).replace(NEW_FIELDS, ""))
+                assertThat(withoutPeriods(withoutNewFields(story.send("GET", route, ""))))
                     .as(route)
                     .isEqualTo(answers.path(route).toString()));
 

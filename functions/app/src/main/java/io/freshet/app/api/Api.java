@@ -14,6 +14,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Routes a request, checks its key, and turns every failure into a problem document. */
 public final class Api {
@@ -38,12 +39,21 @@ public final class Api {
 
   private final Source source;
   private final ApiKeys keys;
+  private final @Nullable Playground playground;
   private final List<Route> routes;
 
   public Api(Source source, ApiKeys keys) {
+    this(source, keys, null);
+  }
+
+  public Api(Source source, ApiKeys keys, @Nullable Playground playground) {
     this.source = source;
     this.keys = keys;
-    routes = Stream.concat(reads(), writes()).toList();
+    this.playground = playground;
+    routes =
+        Stream.of(reads(), writes(), Stream.ofNullable(playground).map(PlaygroundRoute::of))
+            .flatMap(some -> some)
+            .toList();
   }
 
   private Stream<Route> reads() {
@@ -67,6 +77,10 @@ public final class Api {
             "format",
             "limit",
             "after"),
+        get(
+            "overview",
+            (request, freshet) -> OverviewRoute.overview(request, freshet, playground),
+            OverviewRoute.PARAMETERS),
         get("refresh-plan", AssetRoutes::refreshPlan, "id", "limit", "after"),
         get("advice", AssetRoutes::advice, "id", "limit", "after"),
         get("commits", AssetRoutes::commits, "id", "limit", "before"),

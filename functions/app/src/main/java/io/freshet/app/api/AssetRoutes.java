@@ -88,10 +88,8 @@ final class AssetRoutes {
 
   static Response lineage(Request request, Freshet freshet) {
     Graph.Format format = request.choice("format", Graph.Format.class).orElse(Graph.Format.JSON);
-    Lineage.Direction direction =
-        request.choice("direction", Lineage.Direction.class).orElse(Lineage.Direction.BOTH);
-    int depth =
-        (int) Math.min(request.number("depth", 0).orElse(Long.MAX_VALUE), Integer.MAX_VALUE);
+    Lineage.Direction direction = direction(request);
+    int depth = depth(request);
     Assessment assessment = freshet.assessor().current();
     Graph graph =
         request
@@ -114,6 +112,14 @@ final class AssetRoutes {
           Response.of(200, "text/html", HtmlExport.of(graph))
               .with("Content-Disposition", "attachment; filename=\"lineage.html\"");
     };
+  }
+
+  static Lineage.Direction direction(Request request) {
+    return request.choice("direction", Lineage.Direction.class).orElse(Lineage.Direction.BOTH);
+  }
+
+  static int depth(Request request) {
+    return (int) Math.min(request.number("depth", 0).orElse(Long.MAX_VALUE), Integer.MAX_VALUE);
   }
 
   static Response refreshPlan(Request request, Freshet freshet) {

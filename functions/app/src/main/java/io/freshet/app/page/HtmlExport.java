@@ -1,11 +1,18 @@
 package io.freshet.app.page;
 
-import io.freshet.app.api.body.AssetBodies;
+import io.freshet.app.api.body.OverviewBodies;
 import io.freshet.app.api.diagram.Graph;
 import io.freshet.app.api.diagram.TextTree;
+import io.freshet.core.model.common.Fields;
 import io.freshet.core.model.common.Hashes;
+import io.freshet.core.model.common.Words;
+import io.freshet.core.rules.overview.Overview;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Exports the diagram as one HTML file that needs no network. */
 public final class HtmlExport {
@@ -15,9 +22,9 @@ public final class HtmlExport {
     String style = PageFiles.style();
     String script = PageFiles.library() + Bundle.of("exported.js", PageFiles::source);
     // "<" is escaped, so that no name can close the script element that holds the data.
-    String data = AssetBodies.lineage(graph, graph.nodes()).toString().replace("<", "\\u003c");
+    String data = data(graph).toString().replace("<", "\\u003c");
     // A mail client's preview runs no script, and shows the tree instead.
-    String tree = TextTree.of(graph).replace("&", "&amp;").replace("<", "&lt;");
+    String tree = (caveats(graph) + TextTree.of(graph)).replace("&", "&amp;").replace("<", "&lt;");
     return String.format(
         Locale.ROOT,
         """
@@ -44,6 +51,30 @@ public final class HtmlExport {
         tree,
         data,
         script);
+  }
+
+  private static Fields data(Graph graph) {
+    Overview overview = new Overview(graph.assessment(), graph.nodes(), List.of(), List.of());
+    return OverviewBodies.overview(overview, overview.assets())
+        .text("partial", partial(graph).orElse(null));
+  }
+
+  private static Optional<String> partial(Graph graph) {
+    int all = graph.assessment().verdicts().size();
+    return graph.ids().size() == all
+        ? Optional.empty()
+        : Optional.of(
+            "This file holds only "
+                + graph.ids().size()
+                + " of "
+                + Words.count(all, "asset")
+                + ", and says nothing of the others.");
+  }
+
+  private static String caveats(Graph graph) {
+    return Stream.concat(partial(graph).stream(), graph.assessment().warnings().stream())
+        .map(text -> "Warning: " + text + "\n\n")
+        .collect(Collectors.joining());
   }
 
   private static String policyHash(String inline) {

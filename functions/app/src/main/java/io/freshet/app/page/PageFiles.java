@@ -39,7 +39,8 @@ public final class PageFiles {
   }
 
   static String style() {
-    return Stream.of("base.css", "frame.css", "diagram.css", "sheets.css")
+    return Stream.of(
+            "base.css", "frame.css", "diagram.css", "sheets.css", "charts.css", "phone.css")
         .map(PageFiles::source)
         .collect(Collectors.joining());
   }

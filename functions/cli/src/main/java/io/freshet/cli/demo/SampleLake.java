@@ -41,10 +41,12 @@ public final class SampleLake {
   private static final long ROWS = 1_000;
 
   private final Path lakehouse;
-  private final Map<String, Long> versions = new HashMap<>();
+
   private final Map<String, Map<String, Long>> rowsByFile = new HashMap<>();
 
-  private final Map<String, String> lastInserted = new HashMap<>();
+  private final Map<String, Insert> lastInserts = new HashMap<>();
+
+  private record Insert(long version, String file) {}
 
   public SampleLake(Path lakehouse) {
     this.lakehouse = lakehouse;
@@ -91,7 +93,7 @@ public final class SampleLake {
     } catch (IOException e) {
       throw unwritable(e);
     }
-    versions.remove(table);
+    lastInserts.remove(table);
     rowsByFile.remove(table);
   }
 
@@ -102,7 +104,7 @@ public final class SampleLake {
 
   public String insert(String table, Instant time) {
     Fields added = add(table, time, ROWS, true);
-    lastInserted.put(table, added.node().at("/add/path").asText());
+    lastInserts.put(table, new Insert(nextVersion(table), added.node().at("/add/path").asText()));
     return commit(table, time, "WRITE", List.of(added));
   }
 
@@ -155,12 +157,7 @@ public final class SampleLake {
                 .text("operation", operation)
                 .object("operationParameters", parameters)
                 .text("engineInfo", "freshet demo"));
-    String path =
-        String.format(
-            Locale.ROOT,
-            "Tables/dbo/%s/_delta_log/%020d.json",
-            table,
-            versions.merge(table, 1L, Long::sum) - 1);
+    String path = commitPath(table, nextVersion(table));
     try {
       Files.createDirectories(lakehouse.resolve(path).getParent());
       Files.writeString(
@@ -174,16 +171,39 @@ public final class SampleLake {
     return path;
   }
 
+  private static String commitPath(String table, long version) {
+    return String.format(Locale.ROOT, "Tables/dbo/%s/_delta_log/%020d.json", table, version);
+  }
+
+  /** The log is asked each time, since a visitor may write to the sample with other tools. */
+  private long nextVersion(String table) {
+    long version = 0;
+    while (Files.exists(lakehouse.resolve(commitPath(table, version)))) {
+      version++;
+    }
+    return version;
+  }
+
+  static boolean isView(String name) {
+    return SOURCES.containsKey(name);
+  }
+
+  /** Whether the table's newest commit is an insert that this sample made. */
+  boolean canRollBack(String table) {
+    Insert last = lastInserts.get(table);
+    return last != null && last.version() == nextVersion(table) - 1;
+  }
+
   /** Rolls back the table's last insert, as {@code RESTORE TABLE} does. */
   public String rollBack(String table, Instant time) {
-    String file = requireNonNull(lastInserted.remove(table));
-    files(table).remove(file);
+    Insert last = requireNonNull(lastInserts.remove(table));
+    files(table).remove(last.file());
     return commit(
         table,
         time,
         "RESTORE",
-        new Fields().number("version", requireNonNull(versions.get(table)) - 2),
-        List.of(removal(file, time, true)));
+        new Fields().number("version", last.version() - 1),
+        List.of(removal(last.file(), time, true)));
   }
 
   private static Fields action(String kind, Fields content) {

@@ -112,7 +112,7 @@ public final class LocalHost implements Api.Source, AutoCloseable {
         TimeUnit.MILLISECONDS);
   }
 
-  private synchronized void pass(PassOptions options) {
+  public synchronized void pass(PassOptions options) {
     List<String> problems = new ArrayList<>(freshet.snapshotFreshness().run(options));
     Assessment assessment = freshet.assessor().current();
     problems.addAll(assessment.warnings());

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.freshet.app.api.Api;
 import io.freshet.app.api.ApiKeys;
+import io.freshet.app.api.Playground;
 import io.freshet.app.api.Request;
 import io.freshet.app.api.Response;
 import io.freshet.cli.local.Callers.Caller;
@@ -96,7 +97,13 @@ public final class WebServer implements AutoCloseable {
 
   /** Starts answering. A bug's details go to {@code onBug}, and not to the caller. */
   public void start(Api.Source source, Consumer<RuntimeException> onBug) {
-    Api api = new Api(source, keys);
+    start(source, null, onBug);
+  }
+
+  /** The same, with a sample lake that the page may write to. */
+  public void start(
+      Api.Source source, @Nullable Playground playground, Consumer<RuntimeException> onBug) {
+    Api api = new Api(source, keys, playground);
     server.createContext("/", exchange -> serve(exchange, request -> api.handle(request, onBug)));
     server.setExecutor(callers);
     callers.start();

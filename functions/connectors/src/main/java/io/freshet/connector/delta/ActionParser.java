@@ -221,7 +221,11 @@ final class ActionParser {
           info.rowsUpdated = count();
       case "numTargetRowsDeleted", "num_target_rows_deleted" -> info.rowsMergedAway = count();
       case "numCopiedRows" -> info.rowsCopied = count();
-      case "num_deleted_rows" -> info.isDeltaRsDelete = true;
+      case "numDeletedRows" -> info.rowsDeleted = count();
+      case "num_deleted_rows" -> {
+        info.isDeltaRsDelete = true;
+        info.rowsDeleted = count();
+      }
       default -> {}
     }
   }

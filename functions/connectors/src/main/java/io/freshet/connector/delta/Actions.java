@@ -136,6 +136,7 @@ final class Actions {
         filesRemoved,
         verb.equals("RESTORE") ? info.version : null,
         verb.equals("RESTORE") ? info.time : null,
-        partitions.hasInstants());
+        partitions.hasInstants(),
+        removesFiles ? info.counts(written, usesVectors, isWrite) : null);
   }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.freshet.core.model.common.FreshetException;
 import io.freshet.core.model.common.Times;
+import io.freshet.core.model.facts.RowCounts;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ final class CommitInfo {
   @Nullable Long rowsInserted;
   @Nullable Long rowsUpdated;
   @Nullable Long rowsMergedAway;
+  @Nullable Long rowsDeleted;
   @Nullable Long rowsCopied;
   @Nullable Long version;
   @Nullable Instant time;
@@ -81,6 +84,23 @@ final class CommitInfo {
       return counted == null ? written : counted;
     }
     return Math.min(counted, written);
+  }
+
+  /**
+   * What a commit that removed files did to the rows, or null if its writer does not say.
+   *
+   * @param isWrite whether it wrote only new rows, apart from those that it copied
+   */
+  @Nullable RowCounts counts(@Nullable Long inNewFiles, boolean usesVectors, boolean isWrite) {
+    boolean tellsNewRows = isWrite && (!isPartial || rowsAdded != null || rowsCopied != null);
+    // When it drops whole files, delta-rs says that it deleted no rows.
+    Long deleted = Objects.equals(rowsDeleted, 0L) ? null : rowsDeleted;
+    RowCounts counts =
+        new RowCounts(
+            tellsNewRows ? rowsLoaded(inNewFiles, usesVectors) : rowsInserted,
+            rowsUpdated,
+            rowsMergedAway != null ? rowsMergedAway : deleted);
+    return counts.equals(RowCounts.UNKNOWN) ? null : counts;
   }
 
   /** Whether it is a DELETE with no condition. delta-rs then writes no predicate at all. */

@@ -68,7 +68,7 @@ final class Continuity {
             old ->
                 old.effect() != null
                     && read.effect() != null
-                    && old.effect().emptying().equals(read.effect().emptying()))
+                    && old.effect().isAlike(read.effect()))
         .orElse(read);
   }
 

@@ -142,14 +142,33 @@ final class ChatMessages {
     String key =
         entry.day() != null || (kind != null && kind.isOfGate())
             ? "gate"
-            : kind == Problem.Kind.UNREADABLE_LAKE ? "lake" : "id";
+            : kind == Problem.Kind.UNREADABLE_LAKE || kind == Problem.Kind.UNREADABLE_PLATFORM
+                ? "lake"
+                : "id";
     boolean single =
         changes.stream().allMatch(change -> change.entry().about().equals(entry.about()));
     String view =
         single
-            ? key + "=" + URLEncoder.encode(entry.about(), UTF_8).replace("+", "%20")
+            ? key
+                + "="
+                + URLEncoder.encode(entry.about(), UTF_8).replace("+", "%20")
+                + periodOf(changes)
             : "problems=1";
     return Optional.ofNullable(publicUrl).map(url -> url + "/api/v1/ui#" + view);
+  }
+
+  /**
+   * A message can be opened after its gate has moved on, so a link keeps to the period that it is
+   * about.
+   */
+  private static String periodOf(List<Posted> changes) {
+    List<String> periods =
+        changes.stream()
+            .flatMap(change -> Stream.ofNullable(change.entry().day()))
+            .map(day -> day.period().id())
+            .distinct()
+            .toList();
+    return periods.size() == 1 ? "&period=" + periods.get(0) : "";
   }
 
   private static Fields fitted(List<Posted> changes, String id, Function<List<Line>, Fields> form) {

@@ -77,7 +77,8 @@ public final class Steps {
             removes ? 1 : 0,
             options.containsKey("to") ? Long.valueOf(options.get("to")) : null,
             null,
-            false);
+            false,
+            null);
     return new Commit(
         version,
         at(String.join(" ", words)),

@@ -42,14 +42,11 @@ public final class AssetBodies {
     return new Fields()
         .time("asOf", graph.assessment().asOf())
         .objects("nodes", shown, verdict -> asset(verdict, graph.assessment()))
-        .objects(
-            "edges",
-            graph.linksInto(shown),
-            link ->
-                new Fields()
-                    .text("from", link.from())
-                    .text("to", link.to())
-                    .flag("stale", link.stale()));
+        .objects("edges", graph.linksInto(shown), AssetBodies::edge);
+  }
+
+  static Fields edge(Graph.Link link) {
+    return new Fields().text("from", link.from()).text("to", link.to()).flag("stale", link.stale());
   }
 
   public static Fields refreshPlan(Assessment assessment, List<RefreshSequence.Step> steps) {
@@ -84,6 +81,10 @@ public final class AssetBodies {
                     .text("operation", commit.operation())
                     .flag("load", commit.isLoad())
                     .number("rowsAdded", commit.rowsAdded())
+                    .number("rowsLoaded", commit.isLoad() ? commit.rowsLoaded() : null)
+                    .number("rowsInserted", commit.counts().inserted())
+                    .number("rowsUpdated", commit.counts().updated())
+                    .number("rowsDeleted", commit.counts().deleted())
                     .number("bytesAdded", commit.bytesAdded())
                     .number("executionTimeMs", commit.executionMs())
                     .text(
@@ -102,7 +103,7 @@ public final class AssetBodies {
         .number("late", summary.late());
   }
 
-  private static Fields asset(Verdict verdict, Assessment assessment) {
+  static Fields asset(Verdict verdict, Assessment assessment) {
     Instant since = verdict.staleSince();
     RefreshEvidence.Refresh refresh = verdict.lastRefresh();
     Fields fields =

@@ -40,15 +40,25 @@ public final class GateBodies {
             .flag("forced", marker != null && marker.forcedBecause() != null)
             .text("owner", status.gate().owner())
             .texts("views", status.resolved().views())
-            .texts("viewsBehind", status.viewsBehind());
+            .texts("viewsBehind", status.viewsBehind())
+            .word("require", status.gate().require())
+            .text("timeZone", status.gate().calendar().zoneName());
+    if (status.isCurrent()) {
+      status
+          .record()
+          .hold()
+          .ifPresent(hold -> fields.time("heldSince", hold.at()).text("holdReason", hold.reason()));
+    }
     if (day == null) {
       fields
-          .objects("sources", decision.sources(), source -> source(decision, source))
+          .objects("sources", decision.sources(), source -> source(status, source))
           .objects("signals", List.<Signal>of(), GateBodies::signal)
           .objects("lateArrivals", List.<Marker.Source>of(), Marker.Source::fields);
     } else {
       fields
           .text("marker", day.isShadow() ? null : place(day.signals().get(0)))
+          .time("markerAt", day.publishedAt())
+          .flag("markerLate", DaySummary.of(status).late())
           .time("confirmedAt", status.confirmation().confirmedAt())
           .objects("sources", day.signalledSources(), Marker.Source::fields)
           .objects(
@@ -98,13 +108,15 @@ public final class GateBodies {
                     .word("state", day.state())
                     .flag("late", day.late())
                     .time("readyAt", day.readyAt())
+                    .time("markerAt", day.markerAt())
+                    .flag("forced", day.forced())
+                    .flag("held", day.held())
+                    .flag("counted", day.counts())
                     .time("windowStart", day.window().start())
                     .time("windowEnd", day.window().end())
                     .time("deadline", day.deadline()))
         .number("daysCounted", days.stream().filter(DaySummary::counts).count())
-        .number(
-            "daysOnTime",
-            days.stream().filter(day -> day.readyAt() != null && !day.late()).count());
+        .number("daysOnTime", days.stream().filter(DaySummary::isOnTime).count());
   }
 
   /** Gives only the gate's state. It names no asset, since a signed link shows it without a key. */
@@ -122,8 +134,15 @@ public final class GateBodies {
         .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));
   }
 
-  private static Fields source(GateDecision decision, SourceDay source) {
+  private static Fields source(GateStatus status, SourceDay source) {
+    GateDecision decision = status.decision();
     SourceState state = decision.stateOf(source);
+    if (status.state() == GateStatus.State.CLOSED
+        && (state == SourceState.AWAITED || state == SourceState.WAIVED)
+        && source.isDue()) {
+      // A closed period waits for nothing.
+      return new Fields().text("id", source.id()).word("state", SourceState.NOT_DUE);
+    }
     if (state == SourceState.UPDATED) {
       return source.updatedBy(decision.newestLoad(source).orElseThrow()).fields();
     }

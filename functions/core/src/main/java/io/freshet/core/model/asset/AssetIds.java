@@ -72,4 +72,10 @@ public final class AssetIds {
     List<String> parts = split(id);
     return parts.get(parts.size() - 1);
   }
+
+  /** The start of an id, up to its schema. It is the lake alone if the id has no schema. */
+  public static String schema(String id) {
+    List<String> parts = split(id);
+    return join(parts.subList(0, parts.size() > 2 ? 2 : 1));
+  }
 }

@@ -113,6 +113,14 @@ public record Commit(
     return effect == null ? rowsAdded : effect.rowsLoaded();
   }
 
+  /** What it did to the rows, as far as the log states it. */
+  public RowCounts counts() {
+    if (effect != null && effect.counts() != null) {
+      return effect.counts();
+    }
+    return isLoad() && !removesFiles ? new RowCounts(rowsLoaded(), null, null) : RowCounts.UNKNOWN;
+  }
+
   /** Whether it inserted or updated rows. Rows that it only copied do not count. */
   public boolean isLoad() {
     return !Objects.equals(rowsLoaded(), 0L);

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param restores for a RESTORE that names a version, that version
  * @param restoresTo for a RESTORE that names a time, that time
  * @param hasInstants whether a partition value is an instant, whose date depends on the time zone
+ * @param counts what its writer counted, if it removed files. No rule rests on them.
  */
 public record Effect(
     @Nullable Long rowsLoaded,
@@ -26,19 +27,33 @@ public record Effect(
     long filesRemoved,
     @Nullable Long restores,
     @Nullable Instant restoresTo,
-    boolean hasInstants) {
+    boolean hasInstants,
+    @Nullable RowCounts counts) {
 
   public Effect emptying() {
+    return copy(true, counts);
+  }
+
+  /**
+   * Whether both come from one commit. It ignores {@code emptied}, which is worked out later, and
+   * {@code counts}, which older rows lack.
+   */
+  public boolean isAlike(Effect other) {
+    return copy(true, null).equals(other.copy(true, null));
+  }
+
+  private Effect copy(boolean emptied, @Nullable RowCounts counts) {
     return new Effect(
         rowsLoaded,
         deletes,
         copies,
         clears,
-        true,
+        emptied,
         filesAdded,
         filesRemoved,
         restores,
         restoresTo,
-        hasInstants);
+        hasInstants,
+        counts);
   }
 }

@@ -40,6 +40,11 @@ public record GateDay(
     return isShadow() || signals.get(0).isPublished();
   }
 
+  /** When the marker was out, if it is. A shadow gate's would have been out at once. */
+  public @Nullable Instant publishedAt() {
+    return isShadow() ? marker.readyAt() : signals.get(0).progress().publishedAt();
+  }
+
   public Signal lastSignal() {
     return signals.get(signals.size() - 1);
   }

@@ -154,6 +154,17 @@ public record GateRecord(
         .filter(action -> action.control() == Control.HOLD);
   }
 
+  /** Whether a hold was in force at any time from the start until before the end. */
+  public boolean wasHeldBetween(Instant start, Instant end) {
+    return holdAt(start).isPresent()
+        || actions.stream()
+            .anyMatch(
+                action ->
+                    action.control() == Control.HOLD
+                        && action.at().isAfter(start)
+                        && action.at().isBefore(end));
+  }
+
   public @Nullable Instant releasedAt() {
     return actions.stream()
         .filter(action -> action.control() == Control.RELEASE)

@@ -6,6 +6,7 @@ import io.freshet.core.model.calendar.BusinessCalendar;
 import io.freshet.core.model.calendar.DatePattern;
 import io.freshet.core.model.common.Times;
 import io.freshet.core.model.common.Words;
+import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.config.WaitConfig;
 import io.freshet.core.model.facts.FileChanges;
 import io.freshet.core.model.gate.GateRecord;
@@ -50,9 +51,19 @@ final class GateWording {
     GateRecord.Action hold = status.isCurrent() ? status.record().hold().orElse(null) : null;
     return (marker.forcedBecause() != null
             ? "Forced open (" + marker.forcedBecause() + ")."
-            : "Opened at " + Times.spoken(marker.readyAt(), status.decision().now()) + ".")
+            : whenOpened(status, marker))
         + (hold == null ? "" : " It is held for later dates: " + Words.sentence(hold.reason()))
         + (status.gate().shadow() ? " It is a shadow gate, so no marker was written." : "");
+  }
+
+  private static String whenOpened(GateStatus status, Marker marker) {
+    Instant now = status.decision().now();
+    DaySummary day = DaySummary.of(status);
+    String ready = Times.spoken(marker.readyAt(), now);
+    return day.late() && !marker.late()
+        ? "Ready at %s, but opened only at %s, after the deadline."
+            .formatted(ready, Times.spoken(requireNonNull(day.markerAt()), now))
+        : "Opened at " + ready + ".";
   }
 
   private static String sinceOpening(Confirmation confirmation) {
@@ -83,7 +94,9 @@ final class GateWording {
       return "No marker is on record, and the day is too old to get one.";
     }
     return "The window ended without "
-        + Words.list(lacked.isEmpty() ? requireNonNull(status.record().missed()).sources() : lacked)
+        + lacked(
+            status.decision(),
+            lacked.isEmpty() ? requireNonNull(status.record().missed()).sources() : lacked)
         + ".";
   }
 
@@ -102,9 +115,33 @@ final class GateWording {
           + whileWhatHolds(status.gate().waits());
     }
     return "Waiting for "
-        + Words.list(missing)
+        + lacked(status.decision(), missing)
         + "."
         + whatWentWrong(decision.sources(), Set.copyOf(missing));
+  }
+
+  /**
+   * Under {@code require: any}, one source is enough, though every earlier gate is still needed.
+   */
+  private static String lacked(GateDecision decision, List<String> ids) {
+    Set<String> lacking = Set.copyOf(ids);
+    List<String> choices =
+        decision.sources().stream()
+            .filter(
+                source ->
+                    source.gate().isEmpty()
+                        && source.problem() == null
+                        && lacking.contains(source.id()))
+            .map(SourceDay::id)
+            .toList();
+    if (decision.gate().require() == GateConfig.Require.ALL || choices.size() < 2) {
+      return Words.list(ids);
+    }
+    Set<String> alternatives = Set.copyOf(choices);
+    List<String> needed = ids.stream().filter(id -> !alternatives.contains(id)).toList();
+    return (needed.isEmpty() ? "" : Words.list(needed) + ", and ")
+        + "any one of "
+        + Words.list(choices);
   }
 
   private static String whatWentWrong(List<SourceDay> sources, Set<String> missing) {

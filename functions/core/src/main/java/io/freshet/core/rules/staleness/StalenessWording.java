@@ -86,7 +86,7 @@ record StalenessWording(Instant now, AssetIndex assets) {
     return names + (staleSources.size() == 1 ? " is" : " are") + " stale: " + changes + ".";
   }
 
-  private String change(UnconsumedChange change) {
+  String change(UnconsumedChange change) {
     Commit commit = change.commit();
     String name = assets.shortName(change.source());
     if (change.fault() != null) {

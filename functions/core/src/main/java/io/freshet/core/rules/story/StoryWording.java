@@ -181,8 +181,8 @@ final class StoryWording {
       case HOLD ->
           "it began at "
               + time
-              + (step.until() == null ? " and has kept" : " and kept")
-              + " the gate shut for "
+              + (step.until() == null ? " and has delayed" : " and delayed")
+              + " the marker by "
               + took;
       case REFRESH -> "it came at " + time + ", after " + took;
     };

@@ -174,7 +174,7 @@ public final class TimelineBuilder {
     Window window = decision.window();
     Instant free = ready;
     Instant end =
-        marker != null ? Times.latest(window.end(), marker.readyAt().plusMillis(1)) : window.end();
+        marker != null ? Times.latest(window.end(), openedAt(marker).plusMillis(1)) : window.end();
     GateRecord.Action hold = null;
     for (GateRecord.Action action : record.actions()) {
       if (action.control() == GateRecord.Control.HOLD
@@ -189,14 +189,26 @@ public final class TimelineBuilder {
     free = hold == null ? free : addHold(hold, null, free);
     if (marker != null && marker.forcedBecause() != null) {
       steps.add(
-          new Step(Step.Kind.FORCE, gate, marker.readyAt(), null, null, marker.forcedBecause()));
+          new Step(Step.Kind.FORCE, gate, openedAt(marker), null, null, marker.forcedBecause()));
     }
-    return marker != null ? marker.readyAt() : free;
+    return marker != null ? openedAt(marker) : free;
+  }
+
+  /** A forced marker whose sources had landed is dated by them, and not by the force. */
+  private Instant openedAt(Marker marker) {
+    return record.actions().stream()
+        .filter(
+            action ->
+                marker.forcedBecause() != null
+                    && action.control() == GateRecord.Control.FORCE
+                    && action.period().equals(decision.window().period()))
+        .map(GateRecord.Action::at)
+        .reduce(marker.readyAt(), Times::latest);
   }
 
   private @Nullable Instant addHold(
       GateRecord.Action hold, @Nullable Instant released, @Nullable Instant free) {
-    Instant opened = day == null ? Instant.MAX : day.marker().readyAt();
+    Instant opened = day == null ? Instant.MAX : openedAt(day.marker());
     Instant ready = free != null || day == null ? free : decision.readyAt();
     boolean keptShut =
         ready != null

@@ -41,6 +41,11 @@ public record Incidents(
         .toList();
   }
 
+  /** The problems of the incidents that are not resolved, as they were last stored. */
+  public List<Problem> openProblems() {
+    return ChangeDetector.openIncidents(feed.latest()).map(Incident::problem).toList();
+  }
+
   /** Returns the incident, or empty if there is none with that id. */
   public Optional<Incident> acknowledge(String id, String note) {
     String why = Words.requireReason(note);

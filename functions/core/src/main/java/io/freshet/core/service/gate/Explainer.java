@@ -6,8 +6,6 @@ import io.freshet.core.model.config.GateConfig;
 import io.freshet.core.model.gate.GateDay;
 import io.freshet.core.model.gate.GateRecord;
 import io.freshet.core.rules.gate.DaySummary;
-import io.freshet.core.rules.gate.GateDecision;
-import io.freshet.core.rules.gate.GateStatus;
 import io.freshet.core.rules.staleness.Assessment;
 import io.freshet.core.rules.story.Story;
 import io.freshet.core.rules.story.Timeline;
@@ -87,22 +85,12 @@ public record Explainer(GateQueries gates, Supplier<Replay.Sources> sources) {
     Optional<DaySummary> stored = gates.days(gate, period, period, assessment).stream().findFirst();
     return new Explained(
         then,
-        stored.orElseGet(() -> byLogs(then, period, today)),
+        stored.orElseGet(
+            () ->
+                today == null
+                    ? DaySummary.stored(then, period, false, null, record)
+                    : DaySummary.replayed(today.decision())),
         today == null ? null : Story.of(today, earlier, now),
         stored.isPresent());
-  }
-
-  /** For a period from before the gate was first seen, how it would have gone. */
-  private static DaySummary byLogs(GateConfig gate, Period period, @Nullable Timeline timeline) {
-    if (timeline == null) {
-      return DaySummary.stored(gate, period, false, null);
-    }
-    GateDecision decision = timeline.decision();
-    return new DaySummary(
-        decision.window(),
-        gate.deadlineIn(period),
-        decision.readyAt() == null ? GateStatus.State.MISSED : GateStatus.State.READY,
-        decision.isLate(),
-        decision.readyAt());
   }
 }

@@ -77,7 +77,7 @@ public record GateQueries(
               return live.contains(period)
                   ? DaySummary.of(status(gate, period, assessment))
                   : DaySummary.stored(
-                      then, period, isOpen.test(then, period.date()), days.get(period));
+                      then, period, isOpen.test(then, period.date()), days.get(period), record);
             })
         .filter(day -> day.window().end().isAfter(since))
         .toList();

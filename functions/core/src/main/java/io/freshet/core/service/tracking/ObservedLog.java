@@ -19,7 +19,7 @@ final class ObservedLog {
 
   /** These versions start at 1, so a restore to version 0 undoes every change. */
   private static final Effect UNDOES_ALL =
-      new Effect(0L, true, false, false, false, 0, 0, 0L, null, false);
+      new Effect(0L, true, false, false, false, 0, 0, 0L, null, false, null);
 
   private ObservedLog() {}
 

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The last paragraph of "Timeliness" in docs/concepts.md. */
+/** "Early warnings" in docs/concepts.md. */
 class UsualArrivalTest {
   private static final LocalDate TUESDAY = LocalDate.parse("2026-03-03");
 

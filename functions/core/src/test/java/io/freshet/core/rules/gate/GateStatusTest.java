@@ -14,6 +14,7 @@ import io.freshet.core.rules.GivenTable;
 import io.freshet.core.rules.Steps;
 import io.freshet.core.rules.StoredGate;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -243,13 +244,18 @@ class GateStatusTest {
     DaySummary summary = DaySummary.of(stored.status(now));
 
     assertThat(summary)
-        .isEqualTo(
-            new DaySummary(
-                given.calendar.window(StoredGate.TUESDAY),
-                at("07:00"),
-                state,
-                late,
-                Steps.atOrNull(readyAt)));
+        .extracting(
+            DaySummary::window,
+            DaySummary::deadline,
+            DaySummary::state,
+            DaySummary::late,
+            DaySummary::readyAt)
+        .containsExactly(
+            given.calendar.window(StoredGate.TUESDAY),
+            at("07:00"),
+            state,
+            late,
+            Steps.atOrNull(readyAt));
     assertThat(summary.counts()).isEqualTo(counts);
     assertThat(stored.status(now).isLate()).isEqualTo(late);
   }
@@ -263,7 +269,7 @@ class GateStatusTest {
     gate.deadline = null;
     assertThat(oldDay())
         .extracting(DaySummary::late, DaySummary::counts)
-        .containsExactly(false, true);
+        .containsExactly(false, false);
 
     gate.deadline("07:00");
     closeTuesday();
@@ -280,8 +286,11 @@ class GateStatusTest {
 
   private DaySummary oldDay() {
     return DaySummary.stored(
-        stored.config(), Period.of(StoredGate.TUESDAY),
-        stored.config().calendar().isOpen(StoredGate.TUESDAY), stored.days.get(StoredGate.TUESDAY));
+        stored.config(),
+        Period.of(StoredGate.TUESDAY),
+        stored.config().calendar().isOpen(StoredGate.TUESDAY),
+        stored.days.get(StoredGate.TUESDAY),
+        GateRecord.first(Instant.EPOCH));
   }
 
   @Test

@@ -147,7 +147,8 @@ final class GivenFiles {
         removed,
         option(words, "to"),
         null,
-        words.contains("instants"));
+        words.contains("instants"),
+        null);
   }
 
   private static @Nullable Long option(List<String> words, String name) {

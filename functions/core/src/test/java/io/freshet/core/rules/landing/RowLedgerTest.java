@@ -93,7 +93,8 @@ class RowLedgerTest {
     moved |= loaded > 0 && rows.size() > loaded;
     apply(
         operation,
-        new Effect((long) loaded, true, copies, false, false, 2, removed.size(), null, null, false),
+        new Effect(
+            (long) loaded, true, copies, false, false, 2, removed.size(), null, null, false, null),
         added,
         earlier);
   }
@@ -106,7 +107,7 @@ class RowLedgerTest {
     Long named = dice.nextBoolean() ? Long.valueOf(version) : null;
     apply(
         "RESTORE",
-        new Effect(0L, true, true, false, false, 1, 1, named, null, false),
+        new Effect(0L, true, true, false, false, 1, 1, named, null, false, null),
         List.of(),
         earlier);
   }
