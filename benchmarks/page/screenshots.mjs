@@ -1,10 +1,11 @@
-// Makes the README's screenshot. Given a folder, it instead fills that with lakes of 6, 60 and 400
-// assets in both themes, to look over after a change of style or layout.
+// Makes the README's screenshot. Given a folder, it instead fills that with every tab of several lakes, at
+// 390 and 1440 pixels and in both themes, to look over after a change of style or layout.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { launch, newPage } from "../../functions/cli/src/test/page/support/browser.mjs";
 import { serve, start } from "../../functions/cli/src/test/page/support/freshet.mjs";
 import { tempFolder } from "../../functions/cli/src/test/page/support/lake.mjs";
+import { badMorning, MORNING, ORDERS } from "../../functions/cli/src/test/page/support/morning.mjs";
 import { NOW, sampleEstate } from "../../functions/cli/src/test/page/support/sample.mjs";
 
 const [folder] = process.argv.slice(2);
@@ -17,37 +18,41 @@ function serveSample(size, areas) {
 async function shoot(url, path, options) {
   const page = await newPage(browser, options);
   await page.goto(url, { waitUntil: "networkidle" });
-  await page.screenshot({ path });
+  await page.screenshot({ path, fullPage: !url.includes("id=") });
   await page.context().close();
   console.log(path);
 }
 
-async function gallery(size, server, views) {
+async function gallery(lake, server, views) {
   for (const [name, view] of Object.entries(views)) {
     for (const colorScheme of ["light", "dark"]) {
-      await shoot(`${server.page}#${view}`, join(folder, `${size}-${name}-${colorScheme}.png`), {
-        colorScheme,
-      });
+      for (const [width, height] of [
+        [390, 844],
+        [1440, 900],
+      ]) {
+        const path = join(folder, `${lake}-${name}-${width}-${colorScheme}.png`);
+        await shoot(`${server.page}#${view}`, path, { colorScheme, viewport: { width, height } });
+      }
     }
   }
   await server.stop();
 }
 
 if (folder) {
-  await gallery(6, await start(["demo", "--dir", tempFolder()]), {
-    opening: "",
-    panel: "id=sales.dbo.table1",
+  await gallery("morning", await serve(await badMorning(tempFolder()), MORNING), {
+    lineage: "",
+    panel: `id=${ORDERS}`,
+    assets: "tab=assets",
     gates: "tab=gates",
+    day: "gate=morning&period=2026-03-02",
+    incidents: "tab=incidents",
   });
-  await gallery(60, await serveSample(60, 2), {
+  await gallery("demo", await start(["demo", "--platforms", "--dir", tempFolder()]), {
     opening: "",
-    panel: "id=sales.reports.orders_kpis",
-    table: "tab=assets",
   });
   await gallery(400, await serveSample(400, 8), {
     opening: "",
     overview: "group=1",
-    all: "group=0",
   });
 } else {
   const server = await serveSample(20, 1);

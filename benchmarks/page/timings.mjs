@@ -13,6 +13,7 @@ const CASES = [
   { size: 400, title: "Its problems, as it opens", view: "", ...HOVER },
   { size: 400, title: "Every asset drawn", view: "group=0", ...HOVER },
   { size: 10_000, title: "The overview, as it opens", view: "", ...CLICK },
+  { size: 100_000, title: "The overview, as it opens", view: "", ...CLICK },
 ];
 
 /** Runs in the page, so that the driver's round trips are not counted. */
@@ -26,10 +27,14 @@ function stopwatch({ shown, event, answer }) {
     return performance.now();
   };
   window.timings = painted(shown).then(async (drawn) => {
+    const bytes = performance
+      .getEntriesByType("resource")
+      .filter(({ initiatorType }) => initiatorType === "fetch")
+      .reduce((sum, { decodedBodySize }) => sum + decodedBodySize, 0);
     document
       .querySelector(shown)
       .dispatchEvent(new PointerEvent(event, { bubbles: true, cancelable: true }));
-    return { drawn, answered: await painted(answer) };
+    return { drawn, bytes, answered: await painted(answer) };
   });
 }
 
@@ -63,10 +68,14 @@ console.log(
 console.log(
   `Seconds from navigation: the first run / the median / the worst of ${RUNS - 1} more\n`,
 );
-console.log("| Assets | View | Drawn | First input answered |\n|---|---|---|---|");
+console.log(
+  "| Assets | View | Drawn | First input answered | Data read to open |\n|---|---|---|---|--:|",
+);
 for (const scenario of CASES) {
   const runs = await measure(browser, scenario);
   const times = ["drawn", "answered"].map((key) => summary(runs.map((run) => run[key])));
-  console.log(`| ${[scenario.size.toLocaleString("en"), scenario.title, ...times].join(" | ")} |`);
+  console.log(
+    `| ${[scenario.size.toLocaleString("en"), scenario.title, ...times, `${(runs[0].bytes / 1e6).toFixed(1)} MB`].join(" | ")} |`,
+  );
 }
 await browser.close();

@@ -104,6 +104,13 @@ test("search marks its matches, and opens the chosen one", async (t) => {
   await page.keyboard.press("Enter");
   assert.deepEqual(viewOf(page), { id: MLVB });
   assert.equal(await sidePanel(page).locator("h2").textContent(), "mlvb");
+
+  await page.keyboard.press("Escape");
+  assert.deepEqual(viewOf(page), {});
+  await page.goBack();
+  await page.goBack();
+  await eventually(() => page.locator(".searching").count(), 0);
+  assert.deepEqual(viewOf(page), {});
 });
 
 test("a focus and its depth are in the address, and Back undoes them", async (t) => {
@@ -126,7 +133,7 @@ test("the panel gives the reason, the root cause, what it blocks and the timelin
     await sidePanel(page).locator(".reason").textContent(),
     /mlvb is stale: table2 changed/,
   );
-  await eventually(() => sidePanel(page, "Verdicts").textContent(), /fresh.*stale/);
+  await eventually(() => sidePanel(page, "Verdicts").textContent(), /^Verdictsstale.*fresh/);
 
   await sidePanel(page, "Root causes").getByRole("link", { name: TABLE2 }).click();
   assert.deepEqual(await sidePanel(page, "Blocks").locator(".asset").allTextContents(), [
@@ -159,7 +166,7 @@ test("a platform's asset shows its own fields, and says that it is simulated", a
       fields,
     );
   const page = await open(t, `id=${MLVA}`, {
-    prepare: (each) => editAnswers(each, "lineage", change),
+    prepare: (each) => editAnswers(each, "overview", change),
   });
 
   assert.equal(await node(page, MLVA).locator(".tag").textContent(), "simulated");

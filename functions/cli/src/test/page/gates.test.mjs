@@ -38,11 +38,11 @@ test("a gate opens when its last source lands, and joins the plot", async (t) =>
   const marker = "Files/ready/morning/2026-03-03.json";
   await afterRefresh(page, async () => (await factsIn(today)).Marker, `s:${marker}`);
   // The commit was still absent at 07:30, which outranks its writer's clock.
-  const opened = (await factsIn(today)).Opened;
+  const opened = (await factsIn(today))["Marker written"];
   assert.match(opened, /^07:3\d$/);
   assert.ok(existsSync(join(root, "s", marker)));
   await afterRefresh(page, () => page.locator(".plot [data-date]").allTextContents(), [
-    "2 Mar: opened at 2 Mar, 05:30, 1h 30m early",
+    "2 Mar: opened at 2 Mar, 06:00, 1h early",
     `3 Mar: opened at ${opened}, ${opened.slice(3)}m late`,
   ]);
   assert.equal(await page.locator(".rate").textContent(), "50% on time · 1 of 2 days");
@@ -50,4 +50,13 @@ test("a gate opens when its last source lands, and joins the plot", async (t) =>
   assert.ok((await y(".mark.late")) < (await y(".deadline line")));
   assert.ok((await y(".mark.good")) > (await y(".deadline line")));
   await afterRefresh(page, () => sidePanel(page).textContent(), /There are none/);
+});
+
+test("its incident is then listed as resolved, with its times", async (t) => {
+  const page = await visit(t, browser, `${server.page}#tab=incidents`);
+
+  await eventually(
+    () => page.getByRole("region", { name: "Resolved" }).textContent(),
+    /s\.dbo\.returns is lateresolved.*07:3\d to 07:3\d/,
+  );
 });

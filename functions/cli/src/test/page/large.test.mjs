@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import {
+  afterRefresh,
   drawn,
   editAnswers,
   eventually,
@@ -37,16 +38,9 @@ test("it opens on its problems and their causes", async (t) => {
 });
 
 test("with no problems it opens on the overview, which leads to a schema", async (t) => {
-  const heal = ({ nodes }) =>
-    nodes.forEach((asset) =>
-      Object.assign(asset, {
-        status: "fresh",
-        timeliness: "noRule",
-        rootCauses: [],
-        blockedBy: [],
-      }),
-    );
-  const page = await open(t, "", { prepare: (each) => editAnswers(each, "lineage", heal) });
+  const heal = (overview) =>
+    overview.nodes.forEach((asset) => Object.assign(asset, { status: "fresh", problem: false }));
+  const page = await open(t, "", { prepare: (each) => editAnswers(each, "overview", heal) });
   const cards = page.getByRole("region", { name: "sales", exact: true }).locator(".card strong");
   await eventually(() => cards.allTextContents(), ["bronze", "silver", "gold", "reports"]);
 
@@ -126,5 +120,113 @@ test("the table sorts, pages and opens an asset by keyboard, and exports every p
   assert.deepEqual(
     lines.map((line) => line.split(",")[0]).sort(),
     assets.map(({ id }) => id).sort(),
+  );
+});
+
+test("a double click from far away does what the Focus button does", async (t) => {
+  const { id } = assets.find(({ status }) => status === "stale");
+  const byButton = await open(t, `group=0&id=${id}`);
+  await byButton.getByRole("link", { name: "Focus" }).click();
+  const page = await open(t, "group=0");
+  await page.locator(".far").waitFor();
+
+  await node(page, id).dblclick();
+
+  assert.equal(viewOf(page).focus, id);
+  assert.deepEqual(viewOf(page), viewOf(byButton));
+});
+
+test("it says when a view goes stale off screen, and can show it", async (t) => {
+  const { id } = assets.find(
+    ({ id, status, kind }) => id.startsWith("risk.") && status === "fresh" && kind !== "table",
+  );
+  let status = "fresh";
+  const change = ({ nodes }) =>
+    Object.assign(
+      nodes.find((asset) => asset.id === id),
+      { status },
+    );
+  const page = await open(t, "schema=sales.reports", {
+    prepare: (each) => editAnswers(each, "overview", change),
+  });
+  await page.locator(".node").first().waitFor();
+  assert.equal(await page.locator(".news").isVisible(), false);
+
+  status = "stale";
+  await afterRefresh(page, () => page.locator(".news:visible").allTextContents(), [
+    "1 newly stale view is off screen. Show it",
+  ]);
+
+  await page.locator(".news").click();
+  assert.ok((await drawn(page, ".stale")).includes(id));
+  assert.equal(await page.locator(".news").isVisible(), false);
+});
+
+test("long names that differ only in the middle get different labels", async (t) => {
+  const names = ["emea_gross", "emea_net", "apac_gross"].map(
+    (part) => `customer_revenue_by_region_${part}_for_each_fiscal_quarter_v2`,
+  );
+  const rename = ({ nodes }) =>
+    nodes
+      .filter(({ id }) => id.startsWith("sales.reports."))
+      .forEach((asset, i) => (asset.name = names[i] ?? asset.name));
+  const page = await open(t, "schema=sales.reports", {
+    prepare: (each) => editAnswers(each, "overview", rename),
+  });
+  const labels = () => page.locator(".name", { hasText: /^custo.*….*_v2$/ }).allTextContents();
+
+  await eventually(
+    async () => (await labels()).map((label) => /(emea|apac)_[gn]/.exec(label)?.[0]),
+    ["emea_g", "emea_n", "apac_g"],
+  );
+});
+
+/** Has the server treat this lake as too large to send whole, and notes how much each answer holds. */
+function asHuge(sizes) {
+  return (page) =>
+    page.route("**/api/v1/overview?*top=*", async (asked) => {
+      const url = asked
+        .request()
+        .url()
+        .replace(/whole=\d+/, "whole=100")
+        .replace(/top=\d+/, "top=20");
+      const json = await (await asked.fetch({ url })).json();
+      sizes.push(json.nodes.length);
+      await asked.fulfill({ json });
+    });
+}
+
+test("a huge estate is counted, browsed and searched without fetching it all", async (t) => {
+  const sizes = [];
+  const page = await open(t, "", { prepare: asHuge(sizes) });
+  const inSchema = (schema) =>
+    assets.map(({ id }) => id).filter((id) => id.startsWith(`${schema}.`));
+  await eventually(
+    () => page.locator('[data-schema="risk.gold"] .note').textContent(),
+    `${inSchema("risk.gold").length} assets`,
+  );
+  assert.equal(await page.locator(".totals a").first().textContent(), "401 assets");
+
+  await page.locator('[data-schema="risk.gold"]').click();
+  await eventually(() => drawn(page, ":not(.outside)"), inSchema("risk.gold"));
+  const far = inSchema("people.silver").at(-1);
+  await page.getByRole("combobox", { name: "Search assets" }).fill(far);
+  await page.getByRole("listbox").getByText(far, { exact: true }).click();
+  await eventually(() => drawn(page, ".selected"), [far]);
+
+  assert.ok(Math.max(...sizes) < 100, String(sizes));
+});
+
+test("a huge estate's table says that it is cut, and its CSV is not", async (t) => {
+  const page = await open(t, "tab=assets&status=fresh", { prepare: asHuge([]) });
+  const fresh = assets.filter(({ status }) => status === "fresh").map(({ id }) => id);
+  await eventually(
+    () => page.locator(".table-footer").textContent(),
+    RegExp(`most pressing of ${fresh.length} assets`),
+  );
+
+  assert.deepEqual(
+    (await exportCsv(page)).slice(1).map((line) => line.split(",")[0]),
+    fresh,
   );
 });

@@ -54,7 +54,9 @@ function history(first, dates, minutes, missed, timeZone = "Europe/Berlin") {
     windowStart: time(i),
     windowEnd: time(i + 1),
     late: false,
-    ...(missed.includes(i) ? { state: "missed" } : { state: "ready", readyAt: time(i) }),
+    ...(missed.includes(i)
+      ? { state: "missed" }
+      : { state: "ready", markerAt: time(i), counted: true }),
   }));
   return (page) =>
     editAnswers(page, "gates/hourly/days", (json) => Object.assign(json, { days, timeZone }));
@@ -67,14 +69,17 @@ test("a period is shown by its gate's clock, whatever the viewer's zone", async 
     () => page.locator(".today h2").textContent(),
     "hourly · 3 Mar, 07:00–08:00 CET",
   );
-  const facts = await factsIn(page.getByRole("region", { name: "This period, in Asia/Tokyo" }));
-  assert.deepEqual([facts.Period, facts.Window], ["2026-03-03T0600Z", "15:00 to 16:00"]);
-  assert.deepEqual(await page.locator("[data-period]").allTextContents(), [
-    "04:00–05:00 CET: on time, opened at 04:05",
-    "05:00–06:00 CET: late, opened at 05:40",
-    "06:00–07:00 CET: missed",
-    "07:00–08:00 CET: waiting",
-  ]);
+  const facts = await factsIn(page.getByRole("region", { name: "The period" }));
+  assert.deepEqual([facts.Period, facts.Window], ["2026-03-03T0600Z", "07:00 CET to 08:00 CET"]);
+  await eventually(
+    () => page.locator("[data-period]").allTextContents(),
+    [
+      "04:00–05:00 CET: on time, marker at 04:05",
+      "05:00–06:00 CET: late, marker at 05:40",
+      "06:00–07:00 CET: missed",
+      "07:00–08:00 CET: waiting",
+    ],
+  );
   assert.equal(await page.locator(".rate").textContent(), "33% on time · 1 of 3 periods");
 });
 
@@ -107,7 +112,7 @@ test("the hour that the clocks repeat is told from its twin", async (t) => {
   });
 
   await eventually(
-    () => page.locator(".strip .late").allTextContents(),
+    () => page.locator(".strip a:has(.late)").allTextContents(),
     ["02:00 CEST–02:00 CET: missed", "02:00–03:00 CET: missed"],
   );
 });
@@ -123,7 +128,7 @@ test("a zone that the browser does not know gives way to the viewer's", async (t
 test("an earlier gate links to its card, with a file and a source that is not due", async (t) => {
   const page = await visit(t, browser, `${server.page}#gate=gold`);
   const today = page.locator(".today");
-  const states = () => today.locator("li .badge").allTextContents();
+  const states = () => today.locator(".columns > :first-child .badge").allTextContents();
   await eventually(states, ["awaited", "done"]);
 
   await today.getByRole("link", { name: "Gate silver" }).click();
@@ -134,6 +139,23 @@ test("an earlier gate links to its card, with a file and a source that is not du
   assert.equal(await sources.locator("code").textContent(), FX);
   assert.match(await sources.textContent(), /It does not hold the gate/);
   assert.equal(await today.locator("h2").textContent(), "silver · 3 Mar");
+  assert.match(
+    await today.getByRole("region", { name: "Gates that wait for it" }).textContent(),
+    /goldwaiting/,
+  );
+});
+
+test("a past period opens from the strip, and leads to its neighbours", async (t) => {
+  const page = await visit(t, browser, `${server.page}#gate=hourly`);
+  const heading = () => page.locator(".today h2").allTextContents();
+  await page.locator('[data-period="2026-03-03T0500Z"]').click();
+
+  await eventually(heading, ["hourly · 3 Mar, 06:00–07:00 CET"]);
+  assert.deepEqual(await page.locator(".today li .badge").allTextContents(), ["did not land"]);
+  await page.getByRole("link", { name: "The previous period" }).press("Enter");
+  await eventually(heading, ["hourly · 3 Mar, 05:00–06:00 CET"]);
+  await page.keyboard.press("Enter");
+  await eventually(heading, ["hourly · 3 Mar, 04:00–05:00 CET"]);
 });
 
 test("a file has its own shape and kind", async (t) => {

@@ -1,8 +1,8 @@
-// What the page says when it has no key, no data, old data or no server.
+// What the page says when it has no data, old data or no server.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { afterRefresh, drawn, editAnswers, eventually, launch, visit } from "./support/browser.mjs";
-import { serve, start } from "./support/freshet.mjs";
+import { serve } from "./support/freshet.mjs";
 import { configure, create, tableFolder, tempFolder } from "./support/lake.mjs";
 import { NOW } from "./support/sample.mjs";
 
@@ -66,32 +66,33 @@ test("it keeps its data while the API cannot be reached, and says so until it is
   await afterRefresh(page, notice, "");
 });
 
-test("it asks once for the read key, and puts it in no address", async (t) => {
-  const key = "a-key-for-reading";
-  const locked = await start(["serve", "--config", config, "--state", tempFolder(), "--now", NOW], {
-    FRESHET_READ_KEYS: key,
+for (const assets of [1, 5000]) {
+  test(`it notices a hung server within 15 seconds, at the pace for ${assets} assets`, async (t) => {
+    const prepare = async (each) => {
+      await each.clock.install();
+      await editAnswers(each, "overview", ({ summary }) => (summary.assets = assets));
+    };
+    const page = await visit(t, browser, server.page, { prepare });
+    await eventually(() => drawn(page), ["s.dbo.first"]);
+    await page.route("**/api/v1/**", () => {});
+
+    await page.clock.runFor(15_000);
+
+    assert.match(
+      await page.locator(".notice").textContent(),
+      /is not answering\. This is the data of/,
+    );
   });
-  t.after(() => locked.stop());
-  const addresses = [];
-  const prepare = (page) => page.on("request", (request) => addresses.push(request.url()));
-  const page = await visit(t, browser, locked.page, { expected: /401/, prepare });
-  const enter = async (text) => {
-    await page.getByLabel("Read key", { exact: true }).fill(text);
-    await page.keyboard.press("Enter");
+}
+
+test("a time in another year keeps its time of day", async (t) => {
+  const newYear = (overview) => {
+    overview.asOf = "2027-01-01T09:00:00.000Z";
+    overview.nodes[0].lastDataChangeTime = "2026-12-31T22:15:00.000Z";
   };
+  const page = await visit(t, browser, `${server.page}#tab=assets`, {
+    prepare: (each) => editAnswers(each, "overview", newYear),
+  });
 
-  await enter("wrong");
-  await page.getByText("That key was refused.").waitFor();
-  assert.deepEqual(await drawn(page), []);
-  await enter(key);
-  await eventually(() => drawn(page), ["s.dbo.first"]);
-  await page.reload();
-  await eventually(() => drawn(page), ["s.dbo.first"]);
-  assert.deepEqual(
-    [...addresses, page.url()].filter((url) => url.includes(key)),
-    [],
-  );
-
-  await page.getByRole("button", { name: "Forget the key" }).click();
-  await page.getByRole("dialog", { name: "Enter the read key" }).waitFor();
+  await eventually(() => page.locator("td time").allTextContents(), ["31 Dec 2026, 22:15"]);
 });

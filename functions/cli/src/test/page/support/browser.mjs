@@ -28,10 +28,11 @@ export async function newPage(browser, options = {}) {
 
 /**
  * Opens a page for a test. The test fails if the page logs an error that `expected` does not match,
- * throws, opens an alert or asks any other origin for anything.
+ * throws, opens an alert or asks any other origin for anything. With `beside`, it is another tab of
+ * that page's browser.
  */
-export async function visit(t, browser, url, { expected, prepare, ...options } = {}) {
-  const page = await newPage(browser, options);
+export async function visit(t, browser, url, { expected, prepare, beside, ...options } = {}) {
+  const page = beside ? await beside.context().newPage() : await newPage(browser, options);
   const faults = [];
   const home = url.startsWith("http") ? `${new URL(url).origin}/` : url.split("#")[0];
   page.on("console", (message) => {
@@ -46,7 +47,8 @@ export async function visit(t, browser, url, { expected, prepare, ...options } =
     (request) => request.url().startsWith(home) || faults.push(`request: ${request.url()}`),
   );
   t.after(async () => {
-    await page.context().close();
+    if (!page.isClosed()) await page.unrouteAll({ behavior: "ignoreErrors" });
+    await (beside ? page : page.context()).close();
     assert.deepEqual(faults, []);
   });
   await prepare?.(page);
@@ -137,3 +139,16 @@ export function editAnswers(page, route, change) {
     await asked.fulfill({ json });
   });
 }
+
+/** What axe finds that is serious or critical. It is evaluated, since the page allows no script tag. */
+export async function accessibilityFaults(page) {
+  await page.evaluate(require("axe-core").source);
+  const { violations, passes } = await page.evaluate(() => window.axe.run({ preload: false }));
+  assert.ok(passes.length > 0);
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
+/** A phone's screen and touch. */
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };

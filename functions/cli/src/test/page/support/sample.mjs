@@ -34,7 +34,7 @@ const LAYERS = [
 export function sampleEstate(root, size, areas) {
   const random = seeded(7);
   const lakes = AREAS.slice(0, areas);
-  const views = {};
+  let last;
   const tables = [];
   let shared = [];
   for (const lake of lakes) {
@@ -43,9 +43,11 @@ export function sampleEstate(root, size, areas) {
     );
     layers.forEach((ids, depth) =>
       ids.forEach((id, i) => {
-        create(tableFolder(root, id), ago(24 * 60 - depth * 25 - random() * 20));
-        if (depth > 0)
-          views[id] = { sources: sources(layers, depth, i / ids.length, shared, random) };
+        const time = ago(24 * 60 - depth * 25 - random() * 20);
+        const reads =
+          depth > 0 ? sources(layers, depth, i / ids.length, shared, random) : undefined;
+        create(tableFolder(root, id), time, reads);
+        last = { id, reads };
       }),
     );
     tables.push(...layers[0]);
@@ -54,7 +56,7 @@ export function sampleEstate(root, size, areas) {
   const loaded = tables.filter((_, i) => i % 11 === 1);
   loaded.forEach((id) => insert(tableFolder(root, id), ago(20 + random() * 120)));
   tables.filter((_, i) => i % 5 === 1).forEach((id) => optimize(tableFolder(root, id), ago(10)));
-  Object.values(views).at(-1).sources.push("crm.dbo.targets");
+  const views = { [last.id]: { sources: [...last.reads, "crm.dbo.targets"] } };
   const [first] = lakes;
   const rules = [
     { match: `${first}.*`, owner: "data-platform" },

@@ -1,45 +1,44 @@
 // The page's only way to the network.
-/** @import { AssetPast, GateDays, Snapshot } from "./types.js" */
-import { recall, remember } from "./storage.js";
+/** @import { Keys } from "./keys.js" */
+/** @import { Asset, AssetPast, Gate, GateDays, IncidentLog, Snapshot, Story } from "./types.js" */
 
 const TIMEOUT = 60_000;
 const PAST_ROWS = 50;
+const RESOLVED_ROWS = 200;
 
 /** The API wants a key, or another one. */
 export class KeyRefused extends Error {}
 
-export class Api {
-  #key = recall("key");
+/** The API has said no, so nothing was done. After any other failure, a write may have happened. */
+export class Refused extends Error {}
 
-  hasKey() {
-    return this.#key !== "";
+export class Api {
+  #keys;
+
+  /** @param {Keys} keys */
+  constructor(keys) {
+    this.#keys = keys;
   }
 
   /**
-   * @param {string} key empty to forget it
-   * @param {boolean} [lasting] whether it outlives this tab
+   * @param {Record<string, string>} query
+   * @returns {Promise<Snapshot>}
    */
-  useKey(key, lasting) {
-    this.#key = key;
-    remember("key", key, lasting ? "localStorage" : "sessionStorage");
-  }
-
-  /** @returns {Promise<Snapshot>} */
-  async snapshot() {
-    const [lineage, gates, incidents, health] = await Promise.all([
-      this.#pages("lineage", {}),
-      this.#pages("gates", {}),
+  async snapshot(query) {
+    const [estate, incidents, health] = await Promise.all([
+      this.#get("overview", query),
       this.#pages("incidents", { state: "open,acknowledged" }),
       this.#get("health", {}),
     ]);
-    return {
-      asOf: lineage[0].asOf,
-      nodes: lineage.flatMap((page) => page.nodes),
-      edges: lineage.flatMap((page) => page.edges),
-      gates: gates.flatMap((page) => page.gates),
-      incidents: incidents.flatMap((page) => page.incidents),
-      health,
-    };
+    return { ...estate, query, health, incidents: incidents.flatMap((page) => page.incidents) };
+  }
+
+  /**
+   * @param {Record<string, string>} filters
+   * @returns {Promise<Asset[]>}
+   */
+  async assets(filters) {
+    return (await this.#pages("overview", filters)).flatMap((page) => page.nodes);
   }
 
   /**
@@ -48,11 +47,11 @@ export class Api {
    */
   async past(id) {
     const query = { id, limit: String(PAST_ROWS) };
-    const [{ commits }, { history }] = await Promise.all([
+    const [{ commits }, { history, nextLink }] = await Promise.all([
       this.#get("commits", query),
       this.#get("history", query),
     ]);
-    return { commits, history };
+    return { commits, history, hasOlderVerdicts: Boolean(nextLink) };
   }
 
   /**
@@ -60,7 +59,54 @@ export class Api {
    * @returns {Promise<GateDays>}
    */
   days(gate) {
-    return this.#get(`gates/${encodeURIComponent(gate)}/days`, {});
+    return this.#get(`${gateRoute(gate)}/days`, {});
+  }
+
+  /**
+   * @param {string} gate
+   * @param {string} period
+   * @returns {Promise<Gate>}
+   */
+  period(gate, period) {
+    return this.#get(gateRoute(gate), periodQuery(period));
+  }
+
+  /**
+   * @param {string} gate
+   * @param {string} period
+   * @returns {Promise<Story>}
+   */
+  story(gate, period) {
+    return this.#get(`${gateRoute(gate)}/explain`, periodQuery(period));
+  }
+
+  /** @returns {Promise<IncidentLog>} */
+  async incidentLog() {
+    const [{ incidents, nextLink }, { mutes }] = await Promise.all([
+      this.#get("incidents", { state: "resolved", limit: String(RESOLVED_ROWS) }),
+      this.#get("mutes", {}),
+    ]);
+    return { resolved: incidents, hasOlder: Boolean(nextLink), mutes };
+  }
+
+  /** Settles when the server answers at all. It reads no state, so it is the cheapest call. */
+  ping() {
+    return fetch("ui/icon.svg", {
+      method: "HEAD",
+      cache: "no-store",
+      signal: AbortSignal.timeout(TIMEOUT),
+    });
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} route
+   * @param {object | undefined} body
+   * @param {string} key
+   * @returns {Promise<{warnings?: string[], markerAt?: string}>}
+   */
+  write(method, route, body, key) {
+    return send(route, key, { method, body: body && JSON.stringify(body) });
   }
 
   /**
@@ -77,21 +123,52 @@ export class Api {
   }
 
   /**
-   * @param {string} route relative to the page, which is beside the routes
+   * @param {string} route
    * @param {Record<string, string>} query
    */
-  async #get(route, query) {
-    const response = await fetch(`${route}?${new URLSearchParams(query)}`, {
-      headers: this.#key ? { "x-api-key": this.#key } : {},
-      redirect: "error",
-      signal: AbortSignal.timeout(TIMEOUT),
-    }).catch((cause) => {
-      throw new Error("Freshet cannot be reached.", { cause });
-    });
-    const body = await response.json().catch(() => undefined);
-    if (response.status === 401) throw new KeyRefused(body?.detail);
-    // When passes have stopped, /health says so with a 503 and its usual body.
-    if (body && (response.ok || body.status === "down")) return body;
-    throw new Error(body?.detail ?? `Freshet's answer (HTTP ${response.status}) cannot be read.`);
+  #get(route, query) {
+    return send(`${route}?${new URLSearchParams(query)}`, this.#keys.read, {});
   }
+}
+
+/** @param {string} gate */
+export function gateRoute(gate) {
+  return `gates/${encodeURIComponent(gate)}`;
+}
+
+/**
+ * @param {string} period a date alone stands for its latest period
+ * @returns {Record<string, string>}
+ */
+function periodQuery(period) {
+  return /t/i.test(period) ? { period } : { date: period };
+}
+
+/**
+ * @param {string} address relative to the page, which is beside the routes
+ * @param {string} key
+ * @param {RequestInit} request
+ */
+async function send(address, key, request) {
+  const response = await fetch(address, {
+    ...request,
+    headers: {
+      ...(key && { "x-api-key": key }),
+      ...(request.body && { "content-type": "application/json" }),
+    },
+    redirect: "error",
+    signal: AbortSignal.timeout(TIMEOUT),
+  }).catch((cause) => {
+    const isSilent = cause.name === "TimeoutError";
+    throw new Error(isSilent ? "Freshet is not answering." : "Freshet cannot be reached.", {
+      cause,
+    });
+  });
+  const { status } = response;
+  const body = await response.json().catch(() => undefined);
+  // When passes have stopped, /health says so with a 503 and its usual body.
+  if (body && (response.ok || body.status === "down")) return body;
+  const detail = body?.detail ?? `Freshet's answer (HTTP ${status}) cannot be read.`;
+  if (status === 401 || (status === 403 && request.method)) throw new KeyRefused(detail);
+  throw status >= 400 && status < 500 ? new Refused(detail) : new Error(detail);
 }

@@ -1,28 +1,25 @@
 /** @import { Child } from "./dom.js" */
-/** @import { Asked, AssetPast, GateDays, Snapshot } from "./types.js" */
+/** @import { Archive, Snapshot } from "./types.js" */
 /** @import { View } from "./view.js" */
 import { briefing, incidentPanel } from "./briefing.js";
 import { Diagram } from "./diagram.js";
 import { closest, html, patch } from "./dom.js";
 import { noAssets, noMatch } from "./empty.js";
 import { number } from "./format.js";
-import { byUrgency, gatesPage } from "./gates.js";
+import { byUrgency } from "./gate-labels.js";
+import { followDateField, gatesPage } from "./gates.js";
 import { Header } from "./header.js";
+import { incidentsPage } from "./incidents.js";
 import { Model } from "./model.js";
 import { overview } from "./overview.js";
 import { assetPanel } from "./panel.js";
 import { isOverview, matching, sceneOf, settle } from "./scene.js";
 import { isMatch } from "./search.js";
+import { covers } from "./selection.js";
 import { AssetTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
 import { amend, currentView, go, tabOf, watchView } from "./view.js";
-
-/**
- * What only a live page can look up.
- * @typedef {object} Archive
- * @property {(id: string) => Asked<AssetPast>} pastOf
- * @property {(gate: string) => Asked<GateDays>} daysOf
- */
+import { blank } from "./widgets.js";
 
 /** The whole page, drawn from a snapshot and the view in the address. */
 export class App {
@@ -30,7 +27,7 @@ export class App {
   #archive;
   #toolbar = new Toolbar();
   #diagram = new Diagram();
-  #table = new AssetTable();
+  #table = new AssetTable(() => this.#archive?.allMatching());
   #sheet = html("div", { class: "sheet" });
   #caption = html("p", { class: "caption", role: "status" });
   #stage = html(
@@ -66,13 +63,19 @@ export class App {
     addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !closest(event, "input, dialog")) go({ id: "" });
     });
+    followDateField(this.#sheet);
   }
 
   /** @param {Snapshot} snapshot */
   show(snapshot) {
-    const isFirst = !this.#model?.assets.length;
-    this.#model = new Model(snapshot);
-    if (isFirst) this.#settle();
+    const earlier = this.#model;
+    const model = new Model(snapshot);
+    this.#model = model;
+    this.#diagram.noteStale(
+      earlier ? model.staleSince(earlier).map(({ id }) => id) : [],
+      (id) => model.byId.get(id)?.status === "stale",
+    );
+    if (!earlier?.snapshot.summary.assets) this.#settle();
     this.draw();
   }
 
@@ -89,15 +92,19 @@ export class App {
     const model = this.#model;
     if (!model) return;
     const view = currentView();
-    const onGates = tabOf(view) === "gates";
+    const [tab, archive] = [tabOf(view), this.#archive];
+    const isEmpty = model.snapshot.summary.assets === 0;
+    if (!covers(model, view)) archive?.follow();
     this.#header.show(model, view);
-    this.#toolbar.element.hidden = onGates || model.assets.length === 0;
+    this.#toolbar.element.hidden = tab === "gates" || tab === "incidents" || isEmpty;
     this.#toolbar.show(model, view);
     patch(this.#caption);
-    if (onGates)
-      this.#showSheet(gatesPage(model, view.gate, (gate) => this.#archive?.daysOf(gate.name)));
-    else if (model.assets.length === 0) this.#showSheet(noAssets(model));
-    else if (tabOf(view) === "assets") this.#drawTable(model, view);
+    if (tab === "gates" && archive) this.#showSheet(gatesPage(model, view, archive));
+    else if (tab === "incidents" && archive)
+      this.#showSheet(incidentsPage(model, archive.incidentLog()));
+    else if (isEmpty) this.#showSheet(noAssets(model));
+    else if (!covers(model, view, "about", "suggest")) this.#showSheet(blank("Loading…"));
+    else if (tab === "assets") this.#drawTable(model, view);
     else this.#drawLineage(model, view);
     this.#drawSide(model, view);
   }
@@ -133,7 +140,7 @@ export class App {
     this.#diagram.show(scene, view, model.now);
     const drawn = scene.assets.length - scene.outside.size;
     if (drawn < scene.wanted) {
-      const which = view.focus ? "nearest" : "most pressing";
+      const which = view.focus && !model.isSelection ? "nearest" : "most pressing";
       patch(
         this.#caption,
         `The ${number(drawn)} ${which} of ${number(scene.wanted)} assets. Search and the table reach them all.`,
@@ -153,12 +160,10 @@ export class App {
     ];
     this.#sideSubject = id;
     if (moved) this.#side.replaceChildren();
-    if (id)
-      patch(
-        this.#side,
-        assetPanel(model, id, model.byId.has(id) ? this.#archive?.pastOf(id) : undefined),
-      );
-    else patch(this.#side, tabOf(view) === "gates" ? incidentPanel(model) : briefing(model));
+    this.#side.classList.toggle("chosen", id !== "");
+    const past = model.byId.has(id) ? this.#archive?.pastOf(id) : undefined;
+    if (id) patch(this.#side, assetPanel(model, id, past, covers(model, view)));
+    else patch(this.#side, tabOf(view) === "gates" ? incidentPanel(model) : briefing(model, view));
     if (!moved) return;
     // From a link, the focus follows into the panel, and comes back. In the diagram it stays put.
     const fromLink = document.activeElement instanceof HTMLAnchorElement;

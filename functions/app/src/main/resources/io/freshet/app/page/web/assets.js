@@ -26,12 +26,38 @@ export function look(asset) {
 }
 
 /**
- * Zero if nothing is wrong, and higher the sooner someone should look.
+ * An asset that a late gate waits for is late, with or without a rule of its own.
  * @param {Asset} asset
  */
-export function severity(asset) {
-  const status = asset.status === "fresh" ? 0 : asset.status === "stale" ? 4 : 2;
-  return status + (asset.timeliness === "late" ? 8 : asset.timeliness === "atRisk" ? 1 : 0);
+export function timelinessOf(asset) {
+  return asset.lateFor ? "late" : asset.timeliness;
+}
+
+/**
+ * The checks of its rows and columns that found something.
+ * @param {Asset} asset
+ */
+export function findingsOf({ checks = [] }) {
+  return checks.filter(({ result }) => result === "failed" || result === "warning");
+}
+
+/**
+ * Words for what is wrong with an asset, and for one that is not real.
+ * @param {Asset} asset
+ */
+export function flagsOf(asset) {
+  const timeliness = timelinessOf(asset);
+  return [
+    ...(asset.simulated ? ["simulated"] : []),
+    ...(asset.status === "fresh" ? [] : [asset.status]),
+    ...(timeliness === "late" || timeliness === "atRisk" ? [timeliness] : []),
+    ...findingFlags(asset),
+  ];
+}
+
+/** @param {Asset} asset */
+export function findingFlags(asset) {
+  return [...new Set(findingsOf(asset).map(({ check }) => (check === "volume" ? "rows" : check)))];
 }
 
 /**
@@ -63,9 +89,10 @@ export function homeOf(id) {
 /** @param {Asset[]} assets */
 export function tally(assets) {
   const counts = { assets: assets.length, fresh: 0, stale: 0, unknown: 0, late: 0 };
-  for (const { status, timeliness } of assets) {
+  for (const asset of assets) {
+    const { status } = asset;
     counts[status === "fresh" || status === "stale" ? status : "unknown"]++;
-    if (timeliness === "late") counts.late++;
+    if (timelinessOf(asset) === "late") counts.late++;
   }
   return counts;
 }

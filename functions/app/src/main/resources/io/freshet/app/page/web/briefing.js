@@ -1,34 +1,62 @@
 // What stands beside the page while no asset is chosen: will the gates open, and what is wrong?
 /** @import { Model } from "./model.js" */
-/** @import { Asset, Gate, Incident } from "./types.js" */
-import { lastEvent, severity, tally } from "./assets.js";
+/** @import { Gate, RootCause } from "./types.js" */
+/** @import { View } from "./view.js" */
+import { actButtons, demoActs } from "./acts.js";
 import { html } from "./dom.js";
 import { count, number, relative, when } from "./format.js";
-import { byUrgency, gateLine, progress } from "./gates.js";
-import { causesOf } from "./model.js";
-import { AFRESH } from "./view.js";
-import { assetLink, badge, code, link, note, section, shortList, warningList } from "./widgets.js";
+import { byUrgency, gateLine, progress } from "./gate-labels.js";
+import { incidentList } from "./incidents.js";
+import { calmHeadline, troublesOf, warningsOf } from "./troubles.js";
+import { tabOf } from "./view.js";
+import { assetLink, code, link, note, section, shortList, warningList } from "./widgets.js";
 
-/** @param {Model} model */
-export function briefing(model) {
+/**
+ * @param {Model} model
+ * @param {View} view
+ */
+export function briefing(model, view) {
+  const { rootCauses, rootCauseCount, demo } = model.snapshot;
   const gates = byUrgency(model.gates ?? []);
-  const causes = rootCauses(model);
+  const [worst, ...others] = troublesOf(model, view);
   return [
-    html("h2", {}, headline(model)),
-    healthWarnings(model),
+    html("h2", {}, worst?.sentence ?? calmHeadline(model)),
+    others.length > 0 &&
+      html(
+        "ul",
+        { class: "rows troubles" },
+        others.map(({ change, sentence }) => html("li", {}, link(change, sentence))),
+      ),
+    warningList(warningsOf(model)),
     gates.length > 0 &&
       section(
         "Gates",
         shortList(gates, (gate) => gateRow(gate, model.now), 3),
       ),
-    causes.length > 0 &&
+    rootCauses.length > 0 &&
       section(
         "Root causes",
-        shortList(causes, (asset) => causeRow(model, asset)),
+        shortList(rootCauses, (cause) => causeRow(model, cause)),
+        rootCauseCount > rootCauses.length &&
+          note(`These are the first ${rootCauses.length} of ${number(rootCauseCount)}.`),
       ),
-    model.incidents.length > 0 && section("Open incidents", incidentList(model)),
-    model.assets.length > 0 &&
-      model.edges.length === 0 &&
+    demo &&
+      section(
+        "Try it",
+        note("Change the demo's lake, and watch the views and the gate follow."),
+        shortList(demo, (asset) =>
+          html(
+            "div",
+            { class: "line" },
+            link({ id: asset.id }, model.byId.get(asset.id)?.name ?? asset.id),
+            actButtons(demoActs(asset)),
+          ),
+        ),
+      ),
+    model.incidents.length > 0 &&
+      tabOf(view) !== "incidents" &&
+      section("Open incidents", incidentList(model, model.incidents)),
+    lacksLineage(model) &&
       section(
         "No lineage yet",
         note(
@@ -44,62 +72,24 @@ export function briefing(model) {
 export function incidentPanel(model) {
   return [
     html("h2", {}, "Open incidents"),
-    model.incidents.length > 0 ? incidentList(model) : note("There are none."),
-    healthWarnings(model),
+    model.incidents.length > 0 ? incidentList(model, model.incidents) : note("There are none."),
+    warningList(warningsOf(model)),
   ];
 }
 
 /** @param {Model} model */
-function healthWarnings({ health }) {
-  return health && warningList([...health.configErrors, ...health.warnings]);
-}
-
-/** @param {Model} model */
-function headline(model) {
-  const { assets, stale, unknown, late } = tally(model.assets);
-  const some = (/** @type {number} */ size, /** @type {string} */ state) =>
-    `${number(size)} of ${count(assets, "asset")} ${size === 1 ? "is" : "are"} ${state}`;
-  if (stale) return some(stale, "stale");
-  if (unknown) return some(unknown, "unknown");
-  if (late) return some(late, "late");
-  if (assets === 0) return "No assets yet";
-  // A lake that cannot be read may hold assets that are not listed.
-  return model.health && model.health.status !== "ok"
-    ? "No known asset is stale"
-    : "Everything is fresh";
-}
-
-/**
- * The assets at which trouble starts, those that hold up the most first.
- * @param {Model} model
- */
-function rootCauses(model) {
-  const victims = (/** @type {Asset} */ { id }) => model.victims.get(id)?.length ?? 0;
-  return model
-    .all(model.problems)
-    .filter((asset) => victims(asset) > 0 || causesOf(asset).length === 0)
-    .sort((a, b) => victims(b) - victims(a) || severity(b) - severity(a));
+function lacksLineage({ assets, edges, isSelection, snapshot }) {
+  return assets.length > 0 && edges.length === 0 && !isSelection && !snapshot.partial;
 }
 
 /**
  * @param {Model} model
- * @param {Asset} asset
+ * @param {RootCause} cause
  */
-function causeRow(model, asset) {
-  const victims = model.victims.get(asset.id)?.length;
-  const event = lastEvent(asset);
-  const happened = event
-    ? `It ${event.verb === "refreshed" ? "was refreshed" : event.verb} ${relative(event.time, model.now)}.`
-    : "";
-  const why =
-    asset.status === "unknown" ? asset.reason : victims ? happened : asset.timelinessReason;
-  return [
-    assetLink(model, asset.id),
-    note(
-      why,
-      victims ? ` ${count(victims, "view")} ${victims === 1 ? "is" : "are"} behind it.` : "",
-    ),
-  ];
+function causeRow(model, { id, reason, viewCount }) {
+  const behind =
+    viewCount > 0 && ` ${count(viewCount, "view")} ${viewCount === 1 ? "is" : "are"} behind it.`;
+  return [assetLink(model, id), note(reason, behind)];
 }
 
 /**
@@ -107,41 +97,10 @@ function causeRow(model, asset) {
  * @param {string} now
  */
 function gateRow(gate, now) {
-  const { state, deadline, readyAt } = gate;
-  if (readyAt) return [gateLine(gate), note(`Opened at ${when(readyAt, now)}.`)];
-  if (state !== "waiting") return [gateLine(gate), note(gate.reason)];
-  const due = deadline && ` Due at ${when(deadline, now)}, ${relative(deadline, now)}.`;
+  const { state, deadline, markerAt, timeZone } = gate;
+  if (markerAt && state === "confirmed")
+    return [gateLine(gate), note(`Opened at ${when(markerAt, now, timeZone)}.`)];
+  if (state !== "waiting" || gate.missing.length === 0) return [gateLine(gate), note(gate.reason)];
+  const due = deadline && ` Due at ${when(deadline, now, timeZone)}, ${relative(deadline, now)}.`;
   return [gateLine(gate), note(`${progress(gate)}.`, due)];
-}
-
-/** @param {Model} model */
-function incidentList(model) {
-  return shortList(model.incidents, (incident) => [
-    html(
-      "div",
-      { class: "line" },
-      link(subjectOf(incident), incident.title),
-      badge(incident.state),
-    ),
-    html("p", {}, incident.reason),
-    incident.note && html("p", {}, `Note: ${incident.note}`),
-    note(
-      [
-        `Since ${when(incident.openedAt, model.now)}`,
-        incident.owner,
-        incident.viewCount > 0 && `blocks ${count(incident.viewCount, "view")}`,
-        incident.gates.length > 0 && `holds ${incident.gates.join(", ")}`,
-      ]
-        .filter(Boolean)
-        .join(" · "),
-    ),
-  ]);
-}
-
-/** @param {Incident} incident */
-function subjectOf({ kind, rootCause }) {
-  if (kind === "lateGate" || kind === "unconfirmedGate") return { tab: "", gate: rootCause };
-  if (kind === "unreadableLake")
-    return { ...AFRESH, tab: "", gate: "", schema: "", lake: rootCause };
-  return { id: rootCause };
 }

@@ -20,6 +20,7 @@ const COLUMNS = [
   "warnings",
   "platform",
   "simulated",
+  "lateFor",
 ];
 
 /**

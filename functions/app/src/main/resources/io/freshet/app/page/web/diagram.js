@@ -5,13 +5,14 @@
 import { look } from "./assets.js";
 import { Camera } from "./camera.js";
 import { button, closest, html, patch, svg } from "./dom.js";
-import { words } from "./format.js";
+import { count } from "./format.js";
 import { Graph, linkKey } from "./graph.js";
 import { icon } from "./icons.js";
+import { labelsOf } from "./labels.js";
 import { extend, layOut } from "./layout.js";
 import { isMatch } from "./search.js";
-import { arrowHead, edgePath, flagsOf, nodeShape, qualifiersOf } from "./shapes.js";
-import { AFRESH, go } from "./view.js";
+import { arrowHead, edgePath, nodeShape, qualifiersOf } from "./shapes.js";
+import { go, toFocus, UNFILTERED } from "./view.js";
 
 /** The lineage as nodes and edges. Nodes keep their places until the reader asks for another view. */
 export class Diagram {
@@ -24,16 +25,20 @@ export class Diagram {
     svg("defs", {}, ["plain", "stale", "lit"].map(arrowHead)),
     this.#world,
   );
-  #camera = new Camera(this.#frame, this.#world);
+  #camera = new Camera(this.#frame, this.#world, () => this.#tellUnseen());
   #graph = new Graph([]);
   /** @type {Drawing} */ #drawing = { places: new Map(), lanes: new Map() };
   #subject = "";
   #selected = "";
+  /** The views that have gone stale and have not been on screen since. @type {Set<string>} */
+  #unseen = new Set();
+  #news = html("button", { type: "button", class: "news stale", hidden: true });
 
   element = html(
     "div",
     { class: "diagram" },
     this.#frame,
+    html("div", { role: "status" }, this.#news),
     legend(),
     html(
       "div",
@@ -51,13 +56,18 @@ export class Diagram {
 
   constructor() {
     const frame = this.#frame;
-    frame.addEventListener("pointerover", (event) => this.#light(idAt(event)));
+    frame.addEventListener(
+      "pointerover",
+      (event) => event.pointerType !== "touch" && this.#light(idAt(event)),
+    );
     frame.addEventListener("pointerleave", () => this.#light(""));
-    frame.addEventListener("click", (event) => go({ id: idAt(event) }));
-    frame.addEventListener("dblclick", (event) => {
-      const id = idAt(event);
-      if (id) go({ ...AFRESH, id, focus: id });
+    // The first click can move the camera, so the second may land on something else.
+    let clicked = "";
+    frame.addEventListener("click", (event) => {
+      if (event.detail <= 1) go({ id: (clicked = idAt(event)) });
     });
+    frame.addEventListener("dblclick", () => clicked && go(toFocus(clicked)));
+    this.#news.addEventListener("click", () => this.#showUnseen());
     this.element.addEventListener("keydown", (event) => this.#press(event));
     this.element.addEventListener("focusout", () => this.#light(""));
   }
@@ -71,6 +81,9 @@ export class Diagram {
     const subject = [
       view.lake,
       view.schema,
+      view.status,
+      view.kind,
+      view.owner,
       view.problems === "1",
       view.focus,
       view.direction,
@@ -81,15 +94,46 @@ export class Diagram {
     this.#subject = subject;
     this.#graph = new Graph(scene.edges);
     this.#join(scene, view, now);
+    const isNewChoice = view.id !== this.#selected;
+    this.#selected = view.id;
     if (continues) this.#move(extend(this.#drawing, ids, this.#graph));
     else this.#tidy();
     const place = this.#drawing.places.get(view.id);
-    if (place && view.id !== this.#selected) this.#camera.reveal(place);
-    this.#selected = view.id;
+    if (place && isNewChoice) this.#camera.reveal(place);
     this.#light(
       this.#nodeLayer.querySelector(".node:hover, .node:focus-visible")?.getAttribute("data-id") ??
         "",
     );
+    this.#tellUnseen();
+  }
+
+  /**
+   * @param {string[]} ids the views that have just gone stale
+   * @param {(id: string) => boolean} isStale
+   */
+  noteStale(ids, isStale) {
+    this.#unseen = new Set([...this.#unseen, ...ids].filter(isStale));
+  }
+
+  #tellUnseen() {
+    for (const id of this.#unseen) {
+      const place = this.#drawing.places.get(id);
+      if (place && this.#camera.sees(place)) this.#unseen.delete(id);
+    }
+    const { size } = this.#unseen;
+    this.#news.hidden = size === 0;
+    patch(
+      this.#news,
+      `${count(size, "newly stale view")} ${size === 1 ? "is" : "are"} off screen. Show ${size === 1 ? "it" : "them"}`,
+    );
+  }
+
+  #showUnseen() {
+    const ids = [...this.#unseen];
+    this.#unseen.clear();
+    if (ids.every((id) => this.#drawing.places.has(id)))
+      this.#camera.fit(ids.map((id) => this.#place(id)));
+    else go({ ...UNFILTERED, status: "stale" });
   }
 
   #nodes() {
@@ -111,6 +155,7 @@ export class Diagram {
    */
   #join({ assets, edges, outside }, view, now) {
     const qualifiers = qualifiersOf(assets);
+    const labels = labelsOf(assets.map(({ name }) => name));
     const tabStop = qualifiers.has(view.id) ? view.id : assets[0]?.id;
     this.#nodes()
       .data(assets, (asset) => asset.id)
@@ -122,11 +167,12 @@ export class Diagram {
       .attr("data-id", ({ id }) => id)
       .attr("role", "button")
       .attr("tabindex", ({ id }) => (id === tabStop ? 0 : -1))
-      .attr("aria-label", (asset) =>
-        [asset.id, ...[asset.kind, ...flagsOf(asset)].map(words)].join(", "),
-      )
+
       .each((asset, i, all) =>
-        patch(all[i], nodeShape(asset, qualifiers.get(asset.id) ?? "", now)),
+        patch(
+          all[i],
+          nodeShape(asset, labels.get(asset.name) ?? "", qualifiers.get(asset.id) ?? "", now),
+        ),
       );
     this.#edges()
       .data(edges, linkKey)
@@ -138,11 +184,18 @@ export class Diagram {
   }
 
   #tidy() {
-    const ids = this.#nodes()
-      .data()
-      .map((asset) => asset.id);
-    this.#move(layOut(ids, this.#graph, this.#camera.aspect()));
-    this.#camera.fit([...this.#drawing.places.values()]);
+    const assets = this.#nodes().data();
+    this.#move(
+      layOut(
+        assets.map(({ id }) => id),
+        this.#graph,
+        this.#camera.aspect(),
+      ),
+    );
+    const first =
+      assets.find(({ id }) => id === this.#selected) ??
+      d3.greatest(assets, ({ urgency }) => urgency);
+    this.#camera.fit([...this.#drawing.places.values()], first && this.#place(first.id));
   }
 
   /**
@@ -174,6 +227,7 @@ export class Diagram {
   #dragging() {
     return /** @type {d3.DragBehavior<SVGGElement, Asset, unknown>} */ (d3.drag())
       .clickDistance(4)
+      .touchable(false)
       .subject((_, { id }) => this.#place(id))
       .on("drag", ({ x, y }, { id }) => {
         this.#drawing.places.set(id, { x, y });

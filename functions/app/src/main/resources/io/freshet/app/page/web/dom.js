@@ -111,5 +111,8 @@ function morph(present, wanted) {
   for (const { name, value } of wanted.attributes) {
     if (present.getAttribute(name) !== value) present.setAttribute(name, value);
   }
+  // Once a field has been edited, it no longer follows its attribute.
+  if (present instanceof HTMLInputElement && present !== document.activeElement)
+    present.value = present.defaultValue;
   morphChildren(present, [...wanted.childNodes]);
 }

@@ -1,11 +1,19 @@
 // What the page says when it has nothing to draw.
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./view.js" */
-import { AFRESH } from "./view.js";
+import { calmHeadline, troublesOf } from "./troubles.js";
+import { UNFILTERED } from "./view.js";
 import { blank, code, link } from "./widgets.js";
 
 /** @param {Model} model */
-export function noAssets({ health }) {
+export function noAssets({ health, snapshot }) {
+  if (snapshot.unreadable.length > 0) {
+    return blank("Nothing could be read", [
+      "The warnings say why, and ",
+      code("freshet doctor"),
+      " names the fix.",
+    ]);
+  }
   if (health && !health.lastPassAt) {
     return blank(
       "Waiting for the first pass",
@@ -43,17 +51,22 @@ export function noAssets({ health }) {
  * @param {View} view
  */
 export function noMatch(model, view) {
-  const all = link({ ...AFRESH, lake: "", schema: "", q: "", problems: "0" }, "Show all assets");
+  const all = link({ ...UNFILTERED, problems: "0" }, "Show all assets");
   if (view.focus) {
     if (!model.byId.has(view.focus)) return blank(`There is no asset “${view.focus}”`, all);
-  } else if (view.lake && !model.lakes.has(view.lake)) {
+  } else if (view.lake && !model.snapshot.lakes.includes(view.lake)) {
     return blank(
       `No assets are known in the lake “${view.lake}”`,
       "If it cannot be read, the warnings say why.",
       all,
     );
-  } else if (view.problems === "1" && !view.q && (!view.schema || model.schemas.has(view.schema))) {
-    return blank("No problems", "Nothing here is stale, late or unknown.", all);
+  } else if (view.problems === "1" && !view.q && !view.status && !view.kind && !view.owner) {
+    const troubles = troublesOf(model, view);
+    if (troubles.length === 0 && calmHeadline(model) === "Everything is fresh") {
+      return blank("No problems", "Nothing is stale, late or unknown.", all);
+    }
+    const elsewhere = troubles.map(({ change, sentence }) => link(change, sentence));
+    return blank("No asset here has a problem", ...elsewhere, all);
   }
   return blank("No asset matches", all);
 }

@@ -1,12 +1,10 @@
-// Times are in the viewer's zone and locale. "Now" is always the API's clock, not the browser's.
+// Times are in the viewer's locale, and in the viewer's zone unless a gate's is given. "Now" is
+// always the API's clock, not the browser's.
 
-const CLOCK = new Intl.DateTimeFormat(undefined, {
-  hour: "2-digit",
-  minute: "2-digit",
-  hourCycle: "h23",
-});
+/** @type {Intl.DateTimeFormatOptions} */
+const HOURS = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+const CLOCK = new Intl.DateTimeFormat(undefined, HOURS);
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
-const YEAR = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 const FULL = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",
   timeStyle: "long",
@@ -21,17 +19,56 @@ const NUMBER = new Intl.NumberFormat();
 
 export const ZONE = CLOCK.resolvedOptions().timeZone;
 
+/** @type {Map<string | undefined, ReturnType<typeof formatsIn>>} */
+const formats = new Map();
+
+/** @param {string | undefined} zone the viewer's stands in for one that the browser does not know */
+function formatsIn(zone) {
+  const timeZone = isKnownZone(zone) ? zone : undefined;
+  const format = (/** @type {Intl.DateTimeFormatOptions} */ options) =>
+    new Intl.DateTimeFormat(undefined, { ...options, timeZone });
+  return {
+    clock: format(HOURS),
+    zoned: format({ ...HOURS, timeZoneName: "short" }),
+    day: format({ month: "short", day: "numeric" }),
+    date: format({ dateStyle: "medium" }),
+    year: format({ year: "numeric" }),
+  };
+}
+
+/** @param {string | undefined} timeZone */
+function isKnownZone(timeZone) {
+  try {
+    return Boolean(new Intl.DateTimeFormat(undefined, { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} [zone] */
+export function formatsOf(zone) {
+  const found = formats.get(zone) ?? formatsIn(zone);
+  formats.set(zone, found);
+  return found;
+}
+
 /**
- * As short as it can be without doubt: the clock alone today, and the year only if it is another.
+ * As short as it can be without doubt: the clock alone today, the year only if it is another, and
+ * the zone only if the viewer's clock reads otherwise.
  * @param {string | Date} time
  * @param {string} now
+ * @param {string} [zone]
  */
-export function when(time, now) {
+export function when(time, now, zone) {
   const [then, today] = [new Date(time), new Date(now)];
-  if (then.toDateString() === today.toDateString()) return CLOCK.format(then);
-  return then.getFullYear() === today.getFullYear()
-    ? `${DAY.format(then)}, ${CLOCK.format(then)}`
-    : YEAR.format(then);
+  const { clock, zoned, day, date, year } = formatsOf(zone);
+  const own = formatsOf();
+  const differs =
+    zone &&
+    (clock.format(then) !== CLOCK.format(then) || date.format(then) !== own.date.format(then));
+  const hours = (differs ? zoned : clock).format(then);
+  if (date.format(then) === date.format(today)) return hours;
+  return `${(year.format(then) === year.format(today) ? day : date).format(then)}, ${hours}`;
 }
 
 /** @param {string} time */
@@ -44,9 +81,13 @@ export function tickLabel(time) {
   return (time.getHours() || time.getMinutes() ? CLOCK : DAY).format(time);
 }
 
-/** @param {string} date a business date, which is the same in every zone */
-export function businessDate(date) {
-  return DATE.format(new Date(date));
+/**
+ * @param {string} date a business date, which is the same in every zone
+ * @param {string} [today] the year is given if it is not this date's
+ */
+export function businessDate(date, today = date) {
+  const isThisYear = date.slice(0, 4) === today.slice(0, 4);
+  return (isThisYear ? DATE : formatsOf("UTC").date).format(new Date(date));
 }
 
 /** @param {number} milliseconds */

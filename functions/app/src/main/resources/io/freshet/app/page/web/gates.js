@@ -1,61 +1,27 @@
-// One gate's period, and the list to choose it from.
+// The Gates tab: the list to choose from, one period of the chosen gate, and its history.
 /** @import { Model } from "./model.js" */
-/** @import { Asked, Gate, GateDays, GateSource } from "./types.js" */
+/** @import { Archive, Asked, Gate, GateDays } from "./types.js" */
+/** @import { View } from "./view.js" */
 import { html } from "./dom.js";
-import { businessDate, count, number, relative, when, words, ZONE } from "./format.js";
+import { count, number } from "./format.js";
+import { periodCard } from "./gate-card.js";
+import { byUrgency, gateBadges } from "./gate-labels.js";
 import { gatePlot } from "./gate-plot.js";
 import { icon } from "./icons.js";
 import { periodPlot } from "./period-plot.js";
-import { gateClock, isPartOfDay, startOf } from "./periods.js";
-import { hrefTo } from "./view.js";
-import {
-  assetLink,
-  badge,
-  blank,
-  code,
-  facts,
-  link,
-  moment,
-  note,
-  section,
-  shortList,
-  warningList,
-} from "./widgets.js";
+import { gateClock, isPartOfDay, periodName, startOf } from "./periods.js";
+import { storyCard } from "./story.js";
+import { go, hrefTo, toGate } from "./view.js";
+import { blank, code, link, note } from "./widgets.js";
 
-const LANDED = new Set(["updated", "reportedEmpty"]);
-const EARLIER_GATE = /^gates\.(`?)(.+)\1$/;
-
-/** @param {Gate[]} gates */
-export function byUrgency(gates) {
-  const urgency = (/** @type {Gate} */ { state, late, readyAt }) =>
-    readyAt ? 1 : state === "closed" ? 0 : late ? 3 : 2;
-  return [...gates].sort((a, b) => urgency(b) - urgency(a));
-}
-
-/**
- * @param {Gate} gate
- * @param {string} [prefix]
- */
-export function gateLine(gate, prefix = "") {
-  const name = link({ tab: "", id: "", gate: gate.name }, prefix + gate.name);
-  return html("div", { class: "line" }, name, gateBadges(gate));
-}
-
-/** @param {Gate} gate */
-export function progress({ sources }) {
-  const landed = sources.filter(({ state }) => LANDED.has(state)).length;
-  const notDue = sources.filter(({ state }) => state === "notDue").length;
-  if (notDue > 0 && notDue === sources.length) return "No source is due";
-  const rest = notDue > 0 ? `, ${number(notDue)} not due` : "";
-  return `${landed} of ${count(sources.length - notDue, "source")} landed${rest}`;
-}
+const FIRST_LISTED = 8;
 
 /**
  * @param {Model} model
- * @param {string} name
- * @param {(gate: Gate) => Asked<GateDays> | undefined} daysOf
+ * @param {View} view
+ * @param {Archive} archive
  */
-export function gatesPage(model, name, daysOf) {
+export function gatesPage(model, view, archive) {
   const gates = model.gates ?? [];
   if (gates.length === 0) {
     return blank(
@@ -70,185 +36,179 @@ export function gatesPage(model, name, daysOf) {
       ],
     );
   }
-  const chosen = gates.find((gate) => gate.name === name);
-  const choices = gates.map((gate) =>
+  const chosen = gates.find((gate) => gate.name === view.gate);
+  return html(
+    "div",
+    { class: "stack gates" },
+    (gates.length > 1 || !chosen) && gateList(gates, chosen),
+    chosen
+      ? [
+          ...period(model, chosen, view.period, archive),
+          history(chosen, archive.daysOf(chosen.name), view.period, model.now),
+        ]
+      : note(`There is no gate “${view.gate}”.`),
+  );
+}
+
+/**
+ * A few gates keep their order. Of many, the chosen and the most pressing come first.
+ * @param {Gate[]} gates
+ * @param {Gate | undefined} chosen
+ */
+function gateList(gates, chosen) {
+  const choice = (/** @type {Gate} */ gate) =>
     html(
       "a",
       {
         class: "button",
-        href: hrefTo({ gate: gate.name }),
+        href: hrefTo(toGate(gate.name)),
         "aria-current": gate === chosen && "true",
       },
-      gate.name,
+      html("span", { class: "gate-name" }, gate.name),
       gateBadges(gate),
-    ),
-  );
-  const asked = chosen && daysOf(chosen);
+    );
+  const ranked = gates.length > FIRST_LISTED ? byUrgency(gates) : gates;
+  const first = new Set([...ranked.slice(0, FIRST_LISTED), ...(chosen ? [chosen] : [])]);
+  const rest = gates.filter((gate) => !first.has(gate));
   return html(
-    "div",
-    { class: "gates" },
-    (gates.length > 1 || !chosen) && html("nav", { "aria-label": "Gates" }, choices),
-    chosen
-      ? [today(model, chosen, asked?.value?.timeZone), pastDays(chosen, asked, model.now)]
-      : note(`There is no gate “${name}”.`),
-  );
-}
-
-/** @param {Gate} gate */
-function gateBadges({ state, late, shadow }) {
-  return html(
-    "span",
-    { class: "badges" },
-    badge(state),
-    late && badge("late"),
-    shadow && badge("shadow"),
+    "nav",
+    { "aria-label": "Gates" },
+    html("div", { class: "choices" }, [...first].map(choice)),
+    rest.length > 0 &&
+      html(
+        "details",
+        {},
+        html("summary", {}, `${number(rest.length)} more`),
+        html("div", { class: "choices" }, rest.map(choice)),
+      ),
   );
 }
 
 /**
  * @param {Model} model
- * @param {Gate} gate
- * @param {string | undefined} timeZone the gate's, which comes with its history
+ * @param {Gate} current the gate in its current period
+ * @param {string} wanted a period or a date, or empty for the current one
+ * @param {Archive} archive
  */
-function today(model, gate, timeZone) {
-  const { now } = model;
-  const { deadline, readyAt } = gate;
-  // What still holds the gate comes first.
-  const sources = d3.sort(gate.sources, ({ state }) =>
-    state === "notDue" ? 2 : LANDED.has(state) ? 1 : 0,
-  );
-  const isPart = isPartOfDay(gate);
-  const hours = isPart && `, ${gateClock(timeZone).span(startOf(gate), gate.windowEnd)}`;
-  return html(
-    "article",
-    { class: "card today" },
-    html(
-      "div",
-      { class: "line" },
-      html("h2", {}, `${gate.name} · ${businessDate(gate.date)}`, hours),
-      gateBadges(gate),
-    ),
-    html("p", { class: "reason" }, gate.reason),
-    warningList(gate.warnings),
-    html(
-      "div",
-      { class: "columns" },
-      section(
-        progress(gate),
-        shortList(sources, (source) => sourceRow(model, source), 8),
-      ),
-      section(
-        // The heading is by the gate's clock, so these times name their own zone.
-        isPart ? `This period, in ${ZONE}` : "Today",
-        facts([
-          ["Period", isPart && code(gate.period)],
-          [
-            "Deadline",
-            deadline
-              ? [moment(deadline, now), !readyAt && ` · ${relative(deadline, now)}`]
-              : "none",
-          ],
-          ["Opened", readyAt && moment(readyAt, now)],
-          [
-            "Marker",
-            gate.marker ? code(gate.marker) : gate.shadow ? "none: a shadow gate" : "not written",
-          ],
-          [
-            "Refresh",
-            gate.refresh && [
-              words(gate.refresh.state),
-              gate.refresh.reason && note(gate.refresh.reason),
-            ],
-          ],
-          ["Window", [moment(gate.windowStart, now), " to ", moment(gate.windowEnd, now)]],
-          ["Owner", gate.owner],
-          [
-            "To refresh",
-            gate.viewsBehind.length > 0 &&
-              shortList(gate.viewsBehind, (id) => assetLink(model, id), 3),
-          ],
-          [
-            "Loaded since",
-            gate.lateArrivals.length > 0 &&
-              shortList(gate.lateArrivals, ({ id }) => sourceLink(model, id), 3),
-          ],
-          ...gate.history.map(
-            ({ action, reason, time }) =>
-              /** @type {[string, string]} */ ([when(time, now), `${words(action)}: ${reason}`]),
-          ),
-        ]),
-      ),
-    ),
-  );
-}
-
-/**
- * @param {Model} model
- * @param {GateSource} source
- */
-function sourceRow(model, { id, state, time, version, path, reason, optionalFrom }) {
-  const landed = LANDED.has(state);
-  const asset = model.byId.get(id);
-  const details = [
-    state === "reportedEmpty" && "Reported as empty.",
-    time && `At ${when(time, model.now)}${version === undefined ? "" : `, version ${version}`}.`,
-    state !== "waived" && reason,
-    state === "notDue" && "It does not hold the gate.",
-    optionalFrom && `Optional from ${when(optionalFrom, model.now)}.`,
-    state === "awaited" && asset?.timeliness === "atRisk" && asset.timelinessReason,
-  ].filter(Boolean);
-  const arrival = earlierGate(model, id) ? "done" : "landed";
+function period(model, current, wanted, archive) {
+  const { name } = current;
+  if (!wanted) return [picker(current, current, ""), periodCard(model, current, true)];
+  const story = archive.storyOf(name, wanted);
+  const asked = wanted === current.period ? { value: current } : archive.periodOf(name, wanted);
+  const gate = asked.value?.period === current.period ? current : asked.value;
+  // A period that is not on record also reads as missed, and only its story says which it is.
+  if (!gate || (gate !== current && !gate.markerAt && !story.value)) {
+    return [
+      picker(current, gate, wanted),
+      html("article", { class: "card" }, note(asked.error ?? story.error ?? "Loading…")),
+    ];
+  }
+  const isOnRecord = gate === current || gate.markerAt !== undefined || !story.value?.replayed;
   return [
-    html("div", { class: "line" }, sourceLink(model, id), badge(landed ? arrival : state)),
-    path && note(code(path)),
-    details.length > 0 && note(details.join(" ")),
+    picker(current, gate, wanted),
+    isOnRecord && periodCard(model, gate, gate === current),
+    storyCard(
+      model,
+      gate,
+      story,
+      isOnRecord ? "Usual and actual" : `${name} · ${periodName(gate, model.now)}`,
+    ),
   ];
 }
 
 /**
- * The gate that a source's id stands for. A lake can be called `gates` too, so an asset goes first.
- * @param {Model} model
- * @param {string} id
+ * @param {Gate} current
+ * @param {Gate | undefined} shown
+ * @param {string} wanted
  */
-function earlierGate(model, id) {
-  const name = model.byId.has(id) ? undefined : EARLIER_GATE.exec(id)?.[2];
-  return model.gates?.find((gate) => gate.name === name);
+function picker(current, shown, wanted) {
+  const unit = isPartOfDay(current) ? "period" : "day";
+  // It stays the same element while it leads nowhere, so that it keeps the keyboard's focus.
+  const step = (/** @type {"previous" | "next"} */ way, /** @type {string | undefined} */ to) =>
+    html(
+      "a",
+      {
+        class: "button",
+        role: "link",
+        tabindex: 0,
+        href: to && hrefTo({ period: to }),
+        "aria-disabled": !to && "true",
+        "aria-label": `The ${way} ${unit}`,
+      },
+      icon(way),
+    );
+  const [before, after] = shown ? neighbours(shown) : [];
+  return html(
+    "div",
+    { class: "picker" },
+    step("previous", before),
+    html("input", {
+      type: "date",
+      "aria-label": "Business date",
+
+      value: shown?.date ?? wanted.slice(0, 10),
+      min: "2000-01-01",
+      max: current.date,
+    }),
+    step("next", shown && shown.period < current.period ? after : undefined),
+    !wanted
+      ? link({ period: current.period }, "Compare with the usual times")
+      : shown !== current && link({ period: "" }, `Back to the current ${unit}`),
+  );
 }
 
 /**
- * @param {Model} model
- * @param {string} id
+ * Goes to a date as soon as it is picked. One that is typed is a valid date after most keys, so it
+ * counts only on Enter or on leaving the field.
+ * @param {HTMLElement} parent
  */
-function sourceLink(model, id) {
-  const gate = earlierGate(model, id);
-  if (!gate) return assetLink(model, id);
-  return html(
-    "a",
-    { class: "asset", href: hrefTo({ id: "", gate: gate.name }) },
-    html("span", { class: "kind view" }, icon("gate", { size: 14 })),
-    html("span", {}, `Gate ${gate.name}`),
+export function followDateField(parent) {
+  let isTyping = false;
+  const commit = (/** @type {Event} */ { target: field }) => {
+    if (
+      field instanceof HTMLInputElement &&
+      field.value !== field.defaultValue &&
+      field.checkValidity()
+    )
+      go({ period: field.value });
+  };
+  parent.addEventListener("pointerdown", () => (isTyping = false));
+  parent.addEventListener("keydown", (event) =>
+    event.key === "Enter" ? commit(event) : (isTyping = true),
+  );
+  parent.addEventListener("change", (event) => isTyping || commit(event));
+  parent.addEventListener("focusout", commit);
+}
+
+/**
+ * The periods before and after one. Where a gate's periods differ in length, the API refuses an id
+ * that is not a start, and names the right one.
+ * @param {Gate} gate
+ */
+function neighbours(gate) {
+  if (!isPartOfDay(gate)) {
+    return [-1, 1].map((days) =>
+      d3.utcDay.offset(new Date(gate.date), days).toISOString().slice(0, 10),
+    );
+  }
+  const [start, end] = [startOf(gate), Date.parse(gate.windowEnd)];
+  return [2 * start - end, end].map((time) =>
+    new Date(time).toISOString().replace(/:(\d\d):.*/, "$1Z"),
   );
 }
 
 /**
  * @param {Gate} gate
- * @param {Asked<GateDays> | undefined} asked
+ * @param {Asked<GateDays>} asked
+ * @param {string} chosen the period on screen
  * @param {string} now
  */
-function pastDays(gate, asked, now) {
-  const past = asked?.value;
+function history(gate, { value: past, error }, chosen, now) {
   const isPart = isPartOfDay(gate);
-  const unit = isPart ? "period" : "day";
   const plot = (/** @type {GateDays} */ { days, timeZone }) =>
     isPart
       ? periodPlot(days.filter(isPartOfDay), gateClock(timeZone))
-      : gatePlot(gate.date, days, now);
-  const rate = past?.daysCounted
-    ? [
-        html("strong", {}, `${Math.floor((100 * past.daysOnTime) / past.daysCounted)}% on time`),
-        ` · ${past.daysOnTime} of ${count(past.daysCounted, unit)}`,
-      ]
-    : past && `No ${unit} is settled yet`;
+      : gatePlot(gate, days, chosen, now);
   return html(
     "article",
     { class: "card past" },
@@ -256,8 +216,24 @@ function pastDays(gate, asked, now) {
       "div",
       { class: "line" },
       html("h2", {}, isPart ? "Last 2 days" : "Last 30 days"),
-      html("span", { class: "rate" }, rate),
+      html("span", { class: "rate" }, past && rate(past, isPart ? "period" : "day")),
     ),
-    past ? plot(past) : note(asked?.error ?? "Loading…"),
+    past ? plot(past) : note(error ?? "Loading…"),
   );
+}
+
+/**
+ * @param {GateDays} past
+ * @param {string} unit
+ */
+function rate({ days, daysCounted, daysOnTime }, unit) {
+  if (daysCounted > 0) {
+    return [
+      html("strong", {}, `${Math.floor((100 * daysOnTime) / daysCounted)}% on time`),
+      ` · ${daysOnTime} of ${count(daysCounted, unit)}`,
+    ];
+  }
+  const hasNoDeadline =
+    days.some(({ state }) => state !== "closed") && !days.some(({ deadline }) => deadline);
+  return hasNoDeadline ? "No deadline, so no rate" : `No ${unit} counts yet`;
 }

@@ -1,13 +1,14 @@
 /** @import { Child } from "./dom.js" */
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./view.js" */
-import { tally } from "./assets.js";
+
 import { button, html, patch } from "./dom.js";
 import { count, fullTime, when, ZONE } from "./format.js";
 import { icon } from "./icons.js";
 import { recall, remember } from "./storage.js";
-import { hrefTo, tabOf } from "./view.js";
-import { troubleBadges } from "./widgets.js";
+import { troublesOf } from "./troubles.js";
+import { hrefTo, tabOf, toTab, UNFILTERED } from "./view.js";
+import { badge, link } from "./widgets.js";
 
 /** The tabs, the totals and the theme. */
 export class Header {
@@ -37,9 +38,8 @@ export class Header {
   show(model, view) {
     const tab = (/** @type {string} */ name, /** @type {string} */ title) => {
       const href = hrefTo({
-        tab: name === "lineage" ? "" : name,
-        gate: "",
-        ...(name === "gates" && { id: "" }),
+        ...toTab(name),
+        ...((name === "gates" || name === "incidents") && { id: "" }),
       });
       return html("a", { href, "aria-current": tabOf(view) === name && "page" }, title);
     };
@@ -47,22 +47,24 @@ export class Header {
       this.#tabs,
       tab("lineage", "Lineage"),
       tab("assets", "Assets"),
-      model.gates && tab("gates", "Gates"),
+      model.isLive && [tab("gates", "Gates"), tab("incidents", "Incidents")],
     );
-    const counts = tally(model.assets);
+    const troubles = troublesOf(model, view);
+    const all = hrefTo({ ...UNFILTERED, ...toTab("assets") });
     patch(
       this.#totals,
-      html("span", { class: "note" }, count(counts.assets, "asset")),
-      troubleBadges(counts),
+      html("a", { class: "note", href: all }, count(model.snapshot.summary.assets, "asset")),
+      model.snapshot.partial && badge("warning", "partial"),
+      troubles.map(({ change, state, brief }) => link(change, badge(state, brief))),
     );
     // A file may be opened weeks later, so it names its day.
     patch(
       this.#asOf,
-      model.health
+      model.isLive
         ? `As of ${when(model.now, model.now)} ${ZONE}`
         : `Exported ${fullTime(model.now)}`,
     );
-    document.title = counts.stale ? `${counts.stale} stale · Freshet` : "Freshet";
+    document.title = troubles.length > 0 ? `${troubles[0].brief} · Freshet` : "Freshet";
   }
 }
 

@@ -1,20 +1,25 @@
 import { html } from "./dom.js";
 import { code, note } from "./widgets.js";
 
-/**
- * Asks for the read key. The field has no name, so no form can put the key in an address.
- * @param {boolean} refused whether the last key was wrong
- * @returns {Promise<{key: string, lasting: boolean}>}
- */
-export function askForKey(refused) {
-  // A header can carry only ASCII.
-  const key = html("input", {
+/** The field has no name, so no form can put the key in an address. A header can carry only ASCII. */
+export function keyField() {
+  return html("input", {
     type: "password",
     required: true,
     pattern: "\\s*[!-~]+\\s*",
     autocomplete: "off",
   });
-  const lasting = html("input", { type: "checkbox", checked: true });
+}
+
+/**
+ * Asks for the read key.
+ * @param {boolean} refused whether the last key was wrong
+ * @param {boolean} wasLasting the reader's last choice
+ * @returns {Promise<{key: string, lasting: boolean}>}
+ */
+export function askForKey(refused, wasLasting) {
+  const key = keyField();
+  const lasting = html("input", { type: "checkbox", checked: wasLasting });
   const form = html(
     "form",
     {},
@@ -29,7 +34,7 @@ export function askForKey(refused) {
     html("label", {}, lasting, "Remember it in this browser"),
     html("button", { class: "primary" }, "Open"),
   );
-  const dialog = html("dialog", { "aria-labelledby": "key-title" }, form);
+  const dialog = html("dialog", { class: "opaque", "aria-labelledby": "key-title" }, form);
   // There is nothing behind it to go back to.
   dialog.addEventListener("close", () => dialog.isConnected && dialog.showModal());
   document.body.append(dialog);

@@ -7,13 +7,14 @@
 export class Latest {
   #fetch;
   #onAnswer;
-  #subject = "";
+  /** @type {string | undefined} */ #subject;
   #expired = true;
+  #isAsking = false;
   #requests = 0;
   /** @type {Asked<T>} */ #asked = {};
 
   /**
-   * @param {(subject: string) => Promise<T>} fetch
+   * @param {(...subject: string[]) => Promise<T>} fetch
    * @param {() => void} onAnswer
    */
   constructor(fetch, onAnswer) {
@@ -21,10 +22,12 @@ export class Latest {
     this.#onAnswer = onAnswer;
   }
 
-  /** @param {string} subject */
-  about(subject) {
+  /** @param {string[]} parts */
+  about(...parts) {
+    const subject = JSON.stringify(parts);
     if (subject !== this.#subject) this.#asked = {};
-    if (subject !== this.#subject || this.#expired) this.#ask(subject);
+    // A slow answer is waited for, or each refresh would discard it.
+    if (subject !== this.#subject || (this.#expired && !this.#isAsking)) this.#ask(parts);
     return this.#asked;
   }
 
@@ -32,16 +35,18 @@ export class Latest {
     this.#expired = true;
   }
 
-  /** @param {string} subject */
-  async #ask(subject) {
+  /** @param {string[]} parts */
+  async #ask(parts) {
     const request = ++this.#requests;
-    this.#subject = subject;
+    this.#subject = JSON.stringify(parts);
     this.#expired = false;
-    const asked = await this.#fetch(subject).then(
+    this.#isAsking = true;
+    const asked = await this.#fetch(...parts).then(
       (value) => ({ value }),
       (error) => ({ error: String(error.message) }),
     );
     if (request !== this.#requests) return;
+    this.#isAsking = false;
     this.#asked = asked;
     this.#onAnswer();
   }

@@ -1,16 +1,21 @@
 /** @import { Asset, Snapshot } from "./types.js" */
-import { homeOf, severity } from "./assets.js";
+import { homeOf } from "./assets.js";
 import { addTo, Graph } from "./graph.js";
 
 /** One snapshot, indexed for the questions that the page asks of it. */
 export class Model {
   /** @param {Snapshot} snapshot */
   constructor(snapshot) {
+    this.snapshot = snapshot;
     this.now = snapshot.asOf;
-    this.assets = withoutIdleSystemTables(snapshot);
+    this.assets = snapshot.nodes;
     this.gates = snapshot.gates;
     this.incidents = snapshot.incidents ?? [];
     this.health = snapshot.health;
+    /** Whether it is served, and not an exported file. */
+    this.isLive = snapshot.health !== undefined;
+    /** Whether the estate is so large that the assets are only those that one view needs. */
+    this.isSelection = snapshot.schemas !== undefined;
     this.byId = new Map(this.assets.map((asset) => [asset.id, asset]));
     this.edges = snapshot.edges.filter(
       (edge) => this.byId.has(edge.from) && this.byId.has(edge.to),
@@ -22,8 +27,6 @@ export class Model {
     this.schemas = new Map();
     /** For each root cause, the assets that are stale or unknown by it. @type {Map<string, string[]>} */
     this.victims = new Map();
-    /** The assets with something wrong, and their root causes. @type {Set<string>} */
-    this.problems = new Set();
     this.assets.forEach((asset) => this.#index(asset));
   }
 
@@ -32,11 +35,8 @@ export class Model {
     const { lake, schema } = homeOf(asset.id);
     addTo(this.lakes, lake, asset);
     addTo(this.schemas, schema, asset);
-    if (severity(asset) > 0) this.problems.add(asset.id);
-    for (const cause of causesOf(asset)) {
-      addTo(this.victims, cause, asset.id);
-      this.problems.add(cause);
-    }
+    if (asset.status !== "fresh")
+      causesOf(asset).forEach((cause) => addTo(this.victims, cause, asset.id));
   }
 
   /**
@@ -55,16 +55,14 @@ export class Model {
   }
 
   /**
-   * The views and gates that wait for an asset.
+   * The views that are behind because of an asset, and the gates that wait for it.
    * @param {Asset} asset
    */
-  blocks(asset) {
-    const { id } = asset;
-    const behind = asset.status === "fresh" ? [] : this.all(this.graph.downstream(id).keys());
+  blocks({ id, status }) {
+    const after = status === "fresh" ? [] : this.all(this.graph.downstream(id).keys());
     const views = new Set([
       ...(this.victims.get(id) ?? []),
-      ...behind.filter((view) => view.status !== "fresh").map((view) => view.id),
-      ...this.incidents.flatMap((incident) => (incident.rootCause === id ? incident.views : [])),
+      ...after.filter((view) => view.status !== "fresh").map((view) => view.id),
     ]);
     views.delete(id);
     const gates = (this.gates ?? []).filter(
@@ -72,19 +70,16 @@ export class Model {
     );
     return { views: [...views], gates };
   }
-}
 
-/**
- * Fabric's own tables are shown only where a view, a gate or an incident needs them.
- * @param {Snapshot} snapshot
- */
-function withoutIdleSystemTables({ nodes, edges, gates, incidents }) {
-  const needed = new Set([
-    ...edges.flatMap((edge) => [edge.from, edge.to]),
-    ...(gates ?? []).flatMap((gate) => gate.sources.map((source) => source.id)),
-    ...(incidents ?? []).map((incident) => incident.rootCause),
-  ]);
-  return nodes.filter((asset) => !asset.system || needed.has(asset.id));
+  /**
+   * The assets that are stale now, and were not in an earlier snapshot.
+   * @param {Model} earlier
+   */
+  staleSince(earlier) {
+    const wasFine = (/** @type {string} */ id) =>
+      earlier.byId.has(id) && earlier.byId.get(id)?.status !== "stale";
+    return this.assets.filter(({ id, status }) => status === "stale" && wasFine(id));
+  }
 }
 
 /**

@@ -1,6 +1,6 @@
 // A large estate as one card for each schema. It draws no edges, which would only tangle.
 /** @import { Model } from "./model.js" */
-/** @import { Asset } from "./types.js" */
+/** @import { Asset, SchemaTally } from "./types.js" */
 import { homeOf, tally } from "./assets.js";
 import { html, svg } from "./dom.js";
 import { count } from "./format.js";
@@ -14,36 +14,38 @@ import { badge, link, troubleBadges } from "./widgets.js";
  */
 export function overview(model, assets) {
   const flow = schemaFlow(model);
-  const lakes = d3.groups(assets, ({ id }) => homeOf(id).lake);
+  const tallies =
+    model.snapshot.schemas ??
+    d3
+      .groups(assets, ({ id }) => homeOf(id).schema)
+      .map(([schema, members]) => ({ schema, ...tally(members) }));
+  const lakes = d3.groups(tallies, ({ schema }) => homeOf(schema).lake);
   return html(
     "div",
     { class: "overview" },
-    lakes.map(([lake, members]) => lakeBlock(model, flow, lake, members)),
+    lakes.map(([lake, schemas]) => lakeBlock(flow, lake, schemas)),
   );
 }
 
 /**
- * Which schemas read which.
+ * Which schemas read which. A selection lacks most edges, so it gives none.
  * @param {Model} model
  */
-function schemaFlow({ edges }) {
+function schemaFlow({ edges, isSelection }) {
+  if (isSelection) return new Graph([]);
   const links = edges.map(({ from, to }) => ({ from: homeOf(from).schema, to: homeOf(to).schema }));
   return new Graph([...new Map(links.map((each) => [linkKey(each), each])).values()]);
 }
 
 /**
- * @param {Model} model
  * @param {Graph} flow
  * @param {string} lake
- * @param {Asset[]} assets
+ * @param {SchemaTally[]} tallies
  */
-function lakeBlock(model, flow, lake, assets) {
+function lakeBlock(flow, lake, tallies) {
   // More lies upstream of a schema than of its sources, so this is the direction of the data.
-  const schemas = d3.sort(
-    d3.groups(assets, ({ id }) => homeOf(id).schema),
-    ([schema]) => flow.upstream(schema).size,
-  );
-  const sources = new Set(assets.flatMap(({ id }) => model.graph.sources(id)));
+  const schemas = d3.sort(tallies, ({ schema }) => flow.upstream(schema).size);
+  const sources = new Set(tallies.flatMap(({ schema }) => flow.sources(schema)));
   const feeders = [...new Set([...sources].map((id) => homeOf(id).lake))].filter(
     (other) => other !== lake,
   );
@@ -57,25 +59,27 @@ function lakeBlock(model, flow, lake, assets) {
       html(
         "span",
         { class: "note" },
-        count(assets.length, "asset"),
+        count(
+          d3.sum(tallies, ({ assets }) => assets),
+          "asset",
+        ),
         feeders.length > 0 && ` · reads from ${feeders.sort().join(", ")}`,
       ),
     ),
     html(
       "div",
       { class: "cards" },
-      schemas.map(([schema, members]) => card(lake, schema, members)),
+      schemas.map((counts) => card(lake, counts)),
     ),
   );
 }
 
 /**
  * @param {string} lake
- * @param {string} schema
- * @param {Asset[]} assets
+ * @param {SchemaTally} counts
  */
-function card(lake, schema, assets) {
-  const counts = tally(assets);
+function card(lake, counts) {
+  const { schema } = counts;
   const trouble = troubleBadges(counts);
   let x = 0;
   const shares = /** @type {const} */ (["stale", "unknown", "fresh"]).map((status) => {
@@ -90,7 +94,7 @@ function card(lake, schema, assets) {
       "span",
       { class: "line" },
       html("strong", {}, schema.slice(lake.length + 1) || "No schema"),
-      html("span", { class: "note" }, count(assets.length, "asset")),
+      html("span", { class: "note" }, count(counts.assets, "asset")),
     ),
     svg(
       "svg",

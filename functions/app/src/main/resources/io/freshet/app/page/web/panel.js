@@ -1,13 +1,17 @@
 // One asset in full.
 /** @import { Model } from "./model.js" */
 /** @import { Asked, Asset, AssetPast } from "./types.js" */
+import { actButtons, demoActs, muteAct } from "./acts.js";
+import { timelinessOf } from "./assets.js";
 import { html } from "./dom.js";
 import { relative, words } from "./format.js";
-import { gateLine } from "./gates.js";
+import { gateLine } from "./gate-labels.js";
 import { icon } from "./icons.js";
+import { incidentList } from "./incidents.js";
+import { loads } from "./loads.js";
 import { causesOf } from "./model.js";
 import { timeline } from "./timeline.js";
-import { AFRESH, hrefTo } from "./view.js";
+import { hrefTo, toFocus } from "./view.js";
 import {
   assetLink,
   badge,
@@ -20,38 +24,91 @@ import {
   warningList,
 } from "./widgets.js";
 
+const ORIGINS = new Map([
+  ["config", "the config"],
+  ["platform", "the platform's own API"],
+  ["tableProperty", "a table property"],
+  ["catalogFile", "Fabric's catalog file"],
+  ["reported", "a report to Freshet's API"],
+  ["dbt", "dbt's manifest"],
+  ["openLineage", "an OpenLineage event"],
+]);
+
 /**
  * @param {Model} model
  * @param {string} id
  * @param {Asked<AssetPast> | undefined} past an exported file has none
+ * @param {boolean} isFetched whether the model would hold the asset if there were one
  */
-export function assetPanel(model, id, past) {
+export function assetPanel(model, id, past, isFetched) {
   const asset = model.byId.get(id);
   if (!asset) {
-    return [
-      heading(id),
-      html("p", {}, "There is no such asset. It may have been dropped or renamed."),
-    ];
+    const missing =
+      model.snapshot.partial ?? "There is no such asset. It may have been dropped or renamed.";
+    return [heading(id), html("p", {}, isFetched ? missing : "Loading…")];
   }
-  const assets = (/** @type {string} */ title, /** @type {string[]} */ ids) =>
-    ids.length > 0 &&
-    section(
-      title,
-      shortList(ids, (other) => assetLink(model, other)),
-    );
+  const incidents = model.incidents.filter(({ rootCause }) => rootCause === id);
+  const demo = model.snapshot.demo?.find((each) => each.id === id);
+  const canMute = model.isLive && !asset.mutedUntil && incidents.length === 0;
+  const causes = causesOf(asset);
+  const reader = (/** @type {string} */ other) => [
+    assetLink(model, other),
+    origin(model.byId.get(other)),
+  ];
+  const readers = model.graph.readers(id);
   return [
     heading(asset.name),
     verdict(asset),
+    actButtons([...(demo ? demoActs(demo) : []), canMute && muteAct(id, id)]),
     warningList(asset.warnings),
-    assets("Root causes", causesOf(asset)),
+    incidents.length > 0 && section("Open incidents", incidentList(model, incidents)),
+    causes.length > 0 &&
+      section(
+        "Root causes",
+        shortList(causes, (other) => assetLink(model, other)),
+      ),
     blocks(model, asset),
+    checks(asset),
     section("Details", details(model, asset)),
     ...(past?.value
-      ? timeline(past.value, model.now)
+      ? [loads(past.value.commits, model.now), ...timeline(asset, past.value, model.now)]
       : [past && section("Timeline", note(past.error ?? "Loading…"))]),
-    assets("Reads from", asset.sources),
-    assets("Read by", model.graph.readers(id)),
+    asset.sources.length > 0 &&
+      section(
+        "Reads from",
+        shortList(asset.sources, (other) => assetLink(model, other)),
+        origin(asset),
+      ),
+    readers.length > 0 && section("Read by", shortList(readers, reader)),
   ];
+}
+
+/**
+ * Where the edges into an asset came from.
+ * @param {Asset | undefined} asset
+ */
+function origin(asset) {
+  const from = asset?.lineageFrom;
+  return from && note(`Known from ${ORIGINS.get(from) ?? words(from)}.`);
+}
+
+/** @param {Asset} asset */
+function checks({ checks: all = [] }) {
+  return (
+    all.length > 0 &&
+    section(
+      "Checks",
+      shortList(all, ({ check, result, reason }) => [
+        html(
+          "div",
+          { class: "line" },
+          check === "volume" ? "Rows" : check === "schema" ? "Schema" : words(check),
+          badge(result),
+        ),
+        note(reason),
+      ]),
+    )
+  );
 }
 
 /** @param {string} name */
@@ -70,8 +127,11 @@ function heading(name) {
 
 /** @param {Asset} asset */
 function verdict(asset) {
-  const { id, status, timeliness } = asset;
-  const focus = hrefTo({ ...AFRESH, tab: "", gate: "", problems: "", id, focus: id });
+  const { id, status, lateFor } = asset;
+  const timeliness = timelinessOf(asset);
+  const awaited =
+    lateFor &&
+    `It has not landed, and ${lateFor.join(", ")} ${lateFor.length === 1 ? "is past its" : "are past their"} deadline.`;
   return html(
     "div",
     { class: "verdict" },
@@ -85,11 +145,12 @@ function verdict(asset) {
         badge(status),
         timeliness !== "noRule" &&
           badge(timeliness, timeliness === "unknown" ? "timeliness unknown" : undefined),
+        asset.mutedUntil && badge("muted"),
         asset.simulated && badge("simulated"),
       ),
-      html("a", { class: "button", href: focus }, "Focus"),
+      html("a", { class: "button", href: hrefTo(toFocus(id)) }, "Focus"),
     ),
-    [asset.reason, asset.timelinessReason].map(
+    [awaited, asset.reason, asset.timelinessReason].map(
       (text) => text && html("p", { class: "reason" }, text),
     ),
   );
@@ -136,10 +197,11 @@ function details(model, asset) {
     ["Version", asset.latestVersion],
     ["Refresh mode", asset.refreshMode && words(asset.refreshMode)],
     ["Schedule", asset.refreshSchedule],
+    ["Refresh due", at(asset.refreshDueAt)],
     ["Refresh policy", asset.refreshPolicy],
     ["Technique", asset.refreshTechnique && words(asset.refreshTechnique)],
     ["Refresh reasons", lines(asset.refreshReasons)],
-    ["Lineage from", asset.lineageFrom && words(asset.lineageFrom)],
+    ["Muted until", at(asset.mutedUntil)],
     ["Checked", at(asset.checkedAt)],
   ]);
 }

@@ -4,8 +4,10 @@
 /** @import { GateDay } from "./types.js" */
 import { html, svg } from "./dom.js";
 import { businessDate, count } from "./format.js";
+import { actsOn } from "./gate-plot.js";
 import { startOf } from "./periods.js";
-import { shortList } from "./widgets.js";
+import { hrefTo } from "./view.js";
+import { link, shortList } from "./widgets.js";
 
 const DAY = 86_400_000;
 const TICKS = [0, 0.25, 0.5, 0.75];
@@ -16,6 +18,7 @@ const FIRST_LISTED = 12;
 /** The worse an outcome is, the taller its cell, so that colour is not the only sign. */
 const LOOKS = {
   "on time": { tone: "good", height: 12 },
+  opened: { tone: "view", height: 12 },
   late: { tone: "stale", height: 24 },
   missed: { tone: "late", height: HEIGHT },
   waiting: { tone: "view", height: 6 },
@@ -42,7 +45,13 @@ export function periodPlot(periods, clock) {
         strip(own, i < dates.length - 1, clock),
       ),
     ),
-    html("p", { class: "strip-key note" }, outcomes.map(key), `Times are in ${clock.zone}.`),
+    html(
+      "p",
+      { class: "strip-key note" },
+      outcomes.map(key),
+      periods.some((each) => actsOn(each).length > 0) && html("span", {}, "• forced or held"),
+      `Times are in ${clock.zone}.`,
+    ),
     html(
       "details",
       {},
@@ -66,17 +75,27 @@ function strip(periods, isOver, clock) {
   const cell = (/** @type {GateDay} */ period) => {
     const { tone, height } = LOOKS[outcomeOf(period)];
     const span = Date.parse(period.windowEnd) - startOf(period);
+    const [x, width] = [share(startOf(period) - start), share(span)];
+    // The list below has links too, for a keyboard or a thumb.
     return svg(
-      "rect",
-      {
+      "a",
+      { href: hrefTo({ period: period.period }), tabindex: -1, "data-period": period.period },
+      svg("title", {}, describe([period], clock).join(": ")),
+      svg("rect", { class: "day", x, width, height: HEIGHT }),
+      svg("rect", {
         class: `cell ${tone}${span * MOST_WITH_GAPS >= DAY ? " apart" : ""}`,
-        "data-period": period.period,
-        x: share(startOf(period) - start),
-        width: share(span),
+        x,
+        width,
         y: HEIGHT - height,
         height,
-      },
-      svg("title", {}, describe([period], clock).join(": ")),
+      }),
+      actsOn(period).length > 0 &&
+        svg("circle", {
+          class: "acted",
+          cx: share(startOf(period) - start + span / 2),
+          cy: HEIGHT - height - 5,
+          r: 2.5,
+        }),
     );
   };
   return svg(
@@ -84,8 +103,7 @@ function strip(periods, isOver, clock) {
     {
       class: "chart",
       height: HEIGHT + 18,
-      role: "img",
-      "aria-label": "How each period went. The same periods are listed below.",
+      "aria-hidden": "true",
     },
     svg("line", { x2: "100%", y1: HEIGHT, y2: HEIGHT }),
     TICKS.map((tick) => {
@@ -115,10 +133,10 @@ function key(outcome) {
  * @param {GateDay} period
  * @returns {Outcome}
  */
-function outcomeOf({ state, late, readyAt }) {
+function outcomeOf({ state, late, markerAt, counted }) {
   if (state === "missed" || state === "closed" || state === "held") return state;
   if (late) return "late";
-  return readyAt ? "on time" : "waiting";
+  return markerAt ? (counted ? "on time" : "opened") : "waiting";
 }
 
 /**
@@ -126,7 +144,8 @@ function outcomeOf({ state, late, readyAt }) {
  * @param {GateDay[]} periods
  */
 function runsOf(periods) {
-  const kind = (/** @type {GateDay} */ each) => [each.date, outcomeOf(each), !each.readyAt].join();
+  const kind = (/** @type {GateDay} */ each) =>
+    [each.date, outcomeOf(each), !each.markerAt, actsOn(each)].join();
   /** @type {GateDay[][]} */ const runs = [];
   periods.forEach((period, i) => {
     if (i === 0 || kind(period) !== kind(periods[i - 1])) runs.push([]);
@@ -144,7 +163,7 @@ function runRow(run, clock) {
   return html(
     "div",
     { class: "line" },
-    `${businessDate(run[0].date)}, ${span}`,
+    link({ period: run[0].period }, `${businessDate(run[0].date)}, ${span}`),
     html("span", {}, outcome),
   );
 }
@@ -158,11 +177,11 @@ function describe(run, clock) {
   const detail =
     run.length > 1
       ? count(run.length, "period")
-      : first.readyAt
-        ? `opened at ${clock.time(first.readyAt)}`
+      : first.markerAt
+        ? `marker at ${clock.time(first.markerAt)}`
         : outcomeOf(first) === "late" && "still waiting";
   return [
     clock.span(startOf(first), run[run.length - 1].windowEnd),
-    [outcomeOf(first), detail].filter(Boolean).join(", "),
+    [...new Set([outcomeOf(first), detail, ...actsOn(first)])].filter(Boolean).join(", "),
   ];
 }

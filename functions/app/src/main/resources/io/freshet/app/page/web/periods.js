@@ -1,4 +1,6 @@
 // The periods of a gate with `every`. They are named by the gate's own clock, as its config is.
+/** @import { Gate } from "./types.js" */
+import { businessDate, formatsOf } from "./format.js";
 
 const PART = /^(.+T\d\d)(\d\d)Z$/;
 
@@ -20,16 +22,7 @@ export function startOf({ period }) {
  * @param {string | undefined} timeZone
  */
 export function gateClock(timeZone) {
-  const shown = isKnown(timeZone) ? timeZone : undefined;
-  const format = (/** @type {"short" | undefined} */ timeZoneName) =>
-    new Intl.DateTimeFormat(undefined, {
-      hour: "2-digit",
-      minute: "2-digit",
-      hourCycle: "h23",
-      timeZone: shown,
-      timeZoneName,
-    });
-  const [plain, zoned] = [format(undefined), format("short")];
+  const { clock: plain, zoned } = formatsOf(timeZone);
   return {
     zone: plain.resolvedOptions().timeZone,
     /** @param {string | number} time */
@@ -50,11 +43,14 @@ export function gateClock(timeZone) {
 
 /** @typedef {ReturnType<typeof gateClock>} GateClock */
 
-/** @param {string | undefined} timeZone */
-function isKnown(timeZone) {
-  try {
-    return Boolean(new Intl.DateTimeFormat(undefined, { timeZone }));
-  } catch {
-    return false;
-  }
+/**
+ * Names a period in a heading or a question.
+ * @param {Gate} gate
+ * @param {string} now
+ */
+export function periodName(gate, now) {
+  const date = businessDate(gate.date, now);
+  return isPartOfDay(gate)
+    ? `${date}, ${gateClock(gate.timeZone).span(startOf(gate), gate.windowEnd)}`
+    : date;
 }

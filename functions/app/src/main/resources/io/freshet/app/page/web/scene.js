@@ -2,8 +2,9 @@
 /** @import { Model } from "./model.js" */
 /** @import { Asset, Edge } from "./types.js" */
 /** @import { View } from "./view.js" */
-import { severity } from "./assets.js";
-import { AFRESH, tabOf } from "./view.js";
+import { timelinessOf } from "./assets.js";
+import { covers } from "./selection.js";
+import { tabOf, toFocus } from "./view.js";
 
 /** The most assets that are drawn unasked. */
 const READABLE = 120;
@@ -26,9 +27,27 @@ const MOST_DRAWN = 800;
  * @param {View} view
  */
 export function matching(model, view) {
+  // A selection can lack the assets between a focus and those that match.
+  if (model.isSelection && view.focus && covers(model, view, "about", "suggest")) {
+    return model.assets.filter(({ id, top }) => top || id === view.focus);
+  }
   const scope = view.focus ? model.all(around(model, view)) : inScope(model, view);
-  if (view.problems !== "1") return scope;
-  return scope.filter(({ id }) => model.problems.has(id) || id === view.focus);
+  return scope.filter((asset) => passes(asset, view) || asset.id === view.focus);
+}
+
+/**
+ * @param {Asset} asset
+ * @param {View} view
+ */
+function passes(asset, { problems, status, kind, owner }) {
+  const state =
+    status === "late" ? timelinessOf(asset) : status === "atRisk" ? asset.timeliness : asset.status;
+  return (
+    (problems !== "1" || asset.problem) &&
+    (!status || state === status) &&
+    (!kind || asset.kind === kind) &&
+    (!owner || asset.owner?.toLowerCase() === owner.toLowerCase())
+  );
 }
 
 /**
@@ -38,12 +57,16 @@ export function matching(model, view) {
  */
 export function sceneOf(model, view) {
   const wanted = matching(model, view);
-  const cut = wanted.length > MOST_DRAWN && !view.focus;
-  const ranked = cut ? [...wanted].sort((a, b) => severity(b) - severity(a)) : wanted;
+  const cut = wanted.length > MOST_DRAWN && (!view.focus || model.isSelection);
+  const ranked = cut
+    ? d3.sort(wanted, ({ id, urgency }) => (id === view.focus ? -Infinity : -urgency))
+    : wanted;
   const inside = new Set(ranked.slice(0, MOST_DRAWN).map((asset) => asset.id));
   const sources = view.focus ? [] : [...inside].flatMap((id) => model.graph.sources(id));
   const outside = new Set(
-    sources.filter((id) => !inside.has(id) && (view.problems !== "1" || model.problems.has(id))),
+    sources.filter(
+      (id) => !inside.has(id) && (view.problems !== "1" || model.byId.get(id)?.problem),
+    ),
   );
   if (inside.size + outside.size > MOST_DRAWN) outside.clear();
   const ids = new Set([...inside, ...outside]);
@@ -51,8 +74,17 @@ export function sceneOf(model, view) {
     assets: model.all([...ids].sort()),
     edges: model.edges.filter((edge) => ids.has(edge.from) && ids.has(edge.to)),
     outside,
-    wanted: wanted.length,
+    wanted: sizeOf(model, wanted),
   };
+}
+
+/**
+ * How many assets match, including those of a large estate that were not fetched.
+ * @param {Model} model
+ * @param {Asset[]} matched
+ */
+export function sizeOf({ isSelection, snapshot }, matched) {
+  return Math.max(matched.length, isSelection ? (snapshot.matching ?? 0) : 0);
 }
 
 /** @param {View} view */
@@ -72,16 +104,10 @@ export function settle(model, given) {
   view.focus = model.find(view.focus)?.id ?? view.focus;
   if (tabOf(view) !== "lineage") return view;
   if (!view.focus && !view.group) Object.assign(view, opening(model, view));
-  if (model.byId.has(view.id) && !isDrawn(model, view)) {
-    Object.assign(view, AFRESH, {
-      id: view.id,
-      focus: view.id,
-      problems: "",
-      lake: "",
-      schema: "",
-    });
-  }
-  if (view.focus && !view.depth) view.depth = readableDepth(model, view);
+  const mayExist = model.isSelection ? view.id !== "" : model.byId.has(view.id);
+  if (mayExist && view.id !== view.focus && !isDrawn(model, view))
+    Object.assign(view, toFocus(view.id));
+  if (view.focus && !view.depth) view.depth = model.isSelection ? "2" : readableDepth(model, view);
   return view;
 }
 
@@ -91,6 +117,8 @@ export function settle(model, given) {
  * @returns {Partial<View>}
  */
 function opening(model, view) {
+  if (model.isSelection)
+    return view.schema || view.status || view.problems === "1" ? {} : { group: "1" };
   const size = matching(model, view).length;
   if (size <= READABLE) return {};
   const problems = matching(model, { ...view, problems: "1" }).length;

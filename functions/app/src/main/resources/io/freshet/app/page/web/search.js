@@ -3,6 +3,7 @@
 import { closest, html, patch } from "./dom.js";
 import { number } from "./format.js";
 import { icon } from "./icons.js";
+import { covers } from "./selection.js";
 import { amend, currentView, go, tabOf } from "./view.js";
 import { badge, kindIcon } from "./widgets.js";
 
@@ -37,9 +38,10 @@ export class Search {
   #list = html("ul", { id: "suggestions", role: "listbox", "aria-label": "Matching assets" });
   #footer = html("p", { class: "note", role: "status" });
   #popup = html("div", { class: "suggestions", hidden: true }, this.#list, this.#footer);
-  /** @type {Asset[]} */ #assets = [];
+
   /** @type {Asset[]} */ #shown = [];
   #active = 0;
+  /** @type {Model | undefined} */ #model;
 
   element = html("div", { class: "search" }, icon("search"), this.#input, this.#popup);
 
@@ -56,7 +58,7 @@ export class Search {
     this.#popup.addEventListener("mousedown", (event) => {
       event.preventDefault();
       const id = closest(event, "li")?.getAttribute("data-id");
-      if (id) go({ id, q: "" });
+      if (id) choose(id);
     });
     addEventListener("keydown", (event) => {
       if (event.key !== "/" || closest(event, "input")) return;
@@ -67,7 +69,7 @@ export class Search {
 
   /** @param {Model} model */
   show(model) {
-    this.#assets = model.assets;
+    this.#model = model;
     if (this.#input.value !== currentView().q) this.#input.value = currentView().q;
     this.#suggest();
   }
@@ -77,7 +79,8 @@ export class Search {
     const query = view.q.trim().toLowerCase();
     const open =
       query !== "" && document.activeElement === this.#input && tabOf(view) === "lineage";
-    const found = open ? this.#assets.filter((asset) => isMatch(asset, query)) : [];
+    const model = this.#model;
+    const found = open && model ? model.assets.filter((asset) => isMatch(asset, query)) : [];
     const distance = (/** @type {Asset} */ { name }) =>
       name.toLowerCase().startsWith(query) ? name.length : Infinity;
     this.#shown = d3.sort(found, distance).slice(0, SUGGESTIONS);
@@ -92,23 +95,31 @@ export class Search {
       this.#shown.map((asset, i) => option(asset, i, i === this.#active)),
     );
     const more = found.length - this.#shown.length;
-    patch(
-      this.#footer,
-      found.length === 0 ? "No asset matches." : more > 0 && `And ${number(more)} more.`,
-    );
+    const rest = model?.isSelection ? "The Assets tab lists more." : `And ${number(more)} more.`;
+    if (model && !covers(model, view)) patch(this.#footer, "Searching…");
+    else patch(this.#footer, found.length === 0 ? "No asset matches." : more > 0 && rest);
   }
 
   /** @param {KeyboardEvent} event */
   #press(event) {
+    // While the box has text, the browser clears it on Escape.
+    if (event.key === "Escape" && this.#input.value === "") go({ id: "" });
     const size = this.#shown.length;
     if (size === 0) return;
-    if (event.key === "Enter") go({ id: this.#shown[Math.min(this.#active, size - 1)].id, q: "" });
+    if (event.key === "Enter") choose(this.#shown[Math.min(this.#active, size - 1)].id);
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       event.preventDefault();
       this.#active = (this.#active + (event.key === "ArrowDown" ? 1 : size - 1)) % size;
       this.#suggest();
     }
   }
+}
+
+/** @param {string} id */
+function choose(id) {
+  // The search is over, so Back must not return to it.
+  amend({ q: "" });
+  go({ id });
 }
 
 /**

@@ -1,24 +1,21 @@
 // How one node and one edge are drawn.
 /** @import { Asset, Point } from "./types.js" */
-import { homeOf, isView, lastEvent } from "./assets.js";
+import { flagsOf, homeOf, isView, lastEvent } from "./assets.js";
 import { svg } from "./dom.js";
 import { when, words } from "./format.js";
 import { icon } from "./icons.js";
+import { measure, NAME_SIZE, shorten, TEXT_LEFT, TEXT_WIDTH } from "./labels.js";
 import { NODE } from "./layers.js";
 
-const TEXT_LEFT = 36;
-const TEXT_WIDTH = NODE.width - TEXT_LEFT - 10;
-const NAME_SIZE = 13;
 const LARGEST_NAME = 18;
-const FONTS = { name: `600 ${NAME_SIZE}px`, time: "11px", tag: "700 10px" };
+
 const ARROW = 7;
 const FOLD = 12;
-
-const ruler = /** @type {CanvasRenderingContext2D} */ (
-  document.createElement("canvas").getContext("2d")
-);
-/** @type {Map<string, number>} */ const widths = new Map();
-let family = "";
+const TAG_ICONS = new Map([
+  ["atRisk", "late"],
+  ["rows", "stale"],
+  ["schema", "stale"],
+]);
 
 /**
  * What tells each asset from its namesakes: its lake, else its schema, else all before its name.
@@ -48,15 +45,22 @@ export function qualifiersOf(assets) {
 /**
  * A node's content, around the middle of its left side.
  * @param {Asset} asset
+ * @param {string} name its label
  * @param {string} qualifier
  * @param {string} now
  */
-export function nodeShape(asset, qualifier, now) {
-  const name = shorten(asset.name, "name");
+export function nodeShape(asset, name, qualifier, now) {
   // The style sheet overrides this size until the diagram is zoomed out.
   const size = Math.min(LARGEST_NAME, Math.floor((NAME_SIZE * TEXT_WIDTH) / measure(name, "name")));
   return [
-    svg("title", {}, [asset.id, asset.reason].filter(Boolean).join("\n")),
+    // The title is also the name that a screen reader gives the node.
+    svg(
+      "title",
+      {},
+      [[asset.id, ...[asset.kind, ...flagsOf(asset)].map(words)].join(", "), asset.reason]
+        .filter(Boolean)
+        .join("\n"),
+    ),
     box(asset),
     icon(asset.kind, { x: 12, y: -8 }),
     svg("text", { class: "name", x: TEXT_LEFT, y: -1, "font-size": size }, name),
@@ -76,18 +80,6 @@ function box(asset) {
     return svg("path", { class: "box", d });
   }
   return svg("rect", { class: "box", y: -height / 2, width, height, rx: isView(asset) ? 15 : 3 });
-}
-
-/**
- * The API's words for what is wrong with an asset, and for one that is not real.
- * @param {Asset} asset
- */
-export function flagsOf({ status, timeliness, simulated }) {
-  return [
-    ...(simulated ? ["simulated"] : []),
-    ...(status === "fresh" ? [] : [status]),
-    ...(timeliness === "late" || timeliness === "atRisk" ? [timeliness] : []),
-  ];
 }
 
 /**
@@ -156,43 +148,8 @@ function tagShapes(asset) {
         "g",
         { class: `tag ${flag}`, transform: `translate(${right + 3},${-NODE.height / 2 - 10})` },
         svg("rect", { width, height: 15, rx: 7.5 }),
-        icon(flag === "atRisk" ? "late" : flag, { x: 5, y: 2.5, size: 10 }),
+        icon(TAG_ICONS.get(flag) ?? flag, { x: 5, y: 2.5, size: 10 }),
         svg("text", { x: 18, y: 11 }, words(flag)),
       );
     });
-}
-
-/**
- * Cuts from the middle, since names in one lake tend to differ at their ends.
- * @param {string} text
- * @param {keyof typeof FONTS} font
- * @param {number} [room]
- */
-function shorten(text, font, room = TEXT_WIDTH) {
-  const letters = [...text];
-  let shown = text;
-  for (
-    let kept = Math.min(letters.length - 1, 48);
-    kept > 0 && measure(shown, font) > room;
-    kept--
-  ) {
-    const tail = Math.floor(kept / 2);
-    shown = `${letters.slice(0, kept - tail).join("")}…${letters.slice(letters.length - tail).join("")}`;
-  }
-  return shown;
-}
-
-/**
- * @param {string} text
- * @param {keyof typeof FONTS} font
- */
-function measure(text, font) {
-  let width = widths.get(font + text);
-  if (width === undefined) {
-    family ||= getComputedStyle(document.body).fontFamily;
-    ruler.font = `${FONTS[font]} ${family}`;
-    width = ruler.measureText(text).width;
-    widths.set(font + text, width);
-  }
-  return width;
 }

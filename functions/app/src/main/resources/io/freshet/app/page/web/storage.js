@@ -15,6 +15,21 @@ export function recall(name) {
 }
 
 /**
+ * Forgets a value, and leaves any other that is stored under the same name.
+ * @param {string} name
+ * @param {string} value
+ */
+export function discard(name, value) {
+  try {
+    PLACES.filter((place) => window[place].getItem(`freshet.${name}`) === value).forEach((place) =>
+      window[place].removeItem(`freshet.${name}`),
+    );
+  } catch {
+    // See above.
+  }
+}
+
+/**
  * @param {string} name
  * @param {string} value empty to forget it
  * @param {Place} [place]

@@ -2,10 +2,11 @@
 /** @import { Model } from "./model.js" */
 /** @import { Asset } from "./types.js" */
 /** @import { View } from "./view.js" */
-import { lastEvent, severity } from "./assets.js";
+import { findingFlags, lastEvent, timelinessOf } from "./assets.js";
 import { toCsv } from "./csv.js";
 import { closest, html, patch } from "./dom.js";
 import { count, duration, number, words } from "./format.js";
+import { sizeOf } from "./scene.js";
 import { go } from "./view.js";
 import { assetLink, badge, moment, note } from "./widgets.js";
 
@@ -39,14 +40,21 @@ const COLUMNS = [
     name: "status",
     title: "Status",
     key: (asset) =>
-      (asset.status === "fresh" ? 100 : asset.status === "stale" ? 0 : 50) - severity(asset),
-    cell: ({ status }) => badge(status),
+      (asset.status === "fresh" ? 100 : asset.status === "stale" ? 0 : 50) - asset.urgency,
+    cell: (asset) =>
+      html(
+        "span",
+        { class: "badges" },
+        [asset.status, ...findingFlags(asset)].map((flag) => badge(flag)),
+      ),
   },
   {
     name: "timeliness",
     title: "Timeliness",
-    key: ({ timeliness }) => (timeliness === "noRule" ? undefined : TIMELINESS.indexOf(timeliness)),
-    cell: ({ timeliness }) => (timeliness === "noRule" ? note("no rule") : badge(timeliness)),
+    key: (asset) =>
+      timelinessOf(asset) === "noRule" ? undefined : TIMELINESS.indexOf(timelinessOf(asset)),
+    cell: (asset) =>
+      timelinessOf(asset) === "noRule" ? note("no rule") : badge(timelinessOf(asset)),
   },
   {
     name: "changed",
@@ -69,12 +77,18 @@ const COLUMNS = [
 /** Every asset that the filters let through, a page at a time. */
 export class AssetTable {
   /** @type {Asset[]} */ #sorted = [];
+  /** Whether more assets match than were fetched. */
+  #isCut = false;
+  #isExporting = false;
+  #fetchAll;
   #rows = html("div", { class: "scroller" });
   #footer = html("div", { class: "table-footer" });
 
   element = html("div", { class: "assets" }, this.#rows, this.#footer);
 
-  constructor() {
+  /** @param {() => Promise<Asset[] | undefined> | undefined} fetchAll gives every asset that matches */
+  constructor(fetchAll) {
+    this.#fetchAll = fetchAll;
     this.element.addEventListener("click", (event) => {
       const { sort, page, csv } =
         /** @type {HTMLElement | null} */ (closest(event, "button"))?.dataset ?? {};
@@ -95,6 +109,8 @@ export class AssetTable {
     const named = (/** @type {string} */ name) => COLUMNS.find((column) => column.name === name);
     const column = named(view.sort.replace(/^-/, "")) ?? /** @type {Column} */ (named(USUAL_SORT));
     this.#sorted = sorted(assets, column, descending);
+    const size = sizeOf(model, assets);
+    this.#isCut = size > assets.length;
     const pages = Math.ceil(assets.length / PAGE_SIZE);
     const page = Math.max(1, Math.min(parseInt(view.page, 10) || 1, pages));
     const first = (page - 1) * PAGE_SIZE;
@@ -130,17 +146,28 @@ export class AssetTable {
     const range = pages > 1 && `${number(first + 1)}–${number(first + shown.length)} of `;
     patch(
       this.#footer,
-      html("span", { role: "status" }, range, count(assets.length, "asset")),
+      html(
+        "span",
+        { role: "status" },
+        range,
+        this.#isCut && `the ${number(assets.length)} most pressing of `,
+        count(size, "asset"),
+      ),
       pages > 1 && [turn("Previous", page - 1), turn("Next", page + 1)],
       html("button", { type: "button", "data-csv": "all" }, "Export CSV"),
     );
   }
 
-  #download() {
+  async #download() {
+    if (this.#isExporting) return;
+    this.#isExporting = true;
+    this.element.setAttribute("aria-busy", "true");
+    const assets = this.#isCut ? await this.#fetchAll() : this.#sorted;
+    this.#isExporting = false;
+    this.element.removeAttribute("aria-busy");
+    if (!assets) return;
     // Without the byte order mark, Excel does not read the file as UTF-8.
-    const href = URL.createObjectURL(
-      new Blob(["\ufeff", toCsv(this.#sorted)], { type: "text/csv" }),
-    );
+    const href = URL.createObjectURL(new Blob(["\ufeff", toCsv(assets)], { type: "text/csv" }));
     html("a", { href, download: "freshet-assets.csv" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
@@ -192,8 +219,8 @@ function row(model, asset, selected) {
   return html(
     "tr",
     { "aria-current": selected && "true" },
-    COLUMNS.map(({ cell }, i) =>
-      html(i ? "td" : "th", { scope: i === 0 && "row" }, cell(asset, model)),
+    COLUMNS.map(({ cell, name }, i) =>
+      html(i ? "td" : "th", { scope: i === 0 && "row", "data-column": name }, cell(asset, model)),
     ),
   );
 }

@@ -1,7 +1,8 @@
 // An asset's commits and verdicts, on one time axis and as lists.
-/** @import { AssetPast, Commit, PastVerdict } from "./types.js" */
+/** @import { Asset, AssetPast, Commit, PastVerdict } from "./types.js" */
 import { html, svg } from "./dom.js";
-import { count, fullTime, tickLabel, words } from "./format.js";
+import { count, fullTime, number, tickLabel, when, words } from "./format.js";
+import { verdictsOf } from "./verdicts.js";
 import { badge, moment, note, section, shortList } from "./widgets.js";
 
 const WIDTH = 328;
@@ -12,25 +13,27 @@ const HOUR = 3_600_000;
 /** @typedef {d3.ScaleTime<number, number>} Scale */
 
 /**
+ * @param {Asset} asset
  * @param {AssetPast} past each list newest first
  * @param {string} now
  */
-export function timeline({ commits, history }, now) {
-  if (commits.length + history.length === 0) {
-    return [section("Timeline", note("Nothing is on record yet."))];
-  }
+export function timeline(asset, { commits, history: recorded, hasOlderVerdicts }, now) {
+  const history = verdictsOf(asset, recorded, now);
+  const oldest = recorded.at(-1);
+  const start = oldest
+    ? `${hasOlderVerdicts ? "Verdicts are shown" : "The record of verdicts begins"} ${hasOlderVerdicts ? "from" : "at"} ${when(oldest.time, now)}.`
+    : "No verdict is on record yet.";
   return [
-    section("Timeline", chart(commits, history, now)),
+    section("Timeline", chart(commits, history, now), note(start)),
     commits.length > 0 &&
       section(
         "Commits",
         shortList(commits, (commit) => commitRow(commit, now), 5),
       ),
-    history.length > 0 &&
-      section(
-        "Verdicts",
-        shortList(history, (verdict) => verdictRow(verdict, now), 5),
-      ),
+    section(
+      "Verdicts",
+      shortList(history, (verdict) => verdictRow(verdict, now), 5),
+    ),
   ];
 }
 
@@ -119,22 +122,37 @@ function describe({ version, operation }) {
  * @param {string} now
  */
 function commitRow(commit, now) {
-  const { kind, rowsAdded } = commit;
-  return html(
-    "div",
-    { class: kind === "data" ? "line" : "line note" },
+  const { kind, schemaChange } = commit;
+  return [
     html(
-      "span",
-      {},
-      `${describe(commit)} `,
+      "div",
+      { class: kind === "data" ? "line" : "line note" },
       html(
         "span",
-        { class: "note whole" },
-        `· ${kind === "data" && rowsAdded ? count(rowsAdded, "row") : words(kind)}`,
+        {},
+        `${describe(commit)} `,
+        html("span", { class: "note" }, `· ${rowsOf(commit) || words(kind)}`),
       ),
+      moment(commit.time, now),
     ),
-    moment(commit.time, now),
-  );
+    schemaChange && note(badge("schema"), " ", schemaChange),
+  ];
+}
+
+/**
+ * Says only what the log states. The rows of rewritten files are not changes, and are never shown.
+ * @param {Commit} commit
+ */
+function rowsOf({ kind, rowsInserted, rowsUpdated, rowsDeleted }) {
+  const stated = Object.entries({
+    inserted: rowsInserted,
+    updated: rowsUpdated,
+    deleted: rowsDeleted,
+  });
+  return (kind === "data" ? stated : [])
+    .flatMap(([verb, rows]) => (rows ? [{ verb, rows }] : []))
+    .map(({ verb, rows }, i) => `${i === 0 ? count(rows, "row") : number(rows)} ${verb}`)
+    .join(", ");
 }
 
 /**

@@ -1,18 +1,20 @@
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./view.js" */
 import { html, patch } from "./dom.js";
+import { words } from "./format.js";
 import { icon } from "./icons.js";
 import { Search } from "./search.js";
+import { STATES } from "./selection.js";
 import { AFRESH, currentView, go, hrefTo, tabOf } from "./view.js";
 
 /** The search box and the filters. A focus stands in for the lake and schema. */
 export class Toolbar {
   #search = new Search();
   #lake = select("Lake", (lake) => go({ ...AFRESH, lake, schema: "" }));
-  #problems = checkbox((on) => {
-    const { focus } = currentView();
-    go({ ...(focus ? { id: focus } : AFRESH), problems: on ? "1" : "0" });
-  });
+  #status = select("Status", (status) => narrow({ status }));
+  #kind = select("Kind", (kind) => narrow({ kind }));
+  #owner = select("Owner", (owner) => narrow({ owner }));
+  #problems = checkbox((on) => narrow({ problems: on ? "1" : "0" }));
   #group = checkbox((on) => go({ ...AFRESH, group: on ? "1" : "0" }));
   #groupLabel = html("label", {}, this.#group, "Group by schema");
   #direction = select("Direction", (direction) => go({ direction, id: currentView().focus }));
@@ -23,12 +25,19 @@ export class Toolbar {
     "div",
     { class: "toolbar", role: "search" },
     this.#search.element,
-    this.#lake,
-    this.#chip,
-    this.#direction,
-    this.#depth,
-    html("label", {}, this.#problems, "Problems only"),
-    this.#groupLabel,
+    html(
+      "div",
+      { class: "filters" },
+      this.#chip,
+      this.#direction,
+      this.#depth,
+      this.#lake,
+      this.#status,
+      this.#kind,
+      this.#owner,
+      html("label", {}, this.#problems, "Problems only"),
+      this.#groupLabel,
+    ),
   );
 
   /**
@@ -38,8 +47,16 @@ export class Toolbar {
   show(model, view) {
     const focused = view.focus !== "";
     this.#search.show(model);
-    const lakes = [...model.lakes.keys()].sort().map((lake) => [lake, lake]);
-    offer(this.#lake, [["", "All lakes"], ...lakes], view.lake);
+    const { lakes, kinds, owners } = model.snapshot;
+    offer(this.#lake, [["", "All lakes"], ...lakes.map((lake) => [lake, lake])], view.lake);
+    offer(
+      this.#status,
+      [["", "Any status"], ...STATES.map((state) => [state, words(state)])],
+      view.status,
+    );
+    offer(this.#kind, [["", "Any kind"], ...kinds.map((kind) => [kind, words(kind)])], view.kind);
+    offer(this.#owner, [["", "Any owner"], ...owners.map((owner) => [owner, owner])], view.owner);
+    this.#owner.hidden = owners.length === 0 && !view.owner;
     const directions = [
       ["", "Both ways"],
       ["upstream", "Upstream"],
@@ -69,6 +86,15 @@ export class Toolbar {
       ),
     );
   }
+}
+
+/**
+ * Changes a filter, and stays around the focus if there is one.
+ * @param {Partial<View>} change
+ */
+function narrow(change) {
+  const { focus } = currentView();
+  go({ ...(focus ? { id: focus, page: "" } : AFRESH), ...change });
 }
 
 /**

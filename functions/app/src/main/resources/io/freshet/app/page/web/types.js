@@ -32,14 +32,46 @@
  * @property {string} [refreshTechnique]
  * @property {string[]} [refreshReasons]
  * @property {string} [shortcutTo]
- * @property {boolean} [system]
+ 
  * @property {string[]} [alsoKnownAs]
  * @property {boolean} [simulated]
+ * @property {string} [refreshDueAt]
+ * @property {string} [mutedUntil]
+ * @property {Check[]} [checks]
+ * @property {boolean} problem whether something is wrong with it, or with another because of it
+ * @property {number} urgency zero if nothing is wrong, and higher the sooner someone should look
+ * @property {boolean} [top] in a selection, whether it passes the filters
+ * @property {string[]} [lateFor] the gates that are past their deadline and wait for it
  */
+
+/** @typedef {{check: string, result: string, reason: string}} Check */
+/** @typedef {{assets: number, fresh: number, stale: number, unknown: number, late: number}} Tally */
+/** @typedef {Tally & {schema: string}} SchemaTally */
+/** @typedef {{id: string, reason: string, since?: string, viewCount: number}} RootCause */
 
 /** @typedef {{from: string, to: string}} Link */
 /** @typedef {Link & {stale: boolean}} Edge */
-/** @typedef {{asOf: string, nodes: Asset[], edges: Edge[]}} Lineage */
+
+/**
+ * @typedef {object} Estate
+ * @property {string} asOf
+ * @property {Asset[]} nodes
+ * @property {Edge[]} edges
+ * @property {Tally} summary
+ * @property {{name: string, kind: string}[]} unreadable
+ * @property {string[]} warnings
+ * @property {number} blindSpots
+ * @property {RootCause[]} rootCauses
+ * @property {number} rootCauseCount
+ * @property {string[]} lakes
+ * @property {string[]} kinds
+ * @property {string[]} owners
+ * @property {Gate[]} [gates]
+ * @property {number} [matching]
+ * @property {SchemaTally[]} [schemas] present only if the nodes are a selection
+ * @property {string} [partial] what an exported file leaves out
+ * @property {{id: string, moves: string[]}[]} [demo]
+ */
 
 /**
  * @typedef {object} GateSource
@@ -71,6 +103,16 @@
  * @property {string} windowEnd
  * @property {string} [deadline]
  * @property {string} [readyAt]
+ * @property {string} [markerAt]
+ * @property {boolean} [markerLate]
+ * @property {string} [confirmedAt]
+ * @property {boolean} forced
+ * @property {string} require
+ * @property {string} timeZone
+ * @property {string} [heldSince]
+ 
+ * @property {string} [mutedUntil]
+ * @property {{attempt: number, marker: string, writtenAt: string, reason?: string}[]} signals
  * @property {string} [marker]
  * @property {{state: string, reason?: string}} [refresh]
  * @property {string} [owner]
@@ -84,14 +126,45 @@
  * @property {boolean} late
  * @property {string} windowStart
  * @property {string} windowEnd
- * @property {string} [readyAt]
+ * @property {boolean} forced
+ * @property {boolean} held
+ * @property {boolean} counted
+ * @property {string} [markerAt]
  * @property {string} [deadline]
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {string} step
+ * @property {string} name
+ * @property {string} [time]
+ * @property {string} [endedAt]
+ * @property {string} [usualTime]
+ * @property {number} [delaySeconds]
+ * @property {number} [costSeconds]
+ * @property {string} [note]
+ */
+
+/**
+ * @typedef {object} Story
+ * @property {string} state
+ * @property {boolean} late
+ * @property {boolean} replayed
+ * @property {string} summary
+ * @property {Step[]} steps
+ * @property {number} daysCompared
+ * @property {string} [deadline]
+ * @property {string} [costliestStep]
+ * @property {string} [costliestName]
  */
 
 /** @typedef {{timeZone: string, days: GateDay[], daysCounted: number, daysOnTime: number}} GateDays */
 
 /**
  * @typedef {object} Incident
+ * @property {string} id
+ * @property {string} [resolvedAt]
+ * @property {string} [mutedUntil]
  * @property {string} state
  * @property {string} kind
  * @property {string} rootCause
@@ -107,14 +180,41 @@
 
 /** @typedef {{status: string, lastPassAt?: string, configErrors: string[], warnings: string[]}} Health */
 
+/** @typedef {{id: string, pattern: string, reason: string, until: string}} Mute */
+/** @typedef {{resolved: Incident[], hasOlder: boolean, mutes: Mute[]}} IncidentLog */
+
 /**
- * All that one refresh reads. An exported file has only the lineage.
- * @typedef {Lineage & {gates?: Gate[], incidents?: Incident[], health?: Health}} Snapshot
+ * All that one refresh reads, and the query that it asked with. An exported file has only the estate.
+ * @typedef {Estate & {incidents?: Incident[], health?: Health, query?: Record<string, string>}} Snapshot
  */
 
-/** @typedef {{version: number, time: string, kind: string, operation?: string, rowsAdded?: number}} Commit */
-/** @typedef {{time: string, status: string, timeliness: string, reason: string}} PastVerdict */
-/** @typedef {{commits: Commit[], history: PastVerdict[]}} AssetPast */
+/**
+ * @typedef {object} Commit
+ * @property {number} version
+ * @property {string} time
+ * @property {string} kind
+ * @property {string} [operation]
+ * @property {number} [rowsLoaded]
+ * @property {number} [rowsInserted]
+ * @property {number} [rowsUpdated]
+ * @property {number} [rowsDeleted]
+ * @property {string} [schemaChange]
+ */
+
+/** @typedef {{time: string, status: string, timeliness: string, reason?: string, staleSince?: string}} PastVerdict */
+/** @typedef {{commits: Commit[], history: PastVerdict[], hasOlderVerdicts: boolean}} AssetPast */
+
+/**
+ * What only a live page can look up.
+ * @typedef {object} Archive
+ * @property {(id: string) => Asked<AssetPast>} pastOf
+ * @property {(gate: string) => Asked<GateDays>} daysOf
+ * @property {(gate: string, period: string) => Asked<Gate>} periodOf
+ * @property {(gate: string, period: string) => Asked<Story>} storyOf
+ * @property {() => Asked<IncidentLog>} incidentLog
+ * @property {() => Promise<Asset[] | undefined>} allMatching nothing if it failed, which it reports
+ * @property {() => void} follow fetches what the view needs of a large estate
+ */
 
 /**
  * An answer that is fetched on demand. It has neither field while it is on its way.

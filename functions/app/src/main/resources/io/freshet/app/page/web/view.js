@@ -1,11 +1,15 @@
-// What the reader is looking at. It lives in the address's fragment, which no server sees.
+// What the reader is looking at. It lives in the address's fragment.
 import { closest } from "./dom.js";
 
 const BLANK = {
   tab: "",
   gate: "",
+  period: "",
   lake: "",
   schema: "",
+  status: "",
+  kind: "",
+  owner: "",
   problems: "",
   group: "",
   focus: "",
@@ -22,6 +26,20 @@ const BLANK = {
 /** The change that leaves an asset's surroundings, and lets the size of what follows be judged anew. */
 export const AFRESH = { focus: "", direction: "", depth: "", id: "", group: "", page: "" };
 
+/** The change that lets every asset through. */
+export const UNFILTERED = {
+  ...AFRESH,
+  lake: "",
+  schema: "",
+  status: "",
+  kind: "",
+  owner: "",
+  problems: "",
+  q: "",
+};
+
+const TABS = ["assets", "gates", "incidents"];
+
 let current = parse(location.hash);
 let onChange = () => {};
 
@@ -31,8 +49,33 @@ export function currentView() {
 
 /** @param {View} view */
 export function tabOf(view) {
-  if (view.tab === "assets" || view.tab === "gates") return view.tab;
+  if (TABS.includes(view.tab)) return view.tab;
   return view.gate && !view.tab ? "gates" : "lineage";
+}
+
+/**
+ * The change that leads to a tab.
+ * @param {string} name
+ */
+export function toTab(name) {
+  return { tab: name === "lineage" ? "" : name, gate: "", period: "" };
+}
+
+/**
+ * The change that leads to a gate.
+ * @param {string} gate
+ * @param {string} [period] the current one if it is left out
+ */
+export function toGate(gate, period = "") {
+  return { tab: "", id: "", gate, period };
+}
+
+/**
+ * The change that shows an asset's surroundings.
+ * @param {string} id
+ */
+export function toFocus(id) {
+  return { ...UNFILTERED, ...toTab("lineage"), id, focus: id };
 }
 
 /** @param {Partial<View>} change */
@@ -77,6 +120,7 @@ export function watchView(listener) {
 /** @param {string} fragment */
 function parse(fragment) {
   const given = new URLSearchParams(fragment.slice(1));
+  given.set("period", given.get("period") ?? given.get("date") ?? "");
   const fields = Object.keys(BLANK).map((key) => [key, given.get(key) ?? ""]);
   return /** @type {View} */ (Object.fromEntries(fields));
 }

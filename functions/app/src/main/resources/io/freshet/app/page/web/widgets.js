@@ -4,7 +4,7 @@
 /** @import { Asset } from "./types.js" */
 /** @import { View } from "./view.js" */
 import { look } from "./assets.js";
-import { html } from "./dom.js";
+import { html, svg } from "./dom.js";
 import { fullTime, number, when, words } from "./format.js";
 import { icon } from "./icons.js";
 import { hrefTo } from "./view.js";
@@ -14,7 +14,7 @@ const MOST_SHOWN = 200;
 
 /** The colour and icon of each of the API's states. */
 const TONES = new Map([
-  ...["fresh", "onTime", "ready", "confirmed", "landed", "done"].map((word) =>
+  ...["fresh", "onTime", "ready", "confirmed", "landed", "done", "passed", "resolved"].map((word) =>
     tone(word, "good", "good"),
   ),
   tone("stale", "stale", "stale"),
@@ -25,7 +25,13 @@ const TONES = new Map([
   tone("waiting", "view", "waiting"),
   tone("awaited", "view", "waiting"),
   tone("held", "stale", "held"),
-  ...["closed", "waived", "notDue", "removed", "shadow"].map((word) =>
+  tone("forced", "stale", "force"),
+  tone("failed", "late", "cross"),
+  tone("unreadable", "late", "cross"),
+  tone("notLanded", "late", "cross"),
+  tone("muted", "unknown", "muted"),
+  ...["warning", "rows", "schema"].map((word) => tone(word, "stale", "stale")),
+  ...["closed", "waived", "notDue", "notNeeded", "removed", "shadow"].map((word) =>
     tone(word, "unknown", "minus"),
   ),
   tone("simulated", "simulated", "simulated"),
@@ -79,16 +85,22 @@ export function kindIcon(asset) {
  */
 export function assetLink(model, id) {
   const asset = model.byId.get(id);
-  if (!asset) return html("span", { class: "asset" }, id);
-  return html("a", { class: "asset", href: hrefTo({ id }) }, kindIcon(asset), html("span", {}, id));
+  if (!asset && !model.isSelection) return html("span", { class: "asset" }, id);
+  return html(
+    "a",
+    { class: "asset", href: hrefTo({ id }) },
+    asset && kindIcon(asset),
+    html("span", {}, id),
+  );
 }
 
 /**
  * @param {string} time
  * @param {string} now
+ * @param {string} [zone]
  */
-export function moment(time, now) {
-  return html("time", { datetime: time, title: fullTime(time) }, when(time, now));
+export function moment(time, now, zone) {
+  return html("time", { datetime: time, title: fullTime(time) }, when(time, now, zone));
 }
 
 /**
@@ -169,4 +181,23 @@ export function blank(title, ...paragraphs) {
 /** @param {string} text */
 export function code(text) {
   return html("code", {}, text);
+}
+
+/**
+ * Explains a chart's marks.
+ * @param {[Child, string][]} entries each a mark, drawn around the origin, and its meaning
+ */
+export function chartKey(entries) {
+  const box = {
+    class: "swatch",
+    viewBox: "-9 -9 18 18",
+    width: 18,
+    height: 18,
+    "aria-hidden": "true",
+  };
+  return html(
+    "ul",
+    { class: "chart-key note", "aria-label": "Legend" },
+    entries.map(([mark, meaning]) => html("li", {}, svg("svg", box, mark), meaning)),
+  );
 }
