@@ -16,6 +16,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import udf
@@ -121,7 +122,10 @@ class Night:
             self.spark.sql(
                 "INSERT OVERWRITE silver.orders SELECT id div (id - 3) FROM bronze.orders"
             )
-        except PySparkException:
+        except (PySparkException, Py4JJavaError) as error:
+            # Spark gives the error bare, or inside a failed write that PySpark does not translate.
+            if "DIVIDE_BY_ZERO" not in str(error):
+                raise
             return
         raise AssertionError("The overwrite was meant to fail.")
 
