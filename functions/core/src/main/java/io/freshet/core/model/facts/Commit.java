@@ -65,6 +65,10 @@ public record Commit(
   private static final Set<String> UNDOING = Set.of("DELETE", "TRUNCATE", "RESTORE", "FSCK");
 
   public Commit {
+    // A large lake holds millions of commits in memory, so equal counts share one object.
+    if (effect != null && Objects.equals(rowsAdded, effect.rowsLoaded())) {
+      rowsAdded = effect.rowsLoaded();
+    }
     if (version < 0) {
       throw new IllegalArgumentException("A commit cannot have the version " + version);
     }

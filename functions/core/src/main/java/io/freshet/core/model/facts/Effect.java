@@ -1,6 +1,7 @@
 package io.freshet.core.model.facts;
 
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,13 @@ public record Effect(
     @Nullable Instant restoresTo,
     boolean hasInstants,
     @Nullable RowCounts counts) {
+
+  /** Equal counts share one object, as in {@link Commit}. */
+  public Effect {
+    if (counts != null && Objects.equals(rowsLoaded, counts.inserted())) {
+      rowsLoaded = counts.inserted();
+    }
+  }
 
   public Effect emptying() {
     return copy(true, counts);
