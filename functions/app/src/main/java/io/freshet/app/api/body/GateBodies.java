@@ -50,8 +50,9 @@ public final class GateBodies {
           .ifPresent(hold -> fields.time("heldSince", hold.at()).text("holdReason", hold.reason()));
     }
     if (day == null) {
+      boolean isClosed = status.state() == GateStatus.State.CLOSED;
       fields
-          .objects("sources", decision.sources(), source -> source(status, source))
+          .objects("sources", decision.sources(), source -> source(decision, source, isClosed))
           .objects("signals", List.<Signal>of(), GateBodies::signal)
           .objects("lateArrivals", List.<Marker.Source>of(), Marker.Source::fields);
     } else {
@@ -134,10 +135,9 @@ public final class GateBodies {
         .time("readyAt", status.marker().map(Marker::readyAt).orElse(null));
   }
 
-  private static Fields source(GateStatus status, SourceDay source) {
-    GateDecision decision = status.decision();
+  private static Fields source(GateDecision decision, SourceDay source, boolean isClosed) {
     SourceState state = decision.stateOf(source);
-    if (status.state() == GateStatus.State.CLOSED
+    if (isClosed
         && (state == SourceState.AWAITED || state == SourceState.WAIVED)
         && source.isDue()) {
       // A closed period waits for nothing.

@@ -39,7 +39,7 @@ public record Effect(
   }
 
   public Effect emptying() {
-    return copy(true, counts);
+    return emptiedWith(counts);
   }
 
   /**
@@ -47,16 +47,16 @@ public record Effect(
    * {@code counts}, which older rows lack.
    */
   public boolean isAlike(Effect other) {
-    return copy(true, null).equals(other.copy(true, null));
+    return emptiedWith(null).equals(other.emptiedWith(null));
   }
 
-  private Effect copy(boolean emptied, @Nullable RowCounts counts) {
+  private Effect emptiedWith(@Nullable RowCounts counts) {
     return new Effect(
         rowsLoaded,
         deletes,
         copies,
         clears,
-        emptied,
+        true,
         filesAdded,
         filesRemoved,
         restores,

@@ -196,11 +196,13 @@ public final class TimelineBuilder {
 
   /** A forced marker whose sources had landed is dated by them, and not by the force. */
   private Instant openedAt(Marker marker) {
+    if (marker.forcedBecause() == null) {
+      return marker.readyAt();
+    }
     return record.actions().stream()
         .filter(
             action ->
-                marker.forcedBecause() != null
-                    && action.control() == GateRecord.Control.FORCE
+                action.control() == GateRecord.Control.FORCE
                     && action.period().equals(decision.window().period()))
         .map(GateRecord.Action::at)
         .reduce(marker.readyAt(), Times::latest);
