@@ -37,7 +37,7 @@ export function timelinessOf(asset) {
  * The checks of its rows and columns that found something.
  * @param {Asset} asset
  */
-export function findingsOf({ checks = [] }) {
+function findingsOf({ checks = [] }) {
   return checks.filter(({ result }) => result === "failed" || result === "warning");
 }
 

@@ -4,7 +4,7 @@
 /** @import { View } from "./view.js" */
 import { actButtons, demoActs } from "./acts.js";
 import { html } from "./dom.js";
-import { count, number, relative, when } from "./format.js";
+import { count, isOrAre, number, relative, when } from "./format.js";
 import { byUrgency, gateLine, progress } from "./gate-labels.js";
 import { incidentList } from "./incidents.js";
 import { calmHeadline, troublesOf, warningsOf } from "./troubles.js";
@@ -24,7 +24,7 @@ export function briefing(model, view) {
     others.length > 0 &&
       html(
         "ul",
-        { class: "rows troubles" },
+        { class: "rows" },
         others.map(({ change, sentence }) => html("li", {}, link(change, sentence))),
       ),
     warningList(warningsOf(model)),
@@ -87,8 +87,7 @@ function lacksLineage({ assets, edges, isSelection, snapshot }) {
  * @param {RootCause} cause
  */
 function causeRow(model, { id, reason, viewCount }) {
-  const behind =
-    viewCount > 0 && ` ${count(viewCount, "view")} ${viewCount === 1 ? "is" : "are"} behind it.`;
+  const behind = viewCount > 0 && ` ${count(viewCount, "view")} ${isOrAre(viewCount)} behind it.`;
   return [assetLink(model, id), note(reason, behind)];
 }
 

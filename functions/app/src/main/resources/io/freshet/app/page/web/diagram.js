@@ -5,7 +5,7 @@
 import { look } from "./assets.js";
 import { Camera } from "./camera.js";
 import { button, closest, html, patch, svg } from "./dom.js";
-import { count } from "./format.js";
+import { count, isOrAre } from "./format.js";
 import { Graph, linkKey } from "./graph.js";
 import { icon } from "./icons.js";
 import { labelsOf } from "./labels.js";
@@ -124,7 +124,7 @@ export class Diagram {
     this.#news.hidden = size === 0;
     patch(
       this.#news,
-      `${count(size, "newly stale view")} ${size === 1 ? "is" : "are"} off screen. Show ${size === 1 ? "it" : "them"}`,
+      `${count(size, "newly stale view")} ${isOrAre(size)} off screen. Show ${size === 1 ? "it" : "them"}`,
     );
   }
 

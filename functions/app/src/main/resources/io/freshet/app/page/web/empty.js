@@ -1,7 +1,7 @@
 // What the page says when it has nothing to draw.
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./view.js" */
-import { calmHeadline, troublesOf } from "./troubles.js";
+import { seesEverything, troublesOf } from "./troubles.js";
 import { UNFILTERED } from "./view.js";
 import { blank, code, link } from "./widgets.js";
 
@@ -62,7 +62,7 @@ export function noMatch(model, view) {
     );
   } else if (view.problems === "1" && !view.q && !view.status && !view.kind && !view.owner) {
     const troubles = troublesOf(model, view);
-    if (troubles.length === 0 && calmHeadline(model) === "Everything is fresh") {
+    if (troubles.length === 0 && seesEverything(model)) {
       return blank("No problems", "Nothing is stale, late or unknown.", all);
     }
     const elsewhere = troubles.map(({ change, sentence }) => link(change, sentence));

@@ -3,8 +3,6 @@
 
 /** @type {Intl.DateTimeFormatOptions} */
 const HOURS = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
-const CLOCK = new Intl.DateTimeFormat(undefined, HOURS);
-const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const FULL = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",
   timeStyle: "long",
@@ -17,10 +15,10 @@ const DATE = new Intl.DateTimeFormat(undefined, {
 });
 const NUMBER = new Intl.NumberFormat();
 
-export const ZONE = CLOCK.resolvedOptions().timeZone;
-
 /** @type {Map<string | undefined, ReturnType<typeof formatsIn>>} */
 const formats = new Map();
+
+export const ZONE = formatsOf().clock.resolvedOptions().timeZone;
 
 /** @param {string | undefined} zone the viewer's stands in for one that the browser does not know */
 function formatsIn(zone) {
@@ -65,7 +63,7 @@ export function when(time, now, zone) {
   const own = formatsOf();
   const differs =
     zone &&
-    (clock.format(then) !== CLOCK.format(then) || date.format(then) !== own.date.format(then));
+    (clock.format(then) !== own.clock.format(then) || date.format(then) !== own.date.format(then));
   const hours = (differs ? zoned : clock).format(then);
   if (date.format(then) === date.format(today)) return hours;
   return `${(year.format(then) === year.format(today) ? day : date).format(then)}, ${hours}`;
@@ -78,7 +76,8 @@ export function fullTime(time) {
 
 /** @param {Date} time */
 export function tickLabel(time) {
-  return (time.getHours() || time.getMinutes() ? CLOCK : DAY).format(time);
+  const { clock, day } = formatsOf();
+  return (time.getHours() || time.getMinutes() ? clock : day).format(time);
 }
 
 /**
@@ -118,6 +117,11 @@ export function number(value) {
  */
 export function count(value, noun) {
   return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+/** @param {number} size */
+export function isOrAre(size) {
+  return size === 1 ? "is" : "are";
 }
 
 /** @param {string} word one of the API's, such as `materializedView` */

@@ -6,6 +6,7 @@
 import { html, svg } from "./dom.js";
 import { businessDate, duration, when } from "./format.js";
 import { icon } from "./icons.js";
+import { addDays } from "./periods.js";
 import { hrefTo } from "./view.js";
 import { chartKey, link, shortList } from "./widgets.js";
 
@@ -36,9 +37,7 @@ const MARKS = {
  * @param {string} now
  */
 export function gatePlot(gate, days, chosen, now) {
-  const dates = d3
-    .range(1 - DAYS, 1)
-    .map((offset) => d3.utcDay.offset(new Date(gate.date), offset).toISOString().slice(0, 10));
+  const dates = d3.range(1 - DAYS, 1).map((offset) => addDays(gate.date, offset));
   const x = (/** @type {number} */ column) => `${(100 * column) / DAYS}%`;
   const { y, lines } = axis(
     days.flatMap((day) => offsetOf(day) ?? []),

@@ -9,7 +9,7 @@ import { byUrgency, gateBadges } from "./gate-labels.js";
 import { gatePlot } from "./gate-plot.js";
 import { icon } from "./icons.js";
 import { periodPlot } from "./period-plot.js";
-import { gateClock, isPartOfDay, periodName, startOf } from "./periods.js";
+import { addDays, gateClock, isPartOfDay, periodName, startOf } from "./periods.js";
 import { storyCard } from "./story.js";
 import { go, hrefTo, toGate } from "./view.js";
 import { blank, code, link, note } from "./widgets.js";
@@ -187,9 +187,7 @@ export function followDateField(parent) {
  */
 function neighbours(gate) {
   if (!isPartOfDay(gate)) {
-    return [-1, 1].map((days) =>
-      d3.utcDay.offset(new Date(gate.date), days).toISOString().slice(0, 10),
-    );
+    return [-1, 1].map((days) => addDays(gate.date, days));
   }
   const [start, end] = [startOf(gate), Date.parse(gate.windowEnd)];
   return [2 * start - end, end].map((time) =>

@@ -18,6 +18,14 @@ export function startOf({ period }) {
 }
 
 /**
+ * @param {string} date a business date
+ * @param {number} days
+ */
+export function addDays(date, days) {
+  return d3.utcDay.offset(new Date(date), days).toISOString().slice(0, 10);
+}
+
+/**
  * Formats times of day in a gate's zone, or in the viewer's if the browser does not know that one.
  * @param {string | undefined} timeZone
  */

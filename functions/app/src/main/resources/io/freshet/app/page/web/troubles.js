@@ -2,7 +2,7 @@
 // that none of them can say that all is well while another does not.
 /** @import { Model } from "./model.js" */
 /** @import { View } from "./view.js" */
-import { count, number } from "./format.js";
+import { count, isOrAre, number } from "./format.js";
 import { isOverdue } from "./gate-labels.js";
 import { tabOf, toGate, toTab, UNFILTERED } from "./view.js";
 
@@ -12,7 +12,6 @@ import { tabOf, toGate, toTab, UNFILTERED } from "./view.js";
  * @property {string} brief
  * @property {string} sentence
  * @property {Partial<View>} change where to look
- * @property {boolean} [isOfAssets] whether the filter for problems shows it
  */
 
 /**
@@ -31,9 +30,8 @@ export function troublesOf(model, view) {
     .map((status) => ({
       state: status,
       brief: `${number(summary[status])} ${status}`,
-      sentence: `${number(summary[status])} of ${count(summary.assets, "asset")} ${verb(summary[status])} ${status}`,
+      sentence: `${number(summary[status])} of ${count(summary.assets, "asset")} ${isOrAre(summary[status])} ${status}`,
       change: { ...list, status },
-      isOfAssets: true,
     }));
   return [
     gates.length > 0 && {
@@ -64,12 +62,11 @@ export function troublesOf(model, view) {
         brief: `${number(rootCauseCount)} to check`,
         sentence: `${count(rootCauseCount, "asset")} ${rootCauseCount === 1 ? "needs" : "need"} a look`,
         change: { ...list, problems: "1" },
-        isOfAssets: true,
       },
     incidents > 0 && {
       state: "open",
       brief: count(incidents, "incident"),
-      sentence: `${count(incidents, "incident")} ${verb(incidents)} open`,
+      sentence: `${count(incidents, "incident")} ${isOrAre(incidents)} open`,
       change: { ...toTab("incidents"), id: "" },
     },
   ].filter((trouble) => trouble !== false);
@@ -79,12 +76,18 @@ export function troublesOf(model, view) {
  * The headline when no trouble is known. It claims no more than has been seen.
  * @param {Model} model
  */
-export function calmHeadline({ snapshot, health }) {
-  if (snapshot.summary.assets === 0) return "No assets yet";
-  if (!health) return "No asset in this file is stale";
-  return health.status === "ok" && snapshot.blindSpots === 0
-    ? "Everything is fresh"
-    : "No known asset is stale";
+export function calmHeadline(model) {
+  if (seesEverything(model)) return "Everything is fresh";
+  if (model.snapshot.summary.assets === 0) return "No assets yet";
+  return model.isLive ? "No known asset is stale" : "No asset in this file is stale";
+}
+
+/**
+ * Whether knowing of no trouble means that there is none.
+ * @param {Model} model
+ */
+export function seesEverything({ snapshot, health }) {
+  return snapshot.summary.assets > 0 && health?.status === "ok" && snapshot.blindSpots === 0;
 }
 
 /** @param {Model} model */
@@ -96,9 +99,4 @@ export function warningsOf({ snapshot, health }) {
     snapshot.warnings,
   ];
   return [...new Set(all.flat())];
-}
-
-/** @param {number} size */
-function verb(size) {
-  return size === 1 ? "is" : "are";
 }

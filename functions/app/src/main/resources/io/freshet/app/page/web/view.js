@@ -1,16 +1,12 @@
 // What the reader is looking at. It lives in the address's fragment.
 import { closest } from "./dom.js";
 
+const NO_FILTERS = { lake: "", schema: "", status: "", kind: "", owner: "", problems: "" };
 const BLANK = {
   tab: "",
   gate: "",
   period: "",
-  lake: "",
-  schema: "",
-  status: "",
-  kind: "",
-  owner: "",
-  problems: "",
+  ...NO_FILTERS,
   group: "",
   focus: "",
   direction: "",
@@ -29,12 +25,7 @@ export const AFRESH = { focus: "", direction: "", depth: "", id: "", group: "", 
 /** The change that lets every asset through. */
 export const UNFILTERED = {
   ...AFRESH,
-  lake: "",
-  schema: "",
-  status: "",
-  kind: "",
-  owner: "",
-  problems: "",
+  ...NO_FILTERS,
   q: "",
 };
 
